@@ -1,0 +1,22 @@
+"""Put shuffled sentences back in order."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sentorder.errors import InputError, ModelError
+from sentorder.text.paste import Passage, parse
+
+if TYPE_CHECKING:
+    from sentorder.orderer import Orderer
+    from sentorder.result import Result
+
+__all__ = ["InputError", "ModelError", "Orderer", "Passage", "Result", "parse"]
+
+_LAZY = {"Orderer": "sentorder.orderer", "Result": "sentorder.result"}
+
+
+def __getattr__(name: str) -> Any:
+    """Import the heavy names on first use, so that `import sentorder` stays fast."""
+    if name not in _LAZY:
+        raise AttributeError(f"module 'sentorder' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

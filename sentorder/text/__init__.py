@@ -1,0 +1,1 @@
+"""Pasted text and files to items and documents."""

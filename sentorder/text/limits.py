@@ -1,0 +1,51 @@
+"""How much can be ordered at once."""
+
+from collections.abc import Sequence
+
+from sentorder.errors import InputError
+
+MIN_ITEMS = 2
+MAX_ITEMS = 50
+MAX_CHARACTERS = 50_000
+
+
+def no_text() -> InputError:
+    return InputError(f"The text is empty. Give at least {MIN_ITEMS} sentences.")
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise InputError(
+            f"The text has {characters:,} characters, and the limit is {MAX_CHARACTERS:,}. Order it in parts."
+        )
+
+
+def check_characters(text: str) -> None:
+    if "\0" in text:
+        raise InputError("The text holds a NUL character, so it looks like binary data. Give plain text.")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"The text holds a broken character, {text[error.start]!a}. Delete or retype it.") from None
+
+
+def checked_items(items: object) -> list[str]:
+    """`items` as a list, if they can be ordered."""
+    if isinstance(items, str | bytes) or not isinstance(items, Sequence):
+        raise InputError(
+            f"The items must be a list of strings, not {type(items).__name__}. To split a text, use sentorder.parse."
+        )
+    if not items:
+        raise no_text()
+    if len(items) < MIN_ITEMS:
+        raise InputError(f"There is only one sentence. Give at least {MIN_ITEMS}, or put each on a line of its own.")
+    if len(items) > MAX_ITEMS:
+        raise InputError(f"There are {len(items):,} items, and the limit is {MAX_ITEMS}. Order them in parts.")
+    for number, item in enumerate(items, start=1):
+        if not isinstance(item, str):
+            raise InputError(f"Item {number} must be a string, not {type(item).__name__}.")
+        if not item.strip():
+            raise InputError(f"Item {number} is empty. Remove it, or give it some text.")
+    check_length(sum(map(len, items)))
+    check_characters("".join(items))
+    return list(items)

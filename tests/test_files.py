@@ -1,0 +1,67 @@
+import gzip
+import io
+import json
+
+import pytest
+
+from sentorder import InputError
+from sentorder.text.corpus import read_corpus
+from sentorder.text.files import read_passage
+from sentorder.text.spelling import plain_spelling
+
+SENTENCES = ["Zoë said “hello”.", "The café cost €5 – cheap."]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_passage_in_each_encoding(encoding):
+    text = "\r\n".join(SENTENCES)
+    assert read_passage(io.BytesIO(text.encode(encoding)), "a.txt") == text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "binary"),
+        (bytes(range(256)) * 4, "binary"),
+        (bytes(range(256)) * 4000, "binary"),
+        (b"\0" * 64, "binary"),
+        (b"%PDF-1.7 Some text. More text.", "a PDF"),
+        (b"PK\3\4", "Word"),
+        (b"{\\rtf1 Some text.}", "RTF"),
+        (b"Words. " * 100_000, "50,000"),
+    ],
+    ids=["png", "bytes", "many bytes", "zeros", "pdf", "docx", "rtf", "long"],
+)
+def test_other_files_are_refused_by_name(data, cause):
+    with pytest.raises(InputError, match=f"^a.txt .*{cause}"):
+        read_passage(io.BytesIO(data), "a.txt")
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_a_corpus_in_each_encoding(tmp_path, encoding, pack):
+    row = json.dumps({"id": 7, "sentences": SENTENCES}, ensure_ascii=False)
+    (tmp_path / "corpus").write_bytes(pack(f"{row}\r\n\r\n{row}".encode(encoding)))
+    assert [(d.id, d.sentences) for d in read_corpus(tmp_path / "corpus")] == [("7", SENTENCES)] * 2
+
+
+@pytest.mark.parametrize("row", ["{", "[1]", '{"text": "a"}', '{"sentences": ["a", 1]}', '{"sentences": ["\\ud800"]}'])
+def test_a_bad_row_is_named_by_file_and_line(tmp_path, row):
+    (tmp_path / "corpus.jsonl").write_text('{"sentences": ["a", "b"]}\n\n' + row)
+    with pytest.raises(InputError, match=r"corpus\.jsonl, line 3: "):
+        list(read_corpus(tmp_path / "corpus.jsonl"))
+
+
+def test_a_cut_off_corpus_is_refused(tmp_path):
+    (tmp_path / "corpus.gz").write_bytes(gzip.compress(b'{"sentences": ["a", "b"]}\n' * 50)[:-12])
+    with pytest.raises(InputError, match="cut-off"):
+        list(read_corpus(tmp_path / "corpus.gz"))
+
+
+def test_models_read_plain_spelling():
+    assert (
+        plain_spelling("we do n't use -lrb- much -rrb- data , or .5 of it .")
+        == "We don't use (much) data, or .5 of it."
+    )
+    assert plain_spelling("boil the water") == "Boil the water."
