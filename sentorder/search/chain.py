@@ -1,0 +1,72 @@
+"""A proposer for scores that are a sum over pairs of items, as Joint's are.
+
+Such a score depends only on the set placed and the last item. For a short passage, a dynamic
+program over those states gives the exact probability of each next item, with all that must
+still follow taken into account. The beam then never wastes a verifier pass on a dead end.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sentorder.search.constraints import Pins
+from sentorder.search.trace import Prefix
+
+MAX_EXACT_ITEMS = 13
+
+Scores = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class ChainScores:
+    precedes: Scores  # (n, n): i stands somewhere before j. The diagonal is 0
+    follows: Scores  # (n, n): j stands directly after i
+    first: Scores  # (n,)
+    last: Scores  # (n,)
+
+    def weighted(self, precedes: float, follows: float) -> "ChainScores":
+        return ChainScores(precedes * self.precedes, follows * self.follows, follows * self.first, follows * self.last)
+
+
+class ChainProposer:
+    """Along a complete order, the steps add up to the order's score less one constant of the passage."""
+
+    def __init__(self, scores: ChainScores, pins: Pins | None = None) -> None:
+        self._size = len(scores.first)
+        self._last = scores.last
+        self._entry = np.vstack([scores.follows, scores.first])  # row -1: nothing is placed yet
+        self._precedes = scores.precedes
+        self._future = self._log_futures(pins or Pins()) if self._size <= MAX_EXACT_ITEMS else None
+        if self._future is None:
+            # Charge each choice only what it loses against the best choice. Otherwise a
+            # prefix would look good merely for having put off the items that are hard to place.
+            self._precedes = scores.precedes - np.maximum(scores.precedes, scores.precedes.T)
+            others = ~np.eye(self._size + 1, self._size, dtype=bool)
+            self._entry = self._entry - self._entry.max(axis=0, where=others, initial=-np.inf)
+
+    def __call__(self, prefix: Prefix) -> dict[int, float]:
+        left = np.array([item for item in range(self._size) if item not in prefix])
+        scores = self._entry[prefix[-1] if prefix else -1, left] + self._precedes[np.ix_(left, left)].sum(axis=1)
+        if self._future is not None:
+            scores += self._future[sum(1 << item for item in prefix) | 1 << left, left]
+            scores -= np.logaddexp.reduce(scores)
+        elif len(left) == 1:
+            scores += self._last[left] - self._last.max()
+        return dict(zip(left.tolist(), scores.tolist(), strict=True))
+
+    def _log_futures(self, pins: Pins) -> Scores:
+        """[placed, i]: the log of the summed weight of all ways on from the bit set `placed`, which ends with i."""
+        items = np.arange(self._size)
+        sets = np.arange(1 << self._size)
+        is_left = (sets[:, None] >> items) & 1 == 0  # (sets, n)
+        placed_count = self._size - is_left.sum(axis=1)
+        future = np.full(is_left.shape, -np.inf)
+        future[-1] = np.where([pins.allow(self._size - 1, item) for item in items], self._last, -np.inf)
+        for position in range(self._size - 1, 0, -1):
+            level = sets[placed_count == position]
+            onward = is_left[level] @ self._precedes.T + future[level[:, None] | 1 << items, items]
+            onward[~is_left[level]] = -np.inf
+            totals = np.logaddexp.reduce(self._entry[None, :-1] + onward[:, None], axis=2)
+            future[level] = np.where([pins.allow(position - 1, item) for item in items], totals, -np.inf)
+        return future
