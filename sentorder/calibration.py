@@ -1,0 +1,82 @@
+"""The few numbers fitted on validation data: how the terms are weighed, and how scores become probabilities."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from sentorder.errors import ModelError
+from sentorder.search import Candidate, ChainScores, Prefix, Verdict, Verifier
+
+FORMAT_VERSION = 1
+MAX_LEAD = 8.0
+
+EvidenceFor = Callable[[Sequence[Prefix]], Sequence[tuple[float, float]]]  # (likelihood, logit) for each prefix
+
+
+@dataclass(frozen=True)
+class Calibration:
+    precedes: float  # the weight of Joint's "precedes" terms at five items
+    precedes_decay: float  # it falls as items ** -decay, because pairs outnumber items
+    follows: float  # the weight of its "follows", "first" and "last" terms
+    likelihood: float
+    graph: float
+    coherence: Sequence[float]  # logistic weights for `coherence_features`
+    confidence: Sequence[float]  # logistic weights for `confidence_features`
+    unverified_confidence: Sequence[float]
+
+    @classmethod
+    def load(cls, path: Path) -> "Calibration":
+        try:
+            fields = json.loads(path.read_bytes())
+            if (version := fields.pop("format")) > FORMAT_VERSION:
+                raise ModelError(f"{path} was written by a newer sentorder (format {version}). Upgrade to read it.")
+            return cls(**fields)
+        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+            raise ModelError(f"{path} is not a sentorder calibration file. Restore it, or fit it again.") from error
+
+    def save(self, path: Path) -> None:
+        path.write_text(json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=2) + "\n", encoding="utf-8")
+
+    def weigh(self, scores: ChainScores) -> ChainScores:
+        return scores.weighted(self.precedes * (len(scores.first) / 5) ** -self.precedes_decay, self.follows)
+
+    def verifier(self, evidence_for: EvidenceFor) -> Verifier:
+        def verify(prefixes: Sequence[Prefix]) -> list[Verdict]:
+            verdicts = []
+            for prefix, (likelihood, logit) in zip(prefixes, evidence_for(prefixes), strict=True):
+                terms = {"likelihood": self.likelihood * likelihood, "graph": self.graph * logit}
+                coherence = _logistic(self.coherence, coherence_features(sum(terms.values()), len(prefix)))
+                verdicts.append(Verdict(terms, coherence))
+            return verdicts
+
+        return verify
+
+    def probability_right(self, finalists: Sequence[Candidate], free_items: int) -> float:
+        if free_items < 2:
+            return 1.0
+        weights = self.confidence if finalists[0].verified else self.unverified_confidence
+        return _logistic(weights, confidence_features(finalists, free_items))
+
+
+def coherence_features(verifier_total: float, length: int) -> list[float]:
+    """At any one length, the CoVer score rises with the verifier's terms: what is shown is what ranked."""
+    return [1.0, verifier_total / length, 1 / length]
+
+
+def confidence_features(finalists: Sequence[Candidate], free_items: int) -> list[float]:
+    """The winner's lead over all runners-up together, the proposer's belief in it, and the number of orders."""
+    best, *others = finalists
+    belief = min(best.terms["proposer"], -1e-4)
+    if others:
+        lead = best.total - np.logaddexp.reduce([other.total for other in others])
+    else:  # a beam of one has only the proposer's odds to go by
+        lead = belief - math.log(-math.expm1(belief))
+    return [1.0, float(np.clip(lead, -MAX_LEAD, MAX_LEAD)), belief, math.lgamma(free_items + 1)]
+
+
+def _logistic(weights: Sequence[float], features: Sequence[float]) -> float:
+    return float(np.exp(-np.logaddexp(0, -np.dot(weights, features))))

@@ -1,0 +1,1 @@
+"""The neural models, their backbones and their weight files."""

@@ -1,0 +1,164 @@
+"""The frozen language model, reading many orders of a passage as one prefix tree.
+
+A causal model's states for a prefix never change. So each prefix is read once, its keys and
+values are kept, and all the new prefixes of a step share one pass under a tree-shaped mask.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from transformers import DynamicCache
+
+from sentorder.models.backbones import load_language_model
+from sentorder.models.devices import number_format
+from sentorder.models.packing import pack_linear_layers
+from sentorder.models.tokens import shorten, tokenize
+from sentorder.search import Prefix
+
+CONTEXT_TOKENS = 256  # an item sees the whole items before it that fit in this many tokens
+PASS_TOKENS = 384
+REMEMBERED_TOKENS = 2000  # keys and values are dropped beyond this, the longest unused first
+
+
+class LanguageModel:
+    """`layer` is the one whose states become the graph's nodes. With `states_only`, nothing above it runs."""
+
+    def __init__(self, base: str, layer: int, device: torch.device, *, states_only: bool = False) -> None:
+        # The last layer's states come normalised, so one more layer than `layer` must run.
+        model, self.tokenizer = load_language_model(base, number_format(device), layer + 1 if states_only else None)
+        self.model = model.to(device).eval().requires_grad_(False)
+        self.layer = layer
+        self.states_only = states_only
+        pack_linear_layers(model, device)
+
+    def encode(self, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
+        return [shorten(ids) for ids in tokenize(self.tokenizer, items, prefix=prefix)]
+
+
+class ItemReading(NamedTuple):
+    """The last item of a prefix, read after the items before it."""
+
+    log_likelihood: float
+    states: Tensor  # (2, size): the mean of its tokens' states, and its last token's state
+
+
+class _Memory(NamedTuple):
+    keys_values: Tensor  # (layers, 2, heads, tokens, head size)
+    last_output: Tensor  # (size,): predicts the next item's first token
+
+
+class PrefixTree:
+    def __init__(self, language_model: LanguageModel, items: Sequence[str]) -> None:
+        self._lm = language_model
+        self._opening_ids = language_model.encode(items, prefix="")
+        self._later_ids = language_model.encode(items)
+        self._readings: dict[Prefix, ItemReading] = {}
+        self._memory: dict[Prefix, _Memory] = {}
+
+    def read(self, prefixes: Sequence[Prefix]) -> list[list[ItemReading]]:
+        """For each prefix, the reading of each of its items."""
+        paths = [[prefix[: end + 1] for end in range(len(prefix))] for prefix in prefixes]
+        needed: dict[Prefix, None] = {}
+        for node in (node for path in paths for node in path if node not in self._readings):
+            self._gather(node, needed)
+        for nodes in self._passes([node for node in needed if node not in self._memory]):
+            self._run(nodes)
+        self._forget(keep=needed)
+        return [[self._readings[node] for node in path] for path in paths]
+
+    def _ids(self, node: Prefix) -> list[int]:
+        if not node:
+            return [self._lm.tokenizer.bos_token_id]
+        return (self._opening_ids if len(node) == 1 else self._later_ids)[node[-1]]
+
+    def _context(self, node: Prefix) -> list[Prefix]:
+        """The shorter prefixes whose last items `node` attends to. The start token, the empty prefix, is always one."""
+        context: list[Prefix] = [()] if node else []
+        tokens = 0
+        for end in range(len(node) - 1, 0, -1):
+            tokens += len(self._ids(node[:end]))
+            if tokens > CONTEXT_TOKENS:
+                break
+            context.append(node[:end])
+        return context
+
+    def _gather(self, node: Prefix, needed: dict[Prefix, None]) -> None:
+        """Add `node` to `needed`, after whatever must be in memory to read it."""
+        if node not in needed and node not in self._memory:
+            for earlier in self._context(node):
+                self._gather(earlier, needed)
+        needed[node] = None
+
+    def _passes(self, nodes: Sequence[Prefix]) -> Iterator[list[Prefix]]:
+        batch: list[Prefix] = []
+        for node in nodes:
+            if batch and sum(len(self._ids(member)) for member in (*batch, node)) > PASS_TOKENS:
+                yield batch
+                batch = []
+            batch.append(node)
+        if batch:
+            yield batch
+
+    def _forget(self, keep: dict[Prefix, None]) -> None:
+        for node in keep:
+            self._memory[node] = self._memory.pop(node)
+        tokens = sum(len(self._ids(node)) for node in self._memory)
+        for node in list(self._memory):
+            if tokens > REMEMBERED_TOKENS and node and node not in keep:
+                tokens -= len(self._ids(node))
+                del self._memory[node]
+
+    @torch.no_grad()
+    def _run(self, nodes: list[Prefix]) -> None:
+        model = self._lm.model
+        past = list(dict.fromkeys(seen for node in nodes for seen in self._context(node) if seen not in nodes))
+        lengths = [len(self._ids(node)) for node in nodes]
+        ids = torch.tensor([token for node in nodes for token in self._ids(node)], device=model.device)
+        output = model.base_model(
+            input_ids=ids[None],
+            position_ids=torch.cat([self._positions(node) for node in nodes])[None].to(model.device),
+            attention_mask=self._mask(past, nodes).to(model.device, model.dtype),
+            cache=self._cache(past),
+            use_cache=True,
+            output_hidden_states=True,
+        )
+        new = len(ids)
+        layers = output.cache.layers
+        keys_values = torch.stack([torch.cat([one.keys[:, :, -new:], one.values[:, :, -new:]]) for one in layers])
+        outputs = output.last_hidden_state[0].split(lengths)
+        for node, own_keys_values, own in zip(nodes, keys_values.split(lengths, dim=3), outputs, strict=True):
+            self._memory[node] = _Memory(own_keys_values.clone(), own[-1].clone())
+
+        log_probabilities = torch.zeros(new)
+        if not self._lm.states_only:
+            before = [
+                (self._memory[node[:-1]].last_output[None], own[:-1]) for node, own in zip(nodes, outputs, strict=True)
+            ]
+            logits = model.get_output_embeddings()(torch.cat([part for parts in before for part in parts]))
+            log_probabilities = -nn.functional.cross_entropy(logits.float(), ids, reduction="none")
+        states = output.hidden_states[self._lm.layer][0].float()
+        states = nn.functional.rms_norm(states, states.shape[-1:])  # a few tokens have huge norms
+        for node, own, logs in zip(nodes, states.split(lengths), log_probabilities.split(lengths), strict=True):
+            self._readings.setdefault(node, ItemReading(logs.sum().item(), torch.stack([own.mean(0), own[-1]])))
+
+    def _positions(self, node: Prefix) -> Tensor:
+        start = sum(len(self._ids(node[:end])) for end in range(len(node)))
+        return torch.arange(start, start + len(self._ids(node)))
+
+    def _mask(self, past: list[Prefix], nodes: list[Prefix]) -> Tensor:
+        """(1, 1, new tokens, all tokens): 0 where a token may look, else minus infinity."""
+        columns = past + nodes
+        visible = [{node, *self._context(node)} for node in nodes]
+        lengths = torch.tensor([len(self._ids(node)) for node in columns])
+        sees = torch.tensor([[column in row for column in columns] for row in visible])
+        sees = sees.repeat_interleave(lengths[len(past) :], dim=0).repeat_interleave(lengths, dim=1)
+        return torch.where(sees.tril(sees.shape[1] - sees.shape[0]), 0.0, -torch.inf)[None, None]
+
+    def _cache(self, past: list[Prefix]) -> DynamicCache:
+        cache = DynamicCache()
+        if past:
+            for layer, (keys, values) in enumerate(torch.cat([self._memory[node].keys_values for node in past], dim=3)):
+                cache.update(keys[None], values[None], layer)
+        return cache

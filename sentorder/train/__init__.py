@@ -1,0 +1,1 @@
+"""Recipes, samplers, objectives and the one training loop."""

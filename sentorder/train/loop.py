@@ -1,0 +1,97 @@
+"""The one training loop.
+
+A step's batch, random numbers and learning rate depend on its number alone, so a checkpoint
+needs only the weights and the optimiser's moments, and a resumed run ends where an unbroken one does.
+"""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Protocol
+
+import torch
+from accelerate import Accelerator
+from torch import nn
+
+from sentorder.errors import InputError
+from sentorder.models.checkpoints import read_tensors, trained_tensors, write_tensors
+from sentorder.train.recipe import Recipe
+
+CHECKPOINT_SECONDS = 120
+
+
+class OnProgress(Protocol):
+    def __call__(self, stage: str, done: int, total: int, loss: float | None = None) -> None: ...
+
+
+class Objective(nn.Module):
+    """A model with the batches of a whole run. Subclasses define `forward(batch)`, which returns the loss."""
+
+    def __init__(self, model: nn.Module, batches: Sequence[Any], base: nn.Module | None = None) -> None:
+        super().__init__()
+        self.model: Any = model
+        self.batches = batches
+        self.pretrained = set(base.parameters()) if base else set()
+
+
+def fit(
+    objective: Objective, recipe: Recipe, accelerator: Accelerator, checkpoint: Path, on_progress: OnProgress
+) -> None:
+    """Train the objective's model in place, going on from `checkpoint` if that exists."""
+    objective.to(accelerator.device).train()
+    optimizer = _optimizer(objective, recipe)
+    peak_rates = [group["lr"] for group in optimizer.param_groups]
+    start = _restore(checkpoint, objective.model, optimizer, recipe) if checkpoint.exists() else 0
+    loss_of, stepper = accelerator.prepare(objective, optimizer)
+    batches = objective.batches[accelerator.process_index :: accelerator.num_processes]
+    steps = len(objective.batches) // accelerator.num_processes
+    saved_at = time.monotonic()
+    for step in range(start, steps):
+        torch.manual_seed(hash((recipe.seed, step, accelerator.process_index)))
+        for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
+            group["lr"] = peak * _schedule(step, steps, recipe.warmup)
+        loss = loss_of(batches[step])
+        accelerator.backward(loss)
+        accelerator.clip_grad_norm_(objective.parameters(), 1.0)
+        stepper.step()
+        stepper.zero_grad()
+        due = step + 1 == steps or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+        if due and accelerator.is_main_process:
+            _save(checkpoint, objective.model, optimizer, recipe, step + 1)
+            saved_at = time.monotonic()
+        on_progress("Training", step + 1, steps, loss.item())
+
+
+def _schedule(step: int, steps: int, warmup: float) -> float:
+    """Linear warm-up, then linear decay to zero."""
+    warmup_steps = max(1.0, warmup * steps)
+    return min((step + 1) / warmup_steps, (steps - step) / max(1.0, steps - warmup_steps), 1.0)
+
+
+def _optimizer(objective: Objective, recipe: Recipe) -> torch.optim.AdamW:
+    trainable = [parameter for parameter in objective.parameters() if parameter.requires_grad]
+    groups = [
+        {"params": [p for p in trainable if p not in objective.pretrained], "lr": recipe.learning_rate},
+        {"params": [p for p in trainable if p in objective.pretrained], "lr": recipe.base_learning_rate},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True)
+
+
+def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Recipe, step: int) -> None:
+    tensors = {f"model/{name}": tensor for name, tensor in trained_tensors(model).items()}
+    for index, moments in optimizer.state_dict()["state"].items():
+        tensors |= {f"{index}/{name}": tensor for name, tensor in moments.items()}
+    write_tensors(path, tensors, {"step": step, "recipe": recipe.fingerprint()})
+
+
+def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Recipe) -> int:
+    tensors, facts = read_tensors(path)
+    if facts["recipe"] != recipe.fingerprint():
+        raise InputError(f"{path} belongs to another recipe. Undo the change, or choose another --output folder.")
+    owners: dict[str, dict[str, torch.Tensor]] = {}
+    for key, tensor in tensors.items():
+        owner, name = key.split("/")
+        owners.setdefault(owner, {})[name] = tensor
+    model.load_state_dict(owners.pop("model"), strict=False)
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(i): state for i, state in owners.items()}})
+    return int(facts["step"])

@@ -1,0 +1,87 @@
+"""A recipe: everything that decides what a training run produces."""
+
+import hashlib
+import json
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+
+from sentorder.errors import InputError
+from sentorder.text.corpus import read_corpus
+from sentorder.text.files import decode, open_binary
+
+
+def fingerprint(facts: object) -> str:
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class _JointSettings(_Table):
+    base: str
+    head_size: PositiveInt | None = None
+
+
+class _CoverSettings(_Table):
+    base: str
+    layer: PositiveInt
+    size: PositiveInt | None = None
+    dropout: float | None = Field(None, ge=0, lt=1)
+
+
+_SETTINGS: dict[str, type[_Table]] = {"joint": _JointSettings, "cover-lm": _CoverSettings}
+
+
+class Recipe(_Table):
+    model: Literal["joint", "cover-lm"]
+    settings: dict[str, Any]  # the model's constructor arguments
+    corpora: dict[str, PositiveFloat] = Field(min_length=1)  # file -> its share of the tokens
+    data: Path  # the folder that the files are in
+    tokens: PositiveInt  # how much text is drawn from the corpora
+    epochs: PositiveInt = 1
+    batch_size: PositiveInt
+    learning_rate: PositiveFloat
+    base_learning_rate: NonNegativeFloat = 0.0
+    weight_decay: NonNegativeFloat = 0.01
+    warmup: float = Field(0.05, ge=0, le=1)
+    seed: int = 0
+
+    @classmethod
+    def load(cls, path: Path, data: Path | None = None) -> "Recipe":
+        """Corpus files are looked for in `data`, or else beside the recipe."""
+        with open_binary(path) as file:
+            text = decode(file.read(), str(path))
+        try:
+            fields = tomllib.loads("\n".join(text.splitlines()))
+            recipe = cls(**fields | {"data": data or path.parent / str(fields.get("data", ""))})
+            _SETTINGS[recipe.model].model_validate(recipe.settings, strict=True)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{path} is not valid TOML: {error}.") from None
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}" for fault in error.errors())
+            raise InputError(f"{path} is not a valid recipe. {'; '.join(faults)}.") from None
+        for name in recipe.corpora:
+            if not (recipe.data / name).is_file():
+                raise InputError(
+                    f"The corpus {recipe.data / name} does not exist. Name the corpora's folder with --data."
+                )
+        return recipe
+
+    def fingerprint(self) -> str:
+        """The same wherever the corpora lie."""
+        return fingerprint(self.model_dump(exclude={"data"}))
+
+    def token_budgets(self) -> Iterator[tuple[list[list[str]], float]]:
+        """Each corpus's documents, with the number of tokens to draw from them."""
+        for name, share in self.corpora.items():
+            documents = [
+                document.sentences for document in read_corpus(self.data / name) if len(document.sentences) > 1
+            ]
+            if not documents:
+                raise InputError(f"{self.data / name} has no document of two or more sentences to train on.")
+            yield documents, self.tokens * share / sum(self.corpora.values())

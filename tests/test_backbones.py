@@ -1,0 +1,54 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sentorder import ModelError
+from sentorder.models import backbones
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    """A stand-in for the hub, which counts the times that the network is asked."""
+
+    class Hub:
+        cached = remote = None
+        requests = 0
+
+        def __call__(self, name, *, local_files_only=False, **_):
+            self.requests += not local_files_only
+            if folder := self.cached if local_files_only else self.remote:
+                return folder
+            raise FileNotFoundError(name)
+
+    monkeypatch.delenv(backbones.FOLDER_VARIABLE, raising=False)
+    monkeypatch.setattr(backbones, "snapshot_download", Hub())
+    return backbones.snapshot_download
+
+
+def test_a_cached_model_needs_no_network(hub, tiny_bases):
+    hub.cached = tiny_bases["encoder"]
+    assert (backbones.locate("maker/encoder"), hub.requests) == (Path(hub.cached), 0)
+
+
+def test_a_folder_of_base_models_needs_no_network(hub, tiny_bases, monkeypatch):
+    monkeypatch.setenv(backbones.FOLDER_VARIABLE, str(Path(tiny_bases["lm"]).parent))
+    assert (backbones.locate("maker/lm"), hub.requests) == (Path(tiny_bases["lm"]), 0)
+
+
+def test_an_interrupted_download_is_finished(hub, tiny_bases, tmp_path):
+    hub.cached = shutil.copytree(tiny_bases["lm"], tmp_path / "lm", ignore=shutil.ignore_patterns("*.safetensors"))
+    hub.remote = tiny_bases["lm"]
+    assert (backbones.locate("maker/lm"), hub.requests) == (Path(hub.remote), 1)
+
+
+def test_with_neither_one_line_says_what_to_do(hub):
+    with pytest.raises(ModelError, match=r"\A.*maker/lm.*Connect to the internet.*SENTORDER_BASE_MODELS.*\Z"):
+        backbones.locate("maker/lm")
+
+
+def test_a_damaged_model_is_named(tiny_bases, tmp_path):
+    folder = shutil.copytree(tiny_bases["encoder"], tmp_path / "encoder")
+    (folder / "model.safetensors").write_text("cut off")
+    with pytest.raises(ModelError, match="cannot be read"):
+        backbones.load_encoder(str(folder))

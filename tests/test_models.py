@@ -1,0 +1,159 @@
+from itertools import combinations, permutations
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from texts import BAKING
+
+from sentorder import InputError, ModelError
+from sentorder.models import checkpoints, devices, language_model
+from sentorder.models.backbones import load_language_model
+from sentorder.models.cover import Cover
+from sentorder.models.graph import PARAGRAPH, SEQUENTIAL, SKIP, CoherenceGraph, tournament
+from sentorder.models.joint import Joint
+from sentorder.models.language_model import LanguageModel, PrefixTree
+from sentorder.models.windows import covering_groups
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture
+def fp32(monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
+
+
+def random_graph(base="none"):
+    torch.manual_seed(0)
+    graph = CoherenceGraph(base, layer=2, node_size=32, size=8)
+    torch.nn.init.normal_(graph.output.weight)
+    return graph.eval()
+
+
+def likelihoods(tree, prefixes):
+    return [sum(item.log_likelihood for item in path) for path in tree.read(prefixes)]
+
+
+def test_the_tournament_of_three_sentences():
+    assert set(tournament(3)) == {
+        *((0, 1, PARAGRAPH), (0, 2, PARAGRAPH), (0, 3, PARAGRAPH)),
+        *((1, 2, SEQUENTIAL), (2, 3, SEQUENTIAL), (1, 3, SKIP)),
+    }
+
+
+def test_the_graph_computes_equations_3_and_4():
+    graph, states = random_graph(), torch.randn(4, 2, 32)
+    nodes = [states[-1, 1], *states[:, 0]]
+    for layer in graph.layers:
+        paragraph, sequential, skip = torch.einsum("rb,bio->rio", layer.comp, layer.weight)
+        inputs, nodes = nodes, [node @ layer.root + layer.bias for node in nodes]
+        for i in range(1, 5):
+            nodes[i] = nodes[i] + inputs[0] @ paragraph + (inputs[i - 1] @ sequential if i > 1 else 0)
+            nodes[i] = nodes[i] + (torch.stack(inputs[1 : i - 1]).mean(0) @ skip if i > 2 else 0)
+        nodes = [node.relu() for node in nodes]
+    assert graph([states[:2], states])[1].item() == pytest.approx(graph.output(sum(nodes)).item(), abs=1e-4)
+
+
+@pytest.mark.parametrize("remembered", [2000, 0])
+def test_the_prefix_tree_agrees_with_reading_each_order_plainly(tiny_bases, fp32, monkeypatch, remembered):
+    monkeypatch.setattr(language_model, "PASS_TOKENS", 50)
+    monkeypatch.setattr(language_model, "REMEMBERED_TOKENS", remembered)
+    lm = LanguageModel(tiny_bases["lm"], 2, CPU)
+    plain, tokenizer = load_language_model(tiny_bases["lm"], torch.float32)
+    tree = PrefixTree(lm, BAKING)
+    orders = list(permutations(range(5)))[::11]
+    tree.read([order[:2] for order in orders])
+    tree.read([orders[3][:4]])
+    for order, path in zip(orders, tree.read(orders), strict=True):
+        ids = torch.tensor([[tokenizer.bos_token_id, *tokenizer(" ".join(BAKING[i] for i in order)).input_ids]])
+        output = plain(ids, labels=ids, output_hidden_states=True)
+        assert sum(item.log_likelihood for item in path) == pytest.approx(
+            -output.loss.item() * (ids.shape[1] - 1), abs=1e-3
+        )
+        last_state = torch.nn.functional.rms_norm(output.hidden_states[2][0, -1], [32])
+        assert torch.allclose(path[-1].states[1], last_state, atol=1e-4)
+
+
+def test_a_limited_context_reads_the_same_at_once_and_step_by_step(tiny_bases, fp32, monkeypatch):
+    lm, order = LanguageModel(tiny_bases["lm"], 2, CPU), (4, 2, 0, 1, 3)
+    unlimited = likelihoods(PrefixTree(lm, BAKING), [order])
+    monkeypatch.setattr(language_model, "CONTEXT_TOKENS", 30)
+    monkeypatch.setattr(language_model, "REMEMBERED_TOKENS", 0)
+    tree = PrefixTree(lm, BAKING)
+    stepwise = [likelihoods(tree, [order[:end]]) for end in range(1, 6)][-1]
+    assert stepwise == pytest.approx(likelihoods(PrefixTree(lm, BAKING), [order]), abs=1e-3)
+    assert stepwise != pytest.approx(unlimited, abs=1e-3)
+
+
+def test_training_and_search_see_the_same_states(tiny_bases, fp32):
+    whole, cut = (LanguageModel(tiny_bases["lm"], 2, CPU, states_only=only) for only in (False, True))
+    a, b = (PrefixTree(lm, BAKING).read([(1, 0, 2)])[0][-1].states for lm in (whole, cut))
+    assert torch.allclose(a, b, atol=1e-5)
+
+
+@pytest.mark.parametrize("features", [{"avx512_bf16": True}, torch.cpu.get_capabilities()], ids=["bf16", "this CPU"])
+def test_faster_number_formats_stay_close_to_fp32(tiny_bases, monkeypatch, features):
+    def evidence(capabilities):
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+        return Cover(random_graph(tiny_bases["lm"]), CPU).read(BAKING)([(2,), (1, 0, 2)])
+
+    (single, fast), (_, exact) = evidence(features), evidence({})
+    assert single.likelihood == 0
+    assert fast == pytest.approx(exact, abs=0.5)
+
+
+def test_bf16_only_where_the_hardware_has_it(monkeypatch):
+    for features, expected in (({"avx2": True}, torch.float32), ({"amx_bf16": True}, torch.bfloat16)):
+        monkeypatch.setattr(torch.cpu, "get_capabilities", lambda features=features: features)
+        assert devices.number_format(CPU) == expected
+
+
+@pytest.mark.parametrize(
+    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+)
+def test_the_best_device_that_is_present(monkeypatch, cuda, mps, expected):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+    assert devices.choose_device().type == expected
+    with pytest.raises(InputError, match="'tpu' is not available"):
+        devices.choose_device("tpu")
+
+
+@given(st.lists(st.integers(1, 121), min_size=2, max_size=20))
+def test_every_pair_shares_a_pass_that_fits(lengths):
+    groups = covering_groups(lengths, 511)
+    assert all(sum(lengths[i] for i in group) <= 511 for group in groups)
+    assert {pair for group in groups for pair in combinations(group, 2)} == set(combinations(range(len(lengths)), 2))
+    assert (len(groups) == 1) == (sum(lengths) <= 511)
+
+
+def test_joint_reads_all_of_a_passage_longer_than_its_window(tiny_bases):
+    joint, items, passes = Joint(tiny_bases["encoder"]).eval(), BAKING * 6, []
+    scores = joint.read(items, passes.append)
+    assert len(passes) > 1
+    assert np.exp(scores.precedes) + np.exp(scores.precedes.T) == pytest.approx(1 + np.eye(30), abs=1e-5)
+    assert not np.allclose(joint.read([*items[:-1], items[-1] + " Omar"]).precedes[-1], scores.precedes[-1])
+
+
+def test_a_weight_file_holds_only_trained_tensors_in_fp16(tiny_bases, tmp_path):
+    joint, path = Joint(tiny_bases["encoder"]).eval(), tmp_path / "joint.safetensors"
+    checkpoints.save_model(joint, path)
+    tensors, _ = checkpoints.read_tensors(path)
+    assert {tensor.dtype for tensor in tensors.values()} == {torch.float16}
+    assert not [name for name in tensors if "embeddings" in name]
+    assert checkpoints.load_model(Joint, path).read(BAKING).follows == pytest.approx(
+        joint.read(BAKING).follows, abs=0.01
+    )
+
+
+def test_wrong_weight_files_are_refused(tmp_path):
+    path = tmp_path / "joint.safetensors"
+    for write, cause in (
+        (lambda: path.write_text("nonsense"), "not a sentorder weight file"),
+        (lambda: checkpoints.write_tensors(path, {}, {"format": 99}), "newer sentorder"),
+        (lambda: checkpoints.save_model(random_graph(), path), "does not hold a joint"),
+    ):
+        write()
+        with pytest.raises(ModelError, match=cause):
+            checkpoints.load_model(Joint, path)

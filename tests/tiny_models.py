@@ -1,0 +1,27 @@
+"""Random base models that are small enough to train in a test."""
+
+import torch
+from texts import BAKING, GARDEN
+from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+from transformers import AlbertConfig, AlbertModel, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+
+SPECIAL = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "unk", "cls", "sep", "bos")}
+
+
+def save_tiny_bases(folder):
+    words = Tokenizer(models.WordLevel(unk_token="[UNK]"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    words.train_from_iterator(BAKING + GARDEN, trainers.WordLevelTrainer(special_tokens=list(SPECIAL.values())))
+    tokenizer = PreTrainedTokenizerFast(tokenizer_object=words, **SPECIAL)
+    shape = {"vocab_size": len(tokenizer), "hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    bases = {
+        "encoder": AlbertModel(
+            AlbertConfig(**shape, embedding_size=16, num_hidden_layers=2, max_position_embeddings=256)
+        ),
+        "lm": LlamaForCausalLM(LlamaConfig(**shape, num_hidden_layers=4, initializer_range=0.2)),
+    }
+    for name, model in bases.items():
+        model.save_pretrained(folder / name)
+        tokenizer.save_pretrained(folder / name)
+    return {name: str(folder / name) for name in bases}
