@@ -13,6 +13,7 @@ from sentorder.search import Candidate, ChainScores, Prefix, Verdict, Verifier
 
 FORMAT_VERSION = 1
 MAX_LEAD = 8.0
+REFERENCE_ITEMS = 12
 
 EvidenceFor = Callable[[Sequence[Prefix]], Sequence[tuple[float, float]]]  # (likelihood, logit) for each prefix
 
@@ -44,13 +45,16 @@ class Calibration:
     def weigh(self, scores: ChainScores) -> ChainScores:
         return scores.weighted(self.precedes * (len(scores.first) / 5) ** -self.precedes_decay, self.follows)
 
-    def verifier(self, evidence_for: EvidenceFor) -> Verifier:
+    def verifier(self, evidence_for: EvidenceFor, size: int) -> Verifier:
+        """CoVer for a passage of `size` items in canonical order."""
+        (reference,) = evidence_for([reference_order(size)])
+
         def verify(prefixes: Sequence[Prefix]) -> list[Verdict]:
             verdicts = []
             for prefix, (likelihood, logit) in zip(prefixes, evidence_for(prefixes), strict=True):
                 terms = {"likelihood": self.likelihood * likelihood, "graph": self.graph * logit}
-                coherence = _logistic(self.coherence, coherence_features(sum(terms.values()), len(prefix)))
-                verdicts.append(Verdict(terms, coherence))
+                features = coherence_features(sum(terms.values()), len(prefix), reference, size)
+                verdicts.append(Verdict(terms, _logistic(self.coherence, features)))
             return verdicts
 
         return verify
@@ -62,9 +66,19 @@ class Calibration:
         return _logistic(weights, confidence_features(finalists, free_items))
 
 
-def coherence_features(verifier_total: float, length: int) -> list[float]:
-    """At any one length, the CoVer score rises with the verifier's terms: what is shown is what ranked."""
-    return [1.0, verifier_total / length, 1 / length]
+def reference_order(size: int) -> Prefix:
+    """An arbitrary order of the passage, or of part of it: canonical order is as good as a shuffle."""
+    return tuple(range(min(size, REFERENCE_ITEMS)))
+
+
+def coherence_features(verifier_total: float, length: int, reference: tuple[float, float], size: int) -> list[float]:
+    """Among a passage's prefixes of one length, only the verifier's total varies: what is shown is what ranked.
+
+    The reference takes out what the passage gains in any order, merely by keeping to one topic.
+    """
+    likelihood, logit = reference
+    read = len(reference_order(size))
+    return [1.0, verifier_total / length, 1 / length, likelihood / (read - 1) * (length - 1) / length, logit / read]
 
 
 def confidence_features(finalists: Sequence[Candidate], free_items: int) -> list[float]:

@@ -19,6 +19,10 @@ def test_a_passage_in_each_encoding(encoding):
     assert read_passage(io.BytesIO(text.encode(encoding)), "a.txt") == text
 
 
+def test_terminal_codes_are_not_text():
+    assert read_passage(io.BytesIO(b"\x1b[1;32mIt grew.\x1b[0m\r\n\x1a"), "a.txt") == "It grew.\r\n"
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

@@ -129,6 +129,12 @@ def test_prose_that_resembles_something_else(items, between):
         ("1. Set the dial to 3. Wait.\n2. Open it.", ["Set the dial to 3. Wait.", "Open it."]),
         ("1. Call\nJ. Moreno.\n2. Wait.\n4. Leave.", ["Call J. Moreno.", "Wait.", "Leave."]),
         ("1. Only this.", ["1. Only this."]),
+        ("It shut in 1990.Then it fell.", ["It shut in 1990.", "Then it fell."]),
+        (
+            "1. She had no\nanswer. She lost the\nkey\n2. She left.",
+            ["She had no answer. She lost the key", "She left."],
+        ),
+        ("Put these in order:\nShe dug.\nIt grew.", ["She dug.", "It grew."]),
         ("A. USA\nB. UK\nC. NZ", ["USA", "UK", "NZ"]),
         ("A: Hello.\nB: Hi.\nA: Bye.", ["A: Hello.", "B: Hi.", "A: Bye."]),
         ("Name: ______\nPut the events in order:\nShe dug.\nIt grew.", ["She dug.", "It grew."]),

@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -13,7 +13,15 @@ from sentorder.errors import ModelError
 
 FORMAT_VERSION = 1
 
-Model = TypeVar("Model", bound=nn.Module)
+
+class Storable(nn.Module):
+    """A model that `save_model` can write."""
+
+    kind: ClassVar[str]
+    settings: dict[str, Any]  # the constructor's arguments
+
+
+Model = TypeVar("Model", bound=Storable)
 
 
 def trained_tensors(model: nn.Module) -> dict[str, Tensor]:
@@ -45,7 +53,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     return tensors, facts
 
 
-def save_model(model: nn.Module, path: Path) -> None:
+def save_model(model: Storable, path: Path) -> None:
     tensors = {name: tensor.to(torch.float16) for name, tensor in trained_tensors(model).items()}
     write_tensors(path, tensors, {"kind": model.kind, "settings": model.settings})
 

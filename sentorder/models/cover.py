@@ -30,13 +30,14 @@ class CoverReading:
     def __init__(self, graph: CoherenceGraph, tree: PrefixTree, size: int) -> None:
         self._graph = graph
         self._tree = tree
-        self._alone = [path[0].log_likelihood for path in tree.read([(item,) for item in range(size)])]
+        self._singles = [(item,) for item in range(size)]
 
     @torch.no_grad()
     def __call__(self, prefixes: Sequence[Prefix]) -> list[Evidence]:
-        paths = self._tree.read(prefixes)
+        paths = self._tree.read([*self._singles, *prefixes])
+        alone, paths = [path[0].log_likelihood for path in paths[: len(self._singles)]], paths[len(self._singles) :]
         logits = self._graph([torch.stack([item.states for item in path]) for path in paths]).tolist()
         return [
-            Evidence(sum(item.log_likelihood for item in path) - sum(self._alone[i] for i in prefix), logit)
+            Evidence(sum(item.log_likelihood for item in path) - sum(alone[i] for i in prefix), logit)
             for prefix, path, logit in zip(prefixes, paths, logits, strict=True)
         ]

@@ -7,6 +7,8 @@ from functools import cache
 import torch
 from torch import Tensor, nn
 
+from sentorder.models.checkpoints import Storable
+
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # torch-geometric still calls torch.jit, which warns on import
     from torch_geometric.nn import RGCNConv
@@ -29,7 +31,7 @@ def graph_nodes(states: Tensor) -> Tensor:
     return torch.cat([states[-1:, 1], states[:, 0]])
 
 
-class CoherenceGraph(nn.Module):
+class CoherenceGraph(Storable):
     """`base` and `layer` name the language-model states that it reads; that model is not part of this module."""
 
     kind = "cover-lm"

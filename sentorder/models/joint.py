@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from sentorder.models.backbones import load_encoder
+from sentorder.models.checkpoints import Storable
 from sentorder.models.tokens import MAX_ITEM_TOKENS, shorten, tokenize
 from sentorder.models.windows import covering_groups
 from sentorder.search import ChainScores
@@ -50,7 +51,7 @@ class JointHeads(nn.Module):
         return JointLogits(precedes - precedes.T, follows, first, last)
 
 
-class Joint(nn.Module):
+class Joint(Storable):
     kind = "joint"
 
     def __init__(self, base: str, head_size: int = 256) -> None:

@@ -62,11 +62,11 @@ class ChainProposer:
         is_left = (sets[:, None] >> items) & 1 == 0  # (sets, n)
         placed_count = self._size - is_left.sum(axis=1)
         future = np.full(is_left.shape, -np.inf)
-        future[-1] = np.where([pins.allow(self._size - 1, item) for item in items], self._last, -np.inf)
+        future[-1] = np.where([pins.allow(self._size - 1, item) for item in range(self._size)], self._last, -np.inf)
         for position in range(self._size - 1, 0, -1):
             level = sets[placed_count == position]
             onward = is_left[level] @ self._precedes.T + future[level[:, None] | 1 << items, items]
             onward[~is_left[level]] = -np.inf
             totals = np.logaddexp.reduce(self._entry[None, :-1] + onward[:, None], axis=2)
-            future[level] = np.where([pins.allow(position - 1, item) for item in items], totals, -np.inf)
+            future[level] = np.where([pins.allow(position - 1, item) for item in range(self._size)], totals, -np.inf)
         return future

@@ -1,23 +1,20 @@
 """Corpus files: documents in their authors' order."""
 
-import codecs
 import gzip
 import io
 import json
+import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from sentorder.errors import InputError
 from sentorder.text.files import not_text, open_binary, sniff_encoding
 from sentorder.text.limits import check_characters
 
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 _ROW = '{"sentences": ["First.", "Second."]}'
-
-# Bytes that are not UTF-8 are read as Windows-1252, without a first pass over a large file.
-codecs.register_error("sentorder-cp1252", lambda e: (e.object[e.start : e.end].decode("cp1252"), e.end))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -35,14 +32,13 @@ def read_corpus(path: Path) -> Iterator[Document]:
 
 def _lines(path: Path) -> Iterator[str]:
     with open_binary(path) as file:
-        buffered = io.BufferedReader(file)  # type: ignore[type-var]
         try:
-            stream: IO[bytes] = buffered
-            if buffered.peek(2).startswith(b"\x1f\x8b"):
-                stream = buffered = io.BufferedReader(gzip.GzipFile(fileobj=buffered))  # type: ignore[type-var]
-            encoding = sniff_encoding(buffered.peek(1024), str(path))
-            with io.TextIOWrapper(stream, encoding, "sentorder-cp1252" if encoding == "utf-8" else "strict") as lines:
-                yield from lines
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            encoding = sniff_encoding(stream.peek(1024), str(path))
+            with io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8" else "strict") as lines:
+                for line in lines:
+                    # A line that is not UTF-8 is Windows-1252. Deciding by the line spares a large file a first pass.
+                    yield line.encode(errors="surrogateescape").decode("cp1252") if _NOT_UTF8.search(line) else line
         except UnicodeError:
             raise not_text(str(path)) from None
         except (EOFError, zlib.error, gzip.BadGzipFile):

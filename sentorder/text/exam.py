@@ -5,23 +5,27 @@ from collections.abc import Collection
 
 _PARTS = r"(?:sentences?|steps|events|statements|paragraphs?|parts|lines|fragments|following|story|instructions)"
 _QUESTION_NUMBER = r"(?:(?:Q|Question|Task|Exercise)?\.?[ ]?\d+[ ]?[.:)]?[ ]*)?"
+_CORRECT = "(?:correct|right|proper|logical|best)"
+_LEAD_IN = r"(?:please[ ]|read\b.{0,80}?\b)?"
 _INSTRUCTION = re.compile(
     rf"""{_QUESTION_NUMBER}(?:
         (?:directions?|instructions?)\b\ ?[:(]
-      | (?:please\ |read\b.{{0,80}}?\b)?(?:re-?arrange|re-?order|unscramble|unjumble)\ (?:\w+\ ){{0,4}}{_PARTS}\b
-      | (?:please\ |read\b.{{0,80}}?\b)?(?:arrange|put|place|order|number|sort|sequence|rewrite|write)\ (?:\w+\ ){{0,4}}
+      | {_LEAD_IN}(?:re-?arrange|re-?order|unscramble|unjumble)\ (?:\w+\ ){{0,4}}{_PARTS}\b
+      | {_LEAD_IN}(?:arrange|put|place|order|number|sort|sequence|rewrite|write)\ (?:\w+\ ){{0,4}}
         (?:sentences\b|{_PARTS}\b.{{0,80}}\b(?:order|sequence|paragraph|passage|correctly|logically)\b)
-      | .{{0,120}}\b(?:jumbled|labell?ed|given\ below|given\ in\ this\ question).{{0,160}}\b(?:order|sequenced?|(?:re)?arranged?)\b
-      | (?:choose|select|find|pick|identify|which|what|the)\b.{{0,60}}\b(?:correct|right|proper|logical|best)\ (?:order|sequence)
+      | .{{0,120}}\b(?:jumbled|labell?ed|given\ below|given\ in\ this\ question)
+        .{{0,160}}\b(?:order|sequenced?|(?:re)?arranged?)\b
+      | (?:choose|select|find|pick|identify|which|what|the)\b.{{0,60}}\b{_CORRECT}\ (?:order|sequence)
         (?:\ of\ (?:the|these)\ {_PARTS})?(?:\ (?:is|should\ be|would\ be))?\ ?[:?]
-      | (?:choose|select)\b.{{0,60}}\b(?:correct|right|proper|logical|best)\ (?:order|sequence|option|answer)
+      | (?:choose|select)\b.{{0,60}}\b{_CORRECT}\ (?:order|sequence|option|answer)
+      | (?:arrange|put|place|number|sort)\ .{{0,60}}\b(?:order|sequence):$
       | (?:name|date|class)\ ?:?\ ?_{{2}}
     )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _ANSWER_HEADING = re.compile(
     r"(?:(?:correct|right|your|the)\ )?(?:ans|answers?|options?|choices|key|solution|explanation|order|sequence|codes?)"
-    r"(?:\ key|\ is)?\ ?(?:[:=–-]|\.(?=\ )|$|_{2}|\()",
+    r"(?:\ key|\ is)?\ ?(?:[:=–]|-\ |(?<=ans)\.|$|_{2}|\(\w\))",
     re.IGNORECASE,
 )
 _SYMBOL = r"(?:S\d|\d{1,2}|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})"
@@ -41,7 +45,7 @@ def introduces_list(text: str) -> bool:
 
 
 def is_answer_heading(line: str) -> bool:
-    return bool(_ANSWER_HEADING.match(line))
+    return bool(_ANSWER_HEADING.match(line)) and (line[0].isupper() or (line.startswith("ans") and ":" in line[:9]))
 
 
 def split_options(line: str) -> tuple[str, list[str]]:

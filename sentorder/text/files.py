@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
@@ -22,6 +23,7 @@ _SIGNATURES = {
     b"{\\rtf": "an RTF file",
 }
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1b]")
+_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*m|\x1a\Z")  # colours, and the end-of-file mark of old editors
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
 
 
@@ -44,7 +46,7 @@ def decode(data: bytes, name: str) -> str:
     encoding = sniff_encoding(data, name)
     for attempt in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
         try:
-            text = data.decode(attempt).removesuffix("\x1a")  # the end-of-file mark of old editors
+            text = _TERMINAL_CODE.sub("", data.decode(attempt))
         except UnicodeDecodeError:
             continue
         if not _CONTROL_CHARACTER.search(text):
@@ -53,10 +55,12 @@ def decode(data: bytes, name: str) -> str:
 
 
 def not_text(name: str) -> InputError:
-    return InputError(f"{name} is a binary file, or not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text.")
+    return InputError(
+        f"{name} is a binary file, has control characters or is in an unknown encoding. Save it as UTF-8 text."
+    )
 
 
-def open_binary(path: Path) -> BinaryIO:
+def open_binary(path: Path) -> BufferedReader:
     try:
         return path.open("rb")
     except OSError as error:

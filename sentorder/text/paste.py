@@ -16,6 +16,8 @@ from sentorder.text.wraps import join_lines, unwrap
 
 Split = Literal["auto", "lines", "sentences"]
 
+LEFT_OUT = "Left out: "
+
 _GLYPHS = "•◦▪▫■□●○‣⁃∙➢➤►▶✓✔☐❑\uf0b7\uf0a7\uf0d8"
 _BLANK = r"(?:_{2,}+(?!\w*__)[.)]?|[\[(][ _]*[\])]|\.{4,})"
 _BULLET = re.compile(rf"(?:(?:[{_GLYPHS}·]|[-–—*+>](?= )|[-–](?=[A-Z])|o(?= +[A-Z])|{_BLANK}) *)+")
@@ -154,4 +156,4 @@ def _joined(lines: Sequence[str], text: str) -> str:
 
 
 def _notes(left_out: Sequence[str]) -> list[str]:
-    return [f"Left out: {line.strip()}" for line in left_out if line.strip()]
+    return [LEFT_OUT + line.strip() for line in left_out if line.strip()]

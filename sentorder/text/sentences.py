@@ -21,7 +21,8 @@ _DIALOGUE_TAG = re.compile(
     r"(?! (?:nothing|that|no|yes|it|he|she|they|the|a)\b)(?![,:]? [\"“‘'])"
 )
 _MISSED_CUTS = re.compile(
-    r"(?:(?<=[a-z]{2}[.!?])|(?<=[a-z\d][!?])|(?<=[a-z][.!?]”))(?=“?(?:[A-Z][a-z]*[ ,'’]))"  # no space after the stop
+    r"(?:(?<=[a-z]{2}\.|\d\d\.|\w\)\.)|(?<=[a-z\d][!?])|(?<=[a-z][.!?]”))"
+    r"(?=“?[A-Z][a-z]*[ ,'’])"  # no space after the stop
     r"|(?<=[.!?][)\]]) +(?=[A-Z“\"])"  # after a sentence in brackets
 )
 _NOT_PROSE = re.compile(r"://|www\.|[@\\_=]|\w\.\w+\.\w")  # addresses and code

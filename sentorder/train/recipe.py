@@ -58,7 +58,7 @@ class Recipe(_Table):
             text = decode(file.read(), str(path))
         try:
             fields = tomllib.loads("\n".join(text.splitlines()))
-            recipe = cls(**fields | {"data": data or path.parent / str(fields.get("data", ""))})
+            recipe = cls.model_validate(fields | {"data": data or path.parent / str(fields.get("data", ""))})
             _SETTINGS[recipe.model].model_validate(recipe.settings, strict=True)
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path} is not valid TOML: {error}.") from None

@@ -1,0 +1,33 @@
+"""Flags and progress bars that several commands use."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from sentorder.options import EFFORTS, METHODS, VERIFIERS
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+Method = Annotated[str, Option(help=f"The proposer: {', '.join(METHODS)}.")]
+Verify = Annotated[bool, Option(help="Rescore with CoVer.")]
+Verifier = Annotated[str, Option(help=f"CoVer's backbone: {', '.join(VERIFIERS)}.")]
+Effort = Annotated[str, Option(help=f"Time against quality: {', '.join(EFFORTS)}.")]
+BeamSize = Annotated[int | None, Option(help="A fixed beam size, in place of the effort's.")]
+Models = Annotated[Path | None, Option(help="A folder of models to use in place of the shipped ones.")]
+Device = Annotated[str | None, Option(help="cpu, cuda or mps. By default, the best that is present.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def note(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)
+
+
+def progress_bar() -> "Progress":
+    """A bar with an estimate, on a terminal only."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

@@ -1,0 +1,1 @@
+"""Metrics, and running the orderer over a corpus."""

@@ -1,0 +1,46 @@
+"""Seeded samples of a corpus, shuffled for a model to order."""
+
+import heapq
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from sentorder.errors import InputError
+from sentorder.text.corpus import Document
+from sentorder.text.limits import MIN_ITEMS, checked_items
+
+
+@dataclass(frozen=True)
+class Puzzle:
+    truth: list[str]
+    shuffled: list[str]
+
+
+@dataclass
+class Sample:
+    puzzles: list[Puzzle] = field(default_factory=list)
+    too_short: int = 0  # documents of the corpus that were left out: one sentence or none
+    too_long: int = 0  # and those past the orderer's limits
+
+
+def draw_sample(documents: Iterable[Document], limit: int | None = None, seed: int = 0) -> Sample:
+    """A random `limit` documents, or all. For one seed, a smaller sample is the start of a larger one."""
+    sample = Sample()
+    rng = random.Random(seed)
+    keyed = ((rng.random(), document.sentences) for document in _orderable(documents, sample))
+    for key, truth in sorted(keyed) if limit is None else heapq.nsmallest(limit, keyed):
+        sample.puzzles.append(Puzzle(truth, random.Random(key).sample(truth, len(truth))))
+    return sample
+
+
+def _orderable(documents: Iterable[Document], sample: Sample) -> Iterator[Document]:
+    for document in documents:
+        try:
+            checked_items(document.sentences)
+        except InputError:
+            if len(document.sentences) < MIN_ITEMS:
+                sample.too_short += 1
+            else:
+                sample.too_long += 1
+        else:
+            yield document

@@ -1,0 +1,120 @@
+import json
+import math
+import random
+import tomllib
+from pathlib import Path
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from texts import BAKING, GARDEN, JUMBLED_BAKING
+
+from sentorder import InputError, Orderer
+from sentorder.cli import main
+from sentorder.models.checkpoints import read_tensors
+from sentorder.paths import SHIPPED_MODELS
+from sentorder.train import loop
+from sentorder.train.cover import margin_loss
+from sentorder.train.permutations import gradual_permutation
+from sentorder.train.recipe import Recipe
+from sentorder.train.run import train
+
+MODELS = ["joint", "cover-lm"]
+
+
+@pytest.fixture
+def write_recipe(tmp_path, tiny_bases):
+    (tmp_path / "corpus.jsonl").write_text("\n".join(json.dumps({"sentences": text}) for text in (BAKING, GARDEN)))
+    particulars = {
+        "joint": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
+        "cover-lm": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, size = 16, dropout = 0.1}}",
+    }
+
+    def write(model, epochs=2):
+        rates = "learning_rate = 3e-3\nbase_learning_rate = 3e-3"
+        path = tmp_path / f"{model}.toml"
+        path.write_text(
+            f"model = '{model}'\ntokens = 1200\nepochs = {epochs}\n{rates}\n{particulars[model]}\n"
+            "[corpora]\n'corpus.jsonl' = 1"
+        )
+        return path
+
+    return write
+
+
+def quiet(*_):
+    pass
+
+
+@given(st.integers(2, 12), st.integers())
+def test_each_stage_of_a_gradual_permutation_swaps_two_more_items(size, seed):
+    stages = gradual_permutation(size, random.Random(seed))
+    assert [sum(item != place for place, item in enumerate(stage)) for stage in stages] == list(range(0, size + 1, 2))
+    assert all(stage[item] == place for stage in stages for place, item in enumerate(stage))
+
+
+def test_the_margin_loss_worked_by_hand():
+    three_quarters = math.log(3)  # its sigmoid
+    loss = margin_loss(torch.tensor([three_quarters, 0, 0]), torch.tensor([0, 0, three_quarters]))
+    assert loss.item() == pytest.approx((0 + 0.1 + 0.35) / 3)
+
+
+def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, capsys):
+    for model in MODELS:
+        with pytest.raises(SystemExit) as exit_info:
+            main(["train", str(write_recipe(model, epochs=15)), "--output", str(tmp_path / "out")])
+        output = capsys.readouterr()
+        assert not exit_info.value.code
+        assert output.out.strip() == str(tmp_path / "out" / f"{model}.safetensors")
+        assert "loss" in output.err and "left" in output.err
+    orderer = Orderer(models=tmp_path / "out")
+    assert orderer.order(JUMBLED_BAKING, verify=False).sentences == BAKING
+    finalists = orderer.order(BAKING, beam_size=120).trace.finalists
+    assert (0, 1, 2, 3, 4) in [c.prefix for c in sorted(finalists, key=lambda c: -c.terms["graph"])[:6]]
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_a_resumed_run_ends_where_an_unbroken_one_does(write_recipe, tmp_path, monkeypatch, model):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    recipe, steps = Recipe.load(write_recipe(model)), []
+
+    def interrupt(stage, done, *_):
+        if (stage, done) == ("Training", 3):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, tmp_path / "broken", resume=False, on_progress=interrupt)
+    with pytest.raises(InputError, match="--resume"):
+        train(recipe, tmp_path / "broken", resume=False, on_progress=quiet)
+    with pytest.raises(InputError, match="another recipe"):
+        train(recipe.model_copy(update={"epochs": 3}), tmp_path / "broken", resume=True, on_progress=quiet)
+    resumed = train(recipe, tmp_path / "broken", resume=True, on_progress=lambda *report: steps.append(report[:2]))
+    assert steps[0] == ("Training", 4)
+    assert resumed.read_bytes() == train(recipe, tmp_path / "whole", resume=False, on_progress=quiet).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("tokens = 1200", "tokens = -1", "tokens: input should be greater"),
+        ("tokens = 1200", "tokens = 1200\nspeed = 2", "speed: extra"),
+        ("tokens = 1200", "tokens 1200", "not valid TOML.*line 2"),
+        ("corpus.jsonl", "gone.jsonl", "gone.jsonl does not exist.*--data"),
+        ("head_size", "hat_size", "hat_size"),
+        ("head_size = 32", "head_size = 'big'", "head_size"),
+    ],
+)
+def test_a_bad_recipe_is_refused_with_its_cause(write_recipe, old, new, cause):
+    path = write_recipe("joint")
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(InputError, match=cause):
+        Recipe.load(path)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(model):
+    recipe = tomllib.loads((Path(__file__).parents[1] / "training" / f"{model}.toml").read_text("utf-8"))
+    _, facts = read_tensors(SHIPPED_MODELS / f"{model}.safetensors")
+    assert recipe["settings"].items() <= facts["settings"].items()
+    assert {Path(name).name for name in recipe["corpora"]} == {"train.jsonl.gz"}
