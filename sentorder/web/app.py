@@ -1,0 +1,53 @@
+"""Puts the routes and the pages together."""
+
+from pathlib import Path
+
+import gradio as gr
+from fastapi import FastAPI
+
+from sentorder.web import api, components, order_page
+from sentorder.web.engine import Engine
+
+_HERE = Path(__file__).parent
+
+_THEME = gr.themes.Base(
+    primary_hue="teal",
+    neutral_hue="stone",
+    radius_size="lg",
+    font=["system-ui", "sans-serif"],  # Gradio's default fonts would be fetched from the internet
+    font_mono=["ui-monospace", "monospace"],
+).set(
+    body_background_fill="*neutral_50",
+    body_text_color_subdued="*neutral_600",
+    button_primary_background_fill="*primary_700",
+    button_primary_background_fill_hover="*primary_800",
+    button_primary_background_fill_dark="*primary_700",
+    button_primary_background_fill_hover_dark="*primary_600",
+    input_background_fill="white",
+    input_background_fill_dark="*neutral_900",
+    input_border_width="1px",
+    input_text_size="16px",  # phones zoom in on anything smaller
+)
+
+
+def create_app(engine: Engine) -> FastAPI:
+    app = FastAPI(title="sentorder", openapi_url=None)  # its documentation pages load scripts from the internet
+    app.include_router(api.routes(engine))
+    with gr.Blocks(title="sentorder", analytics_enabled=False, delete_cache=(600, 600)) as pages:
+        order_page.build(engine)
+    return gr.mount_gradio_app(
+        app,
+        pages,
+        path="/",
+        theme=_THEME,
+        css="\n".join(path.read_text("utf-8") for path in [_HERE / "page.css", *components.STYLE_SHEETS]),
+        head=f"<script>{(_HERE / 'page.js').read_text('utf-8')}</script>",
+        favicon_path=str(_HERE / "icon.png"),
+        pwa=True,
+        max_file_size="5mb",
+        footer_links=[],
+        run_history=False,
+        show_error=False,
+        ssr_mode=False,
+        enable_monitoring=False,
+    )

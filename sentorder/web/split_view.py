@@ -1,0 +1,55 @@
+"""The value of the split editor: a passage, with the text that it came from."""
+
+import random
+from dataclasses import asdict, replace
+from typing import Any
+
+from sentorder.errors import InputError
+from sentorder.text.limits import MAX_ITEMS, check_characters, checked_items
+from sentorder.text.paste import Passage, parse
+
+SplitView = dict[str, Any]
+
+
+def current_view(text: str, view: SplitView | None = None) -> SplitView | None:
+    """The user's mended split if it is of this text, or else a fresh one."""
+    if isinstance(view, dict) and view.get("source") == text:
+        return view
+    if not text.strip():
+        return None
+    try:
+        passage = parse(text)
+        if len(passage.items) > MAX_ITEMS:
+            checked_items(passage.items)
+    except InputError as error:
+        return {"source": text, "problem": str(error)}
+    return {"source": text, **asdict(passage)}
+
+
+def passage_of(view: SplitView | None) -> Passage:
+    """The passage to order. The view comes from the browser, so it is checked."""
+    view = view or {"items": []}
+    if view.get("problem"):
+        raise InputError(view["problem"])
+    items = checked_items(view.get("items"))
+    labels, notes = view.get("labels"), view.get("notes") or []
+    if labels and len(labels) != len(items):
+        raise InputError("The labels do not match the items. Paste the text again.")
+    check_characters("".join([*(labels or []), *notes]))
+    return Passage(items, labels, view.get("first"), view.get("last"), notes)
+
+
+def shuffled_view(view: SplitView | None, rng: random.Random) -> SplitView:
+    """The items one a line, never as in `original`: the view before the first shuffle. Labels and pins stay put."""
+    passage = passage_of(view)
+    original = (view or {}).get("original") or view
+    free = [index for index in range(len(passage.items)) if index not in (passage.first, passage.last)]
+    if len({passage.items[index] for index in free}) < 2:
+        raise InputError("There is nothing to shuffle. Give at least 2 different sentences that are not pinned.")
+    true_order = passage_of(original).items
+    items = true_order
+    while items == true_order:
+        source = dict(zip(free, rng.sample(free, len(free)), strict=True))
+        items = [passage.items[source.get(index, index)] for index in range(len(passage.items))]
+    lines = [f"{label}. {item}" for label, item in zip(passage.labels, items, strict=True)] if passage.labels else items
+    return {"source": "\n".join(lines), **asdict(replace(passage, items=items, notes=[])), "original": original}

@@ -1,0 +1,204 @@
+"""The first page in Chromium, with the shipped models."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from texts import BAKING, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
+
+from run import find_browser
+
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=30_000)
+
+
+class FirstPage:
+    def __init__(self, page):
+        self.page = page
+        self.box = page.get_by_label("Sentences to order")
+        self.items = page.locator(".split textarea")
+        self.rows = page.locator(".sentences li")
+        self.sentences = page.locator(".sentences .text")
+        self.score = page.locator(".score[aria-busy=false]")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def order(self, text):
+        self.box.fill(text)
+        self.press("Order")
+        expect(self.score).to_be_visible()
+
+    def clipboard(self):
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+
+def centre(locator):
+    box = locator.bounding_box()
+    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_browser())
+
+
+@pytest.fixture
+def app(browser, server, request):
+    """Also checks that no script failed, and that nothing was asked of another host."""
+    options = getattr(request, "param", {"viewport": {"width": 1280, "height": 900}})
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
+    page, faults = context.new_page(), []
+    page.on("pageerror", faults.append)
+    page.on("dialog", faults.append)
+    page.on("request", lambda sent: sent.url.startswith((server.url, "data:", "blob:")) or faults.append(sent.url))
+    page.goto(server.url)
+    expect(page.get_by_text("The order appears here")).to_be_visible()
+    yield FirstPage(page)
+    context.close()
+    assert faults == []
+
+
+def test_paste_order_drag_and_copy(app, server):
+    app.order(" ".join(JUMBLED_BAKING))
+    expect(app.items).to_have_count(5)
+    expect(app.sentences).to_have_text(BAKING)
+    best = float(app.score.inner_text())
+
+    app.page.mouse.move(**centre(app.rows.nth(4)))
+    app.page.mouse.down()
+    app.page.mouse.move(**centre(app.rows.nth(0)), steps=8)
+    app.page.mouse.up()
+    moved = [BAKING[4], *BAKING[:4]]
+    expect(app.sentences).to_have_text(moved)
+    expect(app.score).to_have_text(f"{server.call('api/score', {'items': moved})[1]['coherence']:.2f}")
+    assert float(app.score.inner_text()) < best
+
+    app.press("Copy")
+    expect(app.page.get_by_role("button", name="Copied")).to_be_visible()
+    assert app.clipboard() == " ".join(moved)
+
+
+def test_keyboard_alone_and_the_score_follows_the_last_of_quick_moves(app, server):
+    app.box.fill("\n".join(JUMBLED_BAKING))
+    app.box.press("Control+Enter")
+    expect(app.sentences).to_have_text(BAKING)
+    app.rows.first.focus()
+    for key in ("ArrowDown", "End", "ArrowUp"):
+        app.page.keyboard.press(key)
+    moved = [*BAKING[1:4], BAKING[0], BAKING[4]]
+    expect(app.sentences).to_have_text(moved)
+    expect(app.page.get_by_text("Moved to place 4 of 5.")).to_be_attached()
+    expect(app.score).to_have_text(f"{server.call('api/score', {'items': moved})[1]['coherence']:.2f}")
+
+
+@pytest.mark.parametrize("app", [PHONE], indirect=True)
+def test_touch_on_a_phone(app):
+    app.order("\n".join(JUMBLED_BAKING))
+    app.rows.nth(2).tap()  # waits until the page has scrolled to the result
+    start, end = (centre(app.rows.nth(place).locator(".handle")) for place in (0, 2))
+    session = app.page.context.new_cdp_session(app.page)
+    session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [start]})
+    for step in range(1, 9):
+        point = start | {"y": start["y"] + (end["y"] - start["y"]) * step / 8}
+        session.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [point]})
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(app.sentences).to_have_text([*BAKING[1:3], BAKING[0], *BAKING[3:]])
+    app.page.get_by_text("How the search found it").tap()
+    assert app.page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
+    app.order(EXAM)
+    expect(app.page.locator(".answer")).to_have_text("Q R P")
+    expect(app.page.locator(".split .note")).to_have_text(
+        ["Left out: Arrange the sentences.", "Left out: (a) PQR (b) QRP"]
+    )
+    result = server.call("api/order", {"text": EXAM})[1]
+    app.page.get_by_role("button", name="Runner-up 1").click()
+    expect(app.sentences).to_have_text(result["alternatives"][0]["sentences"])
+
+    expect(app.page.locator(".steps table")).to_be_hidden()
+    app.page.get_by_text("How the search found it").click()
+    app.press("Step 2")
+    verified = [candidate for candidate in result["trace"]["steps"][1]["candidates"] if candidate["verified"]]
+    expect(app.page.locator(".steps .cover")).to_have_text([f"{c['coherence']:.2f}" for c in verified])
+
+
+def test_a_mended_split_is_what_gets_ordered(app):
+    app.box.fill("She dug a hole. She sowed. It rained and it grew. Delete me.")
+    app.items.nth(3).click()
+    app.press("Remove item 4")
+    app.items.nth(2).evaluate("field => field.setSelectionRange(9, 9)")
+    app.items.nth(2).press("Enter")
+    app.items.first.click()
+    app.press("Join item 1 with the next")
+    app.press("Keep item 1 last")
+    app.items.nth(1).fill("It poured")
+    app.press("Order")
+    expect(app.sentences.last).to_have_text("She dug a hole. She sowed.")
+    assert sorted(app.sentences.all_inner_texts()[:-1]) == ["It poured", "and it grew."]
+
+
+def test_shuffle_can_be_ordered_and_undone(app):
+    app.box.fill(" ".join(BAKING))
+    app.press("Shuffle")
+    expect(app.box).to_have_value(re.compile("\n"))
+    assert app.box.input_value().split("\n") != BAKING
+    assert sorted(BAKING) == sorted(app.box.input_value().split("\n"))
+    app.press("Order")
+    expect(app.page.locator(".verdict")).to_contain_text("It matches your original.")
+    app.press("Undo shuffle")
+    expect(app.box).to_have_value(" ".join(BAKING))
+
+
+def test_examples(app):
+    app.press("Try an exam question")
+    expect(app.items).to_have_count(4)
+    app.press("Order")
+    expect(app.page.locator(".answer")).to_have_text("Q P S R")
+
+
+def test_markup_stays_text(app):
+    app.order("\n".join(MARKUP))
+    assert sorted(app.sentences.all_inner_texts()) == sorted(MARKUP)
+    expect(app.items).to_have_count(3)
+    assert [item.input_value() for item in app.items.all()] == MARKUP
+    assert app.page.evaluate("JSON.stringify(localStorage)").count("onerror") == 0
+
+
+def test_bad_input_gets_a_message_and_keeps_the_text(app, tmp_path):
+    problem = app.page.locator(".problem")
+    for text, cause in (("", "empty"), ("A line.\n" * 51, "limit is 50"), ("Only this.", "only one sentence")):
+        app.box.fill(text)
+        app.press("Order")
+        expect(problem).to_contain_text(cause)
+        expect(app.box).to_have_value(text)
+    (tmp_path / "photo.png").write_bytes(bytes(range(256)))
+    app.page.locator("input[type=file]").set_input_files(tmp_path / "photo.png")
+    expect(problem).to_contain_text("photo.png is a binary file")
+    expect(app.box).to_have_value("Only this.")
+    (tmp_path / "garden.txt").write_text("\n".join(GARDEN), encoding="utf-16")
+    app.page.locator("input[type=file]").set_input_files(tmp_path / "garden.txt")
+    expect(app.box).to_have_value("\n".join(GARDEN))
+
+
+def test_long_work_shows_progress(app):
+    app.box.fill("\n".join(f"On day {day} they walked on." for day in range(1, 15)))
+    app.press("Order")
+    expect(app.page.get_by_text(re.compile(r"Placed \d+ of 14"))).to_be_visible()
+    expect(app.rows).to_have_count(14)
+
+
+def test_chromium_can_install_it_as_an_app(browser, server, tmp_path):
+    profile = browser.browser_type.launch_persistent_context(
+        tmp_path, executable_path=find_browser(), channel="chromium"
+    )
+    page = profile.new_page()
+    page.goto(server.url)
+    session = profile.new_cdp_session(page)
+    assert '"standalone"' in session.send("Page.getAppManifest")["data"]
+    assert session.send("Page.getInstallabilityErrors")["installabilityErrors"] == []
+    profile.close()
