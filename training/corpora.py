@@ -1,0 +1,33 @@
+"""Samples of the corpora, as the scripts in this folder use them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from sentorder.decoding import canonical_order
+from sentorder.evaluation.samples import Puzzle, draw_sample
+from sentorder.text.corpus import Document, read_corpus
+
+
+def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Puzzle]:
+    """The sample of `sentorder evaluate --seed 0`, with the items in the order in which models see them.
+
+    With `length`, the sample is of long passages: each source document's paragraphs, joined and cut.
+    """
+    documents = _long_passages(file, length) if length else read_corpus(file)
+    return [
+        Puzzle(puzzle.truth, [puzzle.shuffled[index] for index in canonical_order(puzzle.shuffled)])
+        for puzzle in draw_sample(documents, limit).puzzles
+    ]
+
+
+def _long_passages(file: Path, length: int) -> Iterator[Document]:
+    sources: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
+    for paragraph in read_corpus(file):
+        _, number, _ = re.split(r"(\d+)$", paragraph.id)
+        sources[paragraph.id.removesuffix(number)].append((int(number), paragraph.sentences))
+    for name, paragraphs in sources.items():
+        sentences = [sentence for _, paragraph in sorted(paragraphs) for sentence in paragraph]
+        if len(sentences) >= length:
+            yield Document(name, sentences[:length])
