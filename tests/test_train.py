@@ -60,6 +60,15 @@ def test_the_margin_loss_worked_by_hand():
     assert loss.item() == pytest.approx((0 + 0.1 + 0.35) / 3)
 
 
+def test_a_cooldown_cuts_the_schedule_short(write_recipe, tmp_path):
+    recipe, steps = Recipe.load(write_recipe("joint")).model_copy(update={"warmup": 0.2}), []
+    cut = recipe.model_copy(update={"cooldown": (6, 8)})
+    assert [loop.rate_share(step, 10, recipe) for step in (0, 2, 6, 7)] == [0.5, 1, 0.5, 0.375]
+    assert [loop.rate_share(step, 10, cut) for step in (0, 2, 6, 7)] == [0.5, 1, 0.5, 0.25]
+    train(cut, tmp_path, resume=False, on_progress=lambda _, done, total, loss: steps.append((done, total)))
+    assert steps[-1] == (8, 8)
+
+
 def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, capsys):
     for model in MODELS:
         with pytest.raises(SystemExit) as exit_info:

@@ -45,26 +45,30 @@ def fit(
     loss_of, stepper = accelerator.prepare(objective, optimizer)
     batches = objective.batches[accelerator.process_index :: accelerator.num_processes]
     steps = len(objective.batches) // accelerator.num_processes
+    end = min(steps, recipe.cooldown[1]) if recipe.cooldown else steps
     saved_at = time.monotonic()
-    for step in range(start, steps):
+    for step in range(start, end):
         torch.manual_seed(hash((recipe.seed, step, accelerator.process_index)))
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
-            group["lr"] = peak * _schedule(step, steps, recipe.warmup)
+            group["lr"] = peak * rate_share(step, steps, recipe)
         loss = loss_of(batches[step])
         accelerator.backward(loss)
         accelerator.clip_grad_norm_(objective.parameters(), 1.0)
         stepper.step()
         stepper.zero_grad()
-        due = step + 1 == steps or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+        due = step + 1 == end or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
         if due and accelerator.is_main_process:
             _save(checkpoint, objective.model, optimizer, recipe, step + 1)
             saved_at = time.monotonic()
-        on_progress("Training", step + 1, steps, loss.item())
+        on_progress("Training", step + 1, end, loss.item())
 
 
-def _schedule(step: int, steps: int, warmup: float) -> float:
-    """Linear warm-up, then linear decay to zero."""
-    warmup_steps = max(1.0, warmup * steps)
+def rate_share(step: int, steps: int, recipe: Recipe) -> float:
+    """Linear warm-up, then linear decay to zero at the last step or at the cooldown's."""
+    if recipe.cooldown and step > recipe.cooldown[0]:
+        start, end = recipe.cooldown
+        return rate_share(start, steps, recipe) * (end - step) / (end - start)
+    warmup_steps = max(1.0, recipe.warmup * steps)
     return min((step + 1) / warmup_steps, (steps - step) / max(1.0, steps - warmup_steps), 1.0)
 
 

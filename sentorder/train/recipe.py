@@ -7,7 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
 
 from sentorder.errors import InputError
 from sentorder.text.corpus import read_corpus
@@ -50,6 +59,14 @@ class Recipe(_Table):
     weight_decay: NonNegativeFloat = 0.01
     warmup: float = Field(0.05, ge=0, le=1)
     seed: int = 0
+    cooldown: tuple[PositiveInt, PositiveInt] | None = None  # cuts a run short: the rate falls to 0 between these steps
+
+    @field_validator("cooldown")
+    @classmethod
+    def _runs_forward(cls, cooldown: tuple[int, int] | None) -> tuple[int, int] | None:
+        if cooldown and cooldown[0] >= cooldown[1]:
+            raise ValueError("the first step must come before the second")
+        return cooldown
 
     @classmethod
     def load(cls, path: Path, data: Path | None = None) -> "Recipe":
@@ -73,8 +90,8 @@ class Recipe(_Table):
         return recipe
 
     def fingerprint(self) -> str:
-        """The same wherever the corpora lie."""
-        return fingerprint(self.model_dump(exclude={"data"}))
+        """The same wherever the corpora lie, and when a cooldown is added to a run under way."""
+        return fingerprint(self.model_dump(exclude={"data", "cooldown"}))
 
     def token_budgets(self) -> Iterator[tuple[list[list[str]], float]]:
         """Each corpus's documents, with the number of tokens to draw from them."""
