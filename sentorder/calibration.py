@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sentorder.errors import ModelError
-from sentorder.search import Candidate, ChainScores, Prefix, Verdict, Verifier
+from sentorder.search import Candidate, Prefix, Verdict, Verifier
 
 FORMAT_VERSION = 1
 MAX_LEAD = 8.0
@@ -20,9 +20,7 @@ EvidenceFor = Callable[[Sequence[Prefix]], Sequence[tuple[float, float]]]  # (li
 
 @dataclass(frozen=True)
 class Calibration:
-    precedes: float  # the weight of Joint's "precedes" terms at five items
-    precedes_decay: float  # it falls as items ** -decay, because pairs outnumber items
-    follows: float  # the weight of its "follows", "first" and "last" terms
+    joint: Sequence[float]  # the weights of its "precedes", "follows", "first" and "last" terms
     likelihood: float
     graph: float
     coherence: Sequence[float]  # logistic weights for `coherence_features`
@@ -41,9 +39,6 @@ class Calibration:
 
     def save(self, path: Path) -> None:
         path.write_text(json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=2) + "\n", encoding="utf-8")
-
-    def weigh(self, scores: ChainScores) -> ChainScores:
-        return scores.weighted(self.precedes * (len(scores.first) / 5) ** -self.precedes_decay, self.follows)
 
     def verifier(self, evidence_for: EvidenceFor, size: int) -> Verifier:
         """CoVer for a passage of `size` items in canonical order."""

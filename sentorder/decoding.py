@@ -10,19 +10,18 @@ from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Step, Trace
 
 UNVERIFIED_BEAM = Beam(size=16)
 NARROWEST_BEAM = 2
+FULL_BEAM_CHARACTERS = 450  # a longer passage narrows the beam, by the root of its length
+
+# Likelihoods rank complete orders well, but mislead between prefixes that hold different items.
+PREFIX_TRUST = {"likelihood": 0.0, "graph": 0.5}
 
 
 class Effort(NamedTuple):
     beam_size: int
     margin: float
-    characters: int  # about how much text the verifier may read in all; a long passage narrows the beam to fit
 
 
-EFFORT_LEVELS = {
-    "fast": Effort(beam_size=3, margin=3.0, characters=5_000),
-    "balanced": Effort(beam_size=8, margin=4.0, characters=18_000),
-    "best": Effort(beam_size=16, margin=7.0, characters=80_000),
-}
+EFFORT_LEVELS = {"fast": Effort(4, margin=2.0), "balanced": Effort(8, margin=3.0), "best": Effort(24, margin=6.0)}
 
 
 def canonical_order(items: Sequence[str], first: int | None = None, last: int | None = None) -> list[int]:
@@ -32,12 +31,13 @@ def canonical_order(items: Sequence[str], first: int | None = None, last: int | 
 
 def choose_beam(items: Sequence[str], options: Options) -> Beam:
     if options.beam_size:
-        return Beam(options.beam_size, shortlist=options.beam_size)
+        return Beam(options.beam_size, shortlist=options.beam_size, trust=PREFIX_TRUST)
     if not options.verify:
         return UNVERIFIED_BEAM
     effort = EFFORT_LEVELS[options.effort]
-    size = max(NARROWEST_BEAM, min(effort.beam_size, effort.characters // sum(map(len, items))))
-    return Beam(size, shortlist=size, margin=effort.margin)
+    narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5
+    size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
+    return Beam(size, shortlist=size, margin=effort.margin, trust=PREFIX_TRUST)
 
 
 def decode(
@@ -49,6 +49,6 @@ def decode(
     pins: Pins | None = None,
     on_step: Callable[[Step], None] | None = None,
 ) -> Trace:
-    proposer = ChainProposer(calibration.weigh(scores), pins)
+    proposer = ChainProposer(scores.weighted(*calibration.joint), pins)
     verifier = calibration.verifier(evidence_for, len(items)) if evidence_for else None
     return beam_search(items, proposer, beam, verifier=verifier, pins=pins, on_step=on_step)

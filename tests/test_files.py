@@ -57,6 +57,12 @@ def test_a_bad_row_is_named_by_file_and_line(tmp_path, row):
         list(read_corpus(tmp_path / "corpus.jsonl"))
 
 
+def test_a_stray_nul_does_not_cost_a_corpus(tmp_path):
+    sentences = ["The \0rst ligature was lost on the way out of a PDF.", "The rest is sound."]
+    (tmp_path / "corpus.jsonl").write_text(json.dumps({"sentences": sentences}))
+    assert next(read_corpus(tmp_path / "corpus.jsonl")).sentences == sentences
+
+
 def test_a_cut_off_corpus_is_refused(tmp_path):
     (tmp_path / "corpus.gz").write_bytes(gzip.compress(b'{"sentences": ["a", "b"]}\n' * 50)[:-12])
     with pytest.raises(InputError, match="cut-off"):

@@ -25,14 +25,12 @@ from sentorder.models.model_set import CALIBRATION, ModelSet
 from sentorder.options import Options
 from sentorder.search import Candidate, ChainProposer, ChainScores, Prefix
 
-DOCUMENTS = {"roc": 220, "nips": 50, "wikipedia": 60, "simplewiki": 25, "openstax": 25, "storybooks": 25, "onestop": 15}
+DOCUMENTS = {"roc": 220, "nips": 35, "wikipedia": 35, "simplewiki": 15, "openstax": 15, "storybooks": 15, "onestop": 10}
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
 START = Calibration(
-    precedes=0.5,
-    precedes_decay=1,
-    follows=0.5,
-    likelihood=0.4,
-    graph=0.8,
+    joint=[0.1, 0.5, 1.5, 0.5],
+    likelihood=0.6,
+    graph=4.0,
     coherence=[0] * 5,
     confidence=[],
     unverified_confidence=[],
@@ -56,7 +54,7 @@ class Case:
     def is_right(self, order: Prefix) -> bool:
         return all(self.items[a] == self.items[b] for a, b in zip(order, self.truth, strict=True))
 
-    def search(self, reading: CoverReading, calibration: Calibration, rng: random.Random) -> tuple[Prefix, Prefix]:
+    def search(self, reading: CoverReading, calibration: Calibration) -> tuple[Prefix, Prefix]:
         """Run the default search. Returns a prefix of the true order and a wrong one of the same length, both read."""
 
         def evidence_for(prefixes: Sequence[Prefix]) -> list[Evidence]:
@@ -65,6 +63,7 @@ class Case:
 
         beam = choose_beam(self.items, Options())
         self.finalists = decode(self.items, self.scores, evidence_for, calibration, beam).finalists
+        rng = random.Random(self.items[0])
         length = rng.choice([len(self.truth), rng.randint(1, len(self.truth))])
         right = wrong = self.truth[:length]
         while wrong == right:
@@ -82,18 +81,11 @@ class Case:
 def fit_proposer(cases: Sequence[Case]) -> Calibration:
     """The weights under which Joint gives the true orders the highest probability."""
 
-    def calibration(weights: np.ndarray) -> Calibration:
-        precedes, decay, follows = rounded(weights)
-        return replace(START, precedes=precedes, precedes_decay=decay, follows=follows)
-
     def loss(weights: np.ndarray) -> float:
-        proposers = [(ChainProposer(calibration(weights).weigh(case.scores)), case.truth) for case in cases]
+        proposers = [(ChainProposer(case.scores.weighted(*weights)), case.truth) for case in cases]
         return -sum(proposer(truth[:place])[item] for proposer, truth in proposers for place, item in enumerate(truth))
 
-    start = [START.precedes, START.precedes_decay, START.follows]
-    return calibration(
-        minimize(loss, start, method="COBYQA", options={"final_tr_radius": 0.01, "initial_tr_radius": 0.2}).x
-    )
+    return replace(START, joint=rounded(minimize(loss, START.joint, bounds=[(0, None)] * 4, tol=1e-4).x))
 
 
 def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:
@@ -128,8 +120,7 @@ def rounded(weights: np.ndarray) -> list[float]:
 
 def fit(models: ModelSet, cases: Sequence[Case]) -> Calibration:
     calibration = fit_proposer(cases)
-    rng = random.Random(0)
-    contrasts = [case.search(models.cover.read(case.items), calibration, rng) for case in track(cases, "Searching")]
+    contrasts = [case.search(models.cover.read(case.items), calibration) for case in track(cases, "Searching")]
     likelihood, graph = weights = fit_verifier(cases, terms=[0, 1])
     calibration = replace(calibration, likelihood=likelihood, graph=graph)
     coherence = [

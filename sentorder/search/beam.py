@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
 from sentorder.search.constraints import Pins
@@ -31,6 +31,9 @@ class Beam:
     size: int  # prefixes kept after a step
     shortlist: int | None = None  # most candidates that the verifier reads in a step; None: all
     margin: float = math.inf  # a candidate this far behind the most promising one is not shortlisted
+    trust: Mapping[str, float] = field(
+        default_factory=dict
+    )  # how far a term counts towards the shortlist; by default 1
 
 
 def beam_search(
@@ -46,7 +49,7 @@ def beam_search(
     steps: list[Step] = []
     kept = [Candidate((), {"proposer": 0.0})]
     for position in range(len(items)):
-        extensions = sorted(_extend(kept, proposer, pins or Pins()), key=lambda extension: -extension.promise)
+        extensions = sorted(_extend(kept, proposer, pins or Pins(), beam), key=lambda extension: -extension.promise)
         if not extensions:
             raise ValueError(f"The proposer offers no item that the pins allow at position {position}.")
         shortlist, rest = _shortlist(extensions, items, beam)
@@ -66,15 +69,16 @@ def beam_search(
 
 class _Extension(NamedTuple):
     candidate: Candidate
-    promise: float  # the parent's total, verifier included, plus the proposer's score for the new item
+    promise: float  # the parent's trusted terms, plus the proposer's score for the new item
 
 
-def _extend(parents: Sequence[Candidate], proposer: Proposer, pins: Pins) -> Iterator[_Extension]:
+def _extend(parents: Sequence[Candidate], proposer: Proposer, pins: Pins, beam: Beam) -> Iterator[_Extension]:
     for parent in parents:
+        promise = sum(beam.trust.get(name, 1.0) * term for name, term in parent.terms.items())
         for item, score in proposer(parent.prefix).items():
             if item not in parent.prefix and pins.allow(len(parent.prefix), item):
                 candidate = Candidate((*parent.prefix, item), {"proposer": parent.terms["proposer"] + score})
-                yield _Extension(candidate, parent.total + score)
+                yield _Extension(candidate, promise + score)
 
 
 def _shortlist(

@@ -25,8 +25,8 @@ class ChainScores:
     first: Scores  # (n,)
     last: Scores  # (n,)
 
-    def weighted(self, precedes: float, follows: float) -> "ChainScores":
-        return ChainScores(precedes * self.precedes, follows * self.follows, follows * self.first, follows * self.last)
+    def weighted(self, precedes: float, follows: float, first: float, last: float) -> "ChainScores":
+        return ChainScores(precedes * self.precedes, follows * self.follows, first * self.first, last * self.last)
 
 
 class ChainProposer:

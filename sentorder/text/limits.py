@@ -21,8 +21,8 @@ def check_length(characters: int) -> None:
 
 
 def check_characters(text: str) -> None:
-    if "\0" in text:
-        raise InputError("The text holds a NUL character, so it looks like binary data. Give plain text.")
+    if text.count("\0") > len(text) / 20:  # text from a PDF can hold a stray one
+        raise InputError("The text is full of NUL characters, so it looks like binary data. Give plain text.")
     try:
         text.encode()
     except UnicodeEncodeError as error:
