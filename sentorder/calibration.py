@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from sentorder.errors import ModelError
-from sentorder.search import Candidate, Prefix, Verdict, Verifier
+from sentorder.search import Prefix, Trace, Verdict, Verifier
 
 FORMAT_VERSION = 1
 MAX_LEAD = 8.0
@@ -54,11 +54,11 @@ class Calibration:
 
         return verify
 
-    def probability_right(self, finalists: Sequence[Candidate], free_items: int) -> float:
+    def probability_right(self, trace: Trace, free_items: int) -> float:
         if free_items < 2:
             return 1.0
-        weights = self.confidence if finalists[0].verified else self.unverified_confidence
-        return _logistic(weights, confidence_features(finalists, free_items))
+        weights = self.confidence if trace.finalists[0].verified else self.unverified_confidence
+        return _logistic(weights, confidence_features(trace, free_items))
 
 
 def reference_order(size: int) -> Prefix:
@@ -76,10 +76,10 @@ def coherence_features(verifier_total: float, length: int, reference: tuple[floa
     return [1.0, verifier_total / length, 1 / length, likelihood / (read - 1) * (length - 1) / length, logit / read]
 
 
-def confidence_features(finalists: Sequence[Candidate], free_items: int) -> list[float]:
+def confidence_features(trace: Trace, free_items: int) -> list[float]:
     """The winner's lead over all runners-up together, the proposer's belief in it, and the number of orders."""
-    best, *others = finalists
-    belief = min(best.terms["proposer"], -1e-4)
+    best, *others = trace.finalists
+    belief = min(trace.proposer_log_probability(best.prefix), -1e-4)
     if others:
         lead = best.total - np.logaddexp.reduce([other.total for other in others])
     else:  # a beam of one has only the proposer's odds to go by

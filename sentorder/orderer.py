@@ -58,7 +58,7 @@ class Orderer:
             long_items = self._models.joint.long_items(texts)
         notes = [*passage.notes, *language_notes(texts), *(_shortened(passage, index) for index in long_items)]
         free_items = len({text for index, text in enumerate(texts) if index not in (first, last)})
-        confidence = self._models.calibration.probability_right(trace.finalists, free_items)
+        confidence = self._models.calibration.probability_right(trace, free_items)
         return Result(texts, trace, confidence, passage.labels, list(dict.fromkeys(notes)))
 
     def order_many(self, documents: Iterable[Sequence[str] | Passage], **options: Any) -> list[Result]:

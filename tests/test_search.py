@@ -87,6 +87,23 @@ def test_the_trace_holds_every_candidate_and_its_fate(problem, size, spare, marg
         parents = {c.prefix for c in step.kept}
 
 
+def test_unnormalised_scores_still_give_probabilities():
+    trace = beam_search("abc", lambda prefix: dict.fromkeys(range(3), -7.0), EVERYTHING)
+    assert trace.proposer_log_probability((2, 0, 1)) == pytest.approx(math.log(1 / 6))
+
+
+def test_a_distrusted_term_ranks_but_does_not_choose_the_shortlist():
+    def likes_one_first(prefixes):
+        return [Verdict({"liking": 5.0 * (prefix[0] == 1)}, 0.5) for prefix in prefixes]
+
+    def second_step(trust):
+        beam = Beam(2, shortlist=2, trust={"liking": trust})
+        trace = beam_search("abc", lambda prefix: {0: 0, 1: -1, 2: -3}, beam, verifier=likes_one_first)
+        return [candidate.prefix for candidate in trace.steps[1].kept]
+
+    assert (second_step(1), second_step(0)) == ([(1, 0), (1, 2)], [(1, 0), (0, 1)])
+
+
 def test_the_verifier_rescues_a_prefix_that_the_proposer_would_drop():
     def proposer(prefix):
         return {item: -float(item) for item in range(3)}

@@ -23,7 +23,7 @@ from sentorder.evaluation.metrics import true_positions
 from sentorder.models.cover import CoverReading, Evidence
 from sentorder.models.model_set import CALIBRATION, ModelSet
 from sentorder.options import Options
-from sentorder.search import Candidate, ChainProposer, ChainScores, Prefix
+from sentorder.search import Candidate, ChainProposer, ChainScores, Prefix, Step, Trace
 
 DOCUMENTS = {"roc": 220, "nips": 35, "wikipedia": 35, "simplewiki": 15, "openstax": 15, "storybooks": 15, "onestop": 10}
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
@@ -45,7 +45,11 @@ class Case:
     truth: Prefix
     scores: ChainScores
     evidence: dict[Prefix, Evidence] = field(default_factory=dict)
-    finalists: list[Candidate] = field(default_factory=list)
+    trace: Trace = field(init=False)
+
+    @property
+    def finalists(self) -> list[Candidate]:
+        return self.trace.finalists
 
     @property
     def reference(self) -> Evidence:
@@ -62,7 +66,7 @@ class Case:
             return [self.evidence[prefix] for prefix in prefixes]
 
         beam = choose_beam(self.items, Options())
-        self.finalists = decode(self.items, self.scores, evidence_for, calibration, beam).finalists
+        self.trace = decode(self.items, self.scores, evidence_for, calibration, beam)
         rng = random.Random(self.items[0])
         length = rng.choice([len(self.truth), rng.randint(1, len(self.truth))])
         right = wrong = self.truth[:length]
@@ -71,11 +75,11 @@ class Case:
         evidence_for([right, wrong])
         return right, wrong
 
-    def reranked(self, calibration: Calibration) -> list[Candidate]:
+    def reranked(self, calibration: Calibration) -> Trace:
         verifier = calibration.verifier(lambda orders: [self.evidence[order] for order in orders], len(self.items))
         verdicts = verifier([candidate.prefix for candidate in self.finalists])
         rescored = [replace(c, terms={**c.terms, **v.terms}) for c, v in zip(self.finalists, verdicts, strict=True)]
-        return sorted(rescored, key=lambda candidate: -candidate.total)
+        return Trace([*self.trace.steps[:-1], Step(sorted(rescored, key=lambda candidate: -candidate.total))])
 
 
 def fit_proposer(cases: Sequence[Case]) -> Calibration:
@@ -108,10 +112,10 @@ def fit_logistic(features: ArrayLike, outcomes: ArrayLike) -> list[float]:
     return rounded(minimize(lambda w: -log_expit(signed @ w).sum() + 0.1 * w @ w, np.zeros(signed.shape[1])).x)
 
 
-def fit_confidence(cases: Sequence[Case], finalists: Sequence[list[Candidate]]) -> list[float]:
-    results = list(zip(cases, finalists, strict=True))
-    features = [confidence_features(found, len(case.items)) for case, found in results]
-    return fit_logistic(features, [case.is_right(found[0].prefix) for case, found in results])
+def fit_confidence(cases: Sequence[Case], traces: Sequence[Trace]) -> list[float]:
+    results = list(zip(cases, traces, strict=True))
+    features = [confidence_features(trace, len(case.items)) for case, trace in results]
+    return fit_logistic(features, [case.is_right(trace.finalists[0].prefix) for case, trace in results])
 
 
 def rounded(weights: np.ndarray) -> list[float]:
@@ -135,7 +139,7 @@ def fit(models: ModelSet, cases: Sequence[Case]) -> Calibration:
         calibration,
         coherence=fit_logistic(coherence, [True, False] * len(cases)),
         confidence=fit_confidence(cases, [case.reranked(calibration) for case in cases]),
-        unverified_confidence=fit_confidence(cases, [trace.finalists for trace in unverified]),
+        unverified_confidence=fit_confidence(cases, unverified),
     )
 
 

@@ -64,7 +64,7 @@ def main(
             trace = decode(items, scores, reading if options.verify else None, weights, choose_beam(items, options))
             orders[name].append(([items[index] for index in trace.finalists[0].prefix], puzzle.truth))
             if name == DEFAULT:
-                confidences.append(calibration.probability_right(trace.finalists, len(set(items))))
+                confidences.append(calibration.probability_right(trace, len(set(items))))
         if ablations:
             preferences.append(graph_prefers_truth(reading, tuple(true_positions(puzzle.truth, items)), rng))
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 Prefix = tuple[int, ...]
 
 
@@ -52,6 +54,14 @@ class Trace:
     def finalists(self) -> list[Candidate]:
         """The complete orders that were kept, best first."""
         return self.steps[-1].kept
+
+    def proposer_log_probability(self, order: Prefix) -> float:
+        """Of an order that the search reached: at each step, its share among the extensions of its own prefix."""
+        total = 0.0
+        for length, step in enumerate(self.steps, start=1):
+            scores = {c.prefix: c.terms["proposer"] for c in step.candidates if c.prefix[:-1] == order[: length - 1]}
+            total += scores[order[:length]] - np.logaddexp.reduce(list(scores.values()))
+        return float(total)
 
     def renumbered(self, numbers: Sequence[int]) -> "Trace":
         """The same search with item i called `numbers[i]`."""

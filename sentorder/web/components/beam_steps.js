@@ -52,7 +52,7 @@ function beamSteps(result) {
       "p",
       { class: "hint" },
       "Each step adds one sentence. The proposer suggests it, and CoVer reads the most promising orders and adds " +
-        "its likelihood and graph terms. The highest totals are kept. ★ leads to the answer.",
+        "its likelihood and graph terms. The highest total at the last step wins. ★ leads to the answer.",
     ),
     h("div", { class: "tabs" }, h("span", { class: "hint" }, "Step"), tabs),
     body,
