@@ -15,6 +15,10 @@ FULL_BEAM_CHARACTERS = 450  # a longer passage narrows the beam, by the root of 
 # Likelihoods rank complete orders well, but mislead between prefixes that hold different items.
 PREFIX_TRUST = {"likelihood": 0.0, "graph": 0.5}
 
+# In a long passage a narrow beam strings good joins into misplaced runs, unless Joint's overall order leads.
+LONG_PASSAGE_ITEMS = 16
+LONG_PRECEDES_BOOST = 10
+
 
 class Effort(NamedTuple):
     beam_size: int
@@ -49,6 +53,8 @@ def decode(
     pins: Pins | None = None,
     on_step: Callable[[Step], None] | None = None,
 ) -> Trace:
-    proposer = ChainProposer(scores.weighted(*calibration.joint), pins)
+    precedes, *others = calibration.joint
+    boost = LONG_PRECEDES_BOOST if len(items) >= LONG_PASSAGE_ITEMS else 1
+    proposer = ChainProposer(scores.weighted(boost * precedes, *others), pins)
     verifier = calibration.verifier(evidence_for, len(items)) if evidence_for else None
     return beam_search(items, proposer, beam, verifier=verifier, pins=pins, on_step=on_step)

@@ -1,4 +1,4 @@
-"""Time and peak memory of the default search, warm. Run it on an idle machine.
+"""Time, peak memory and τ of the default search, warm. Run it on an idle machine.
 
 python training/benchmark.py CORPORA
 """
@@ -14,6 +14,7 @@ import typer
 from corpora import puzzles
 
 from sentorder import Orderer
+from sentorder.evaluation.metrics import measure
 
 
 def peak_gigabytes() -> float:
@@ -24,24 +25,25 @@ def peak_gigabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
 
 
-def main(corpora: Path, threads: int = 2) -> None:
+def main(corpora: Path, threads: int = 2, long_passages: int = 4) -> None:
     torch.set_num_threads(threads)
     workloads = {
-        "5 short sentences": puzzles(corpora / "roc" / "valid.jsonl.gz", 30),
-        "12 sentences": puzzles(corpora / "openstax" / "valid.jsonl.gz", 3, length=12),
-        "50 sentences": puzzles(corpora / "openstax" / "valid.jsonl.gz", 3, length=50),
+        "5 short sentences": puzzles(corpora / "roc" / "test.jsonl.gz", 30),
+        "20 sentences": puzzles(corpora / "openstax" / "test.jsonl.gz", long_passages, length=20),
+        "50 sentences": puzzles(corpora / "openstax" / "test.jsonl.gz", long_passages, length=50),
     }
     orderer = Orderer(device="cpu")
     orderer.order(["This warms the models up.", "Then they are ready."])
-    print(f"| Passage | Runs | Median | Slowest | Peak memory |\n|{'---|' * 5}")
+    print(f"| Passage | Passages | Median | Slowest | Peak memory | τ |\n|{'---|' * 6}")
     for name, sample in workloads.items():
-        seconds = []
+        seconds, orders = [], []
         for puzzle in sample:
             start = time.perf_counter()
-            orderer.order(puzzle.shuffled)
+            orders.append((orderer.order(puzzle.shuffled).sentences, puzzle.truth))
             seconds.append(time.perf_counter() - start)
+        times = f"{median(seconds):.2f} s | {max(seconds):.2f} s"
         print(
-            f"| {name} | {len(seconds)} | {median(seconds):.2f} s | {max(seconds):.2f} s | {peak_gigabytes():.2f} GB |"
+            f"| {name} | {len(sample)} | {times} | {peak_gigabytes():.2f} GB | {measure(orders).tau:.2f} |", flush=True
         )
 
 

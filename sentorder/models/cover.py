@@ -32,7 +32,7 @@ class CoverReading:
         self._tree = tree
         self._singles = [(item,) for item in range(size)]
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def __call__(self, prefixes: Sequence[Prefix]) -> list[Evidence]:
         paths = self._tree.read([*self._singles, *prefixes])
         alone, paths = [path[0].log_likelihood for path in paths[: len(self._singles)]], paths[len(self._singles) :]

@@ -86,7 +86,7 @@ class Joint(Storable):
         """The indices of the items that `encode` shortens."""
         return [index for index, ids in enumerate(tokenize(self.tokenizer, items)) if len(ids) > MAX_ITEM_TOKENS]
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def read(self, items: Sequence[str], on_progress: Callable[[float], object] | None = None) -> ChainScores:
         """Score a passage of any length: where it needs several passes, their logits are averaged."""
         encoded = self.encode(items)

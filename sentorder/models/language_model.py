@@ -110,7 +110,7 @@ class PrefixTree:
                 tokens -= len(self._ids(node))
                 del self._memory[node]
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def _run(self, nodes: list[Prefix]) -> None:
         model = self._lm.model
         past = list(dict.fromkeys(seen for node in nodes for seen in self._context(node) if seen not in nodes))
@@ -137,7 +137,7 @@ class PrefixTree:
                 (self._memory[node[:-1]].last_output[None], own[:-1]) for node, own in zip(nodes, outputs, strict=True)
             ]
             logits = model.get_output_embeddings()(torch.cat([part for parts in before for part in parts]))
-            log_probabilities = -nn.functional.cross_entropy(logits.float(), ids, reduction="none")
+            log_probabilities = _log_probabilities(logits.float(), ids)
         states = output.hidden_states[self._lm.layer][0].float()
         states = nn.functional.rms_norm(states, states.shape[-1:])  # a few tokens have huge norms
         for node, own, logs in zip(nodes, states.split(lengths), log_probabilities.split(lengths), strict=True):
@@ -162,3 +162,9 @@ class PrefixTree:
             for layer, (keys, values) in enumerate(torch.cat([self._memory[node].keys_values for node in past], dim=3)):
                 cache.update(keys[None], values[None], layer)
         return cache
+
+
+def _log_probabilities(logits: Tensor, ids: Tensor) -> Tensor:
+    """Of each row's id. Works in place, since the logits are by far a pass's largest tensor."""
+    logits -= logits.amax(dim=1, keepdim=True)
+    return logits.gather(1, ids[:, None])[:, 0] - logits.exp_().sum(dim=1).log()
