@@ -90,6 +90,8 @@ def test_fixed_ends(labels, first, last, between):
         ["J. Moreno rang.", "T. Adeyemi answered."],
         ["There are two reasons: (1) it is cheap, and (2) it is fast.", "We bought it."],
         ["A dog barked.", "I woke up.", "A cat ran."],
+        ["It sprouted in May.", "Mira waved to me.", "Tom was ill.", "Ada said no.", "So did I.", "Ben likes art."],
+        ["It was Leeds vs. York at St. Anne's.", "Mr. Obi came at 5 p.m. sharp."],
         ["3 boys came.", "4 girls left."],
         ["1990 was dry.", "1991 was wet."],
         ["2.5 litres went in.", "3.5 litres came out."],

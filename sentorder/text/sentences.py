@@ -26,6 +26,11 @@ _MISSED_CUTS = re.compile(
     r"|(?<=[.!?][)\]]) +(?=[A-Z“\"])"  # after a sentence in brackets
 )
 _NOT_PROSE = re.compile(r"://|www\.|[@\\_=]|\w\.\w+\.\w")  # addresses and code
+# sentencex reads "me.", "ill." and "May." as Maine, Illinois and a shortened month.
+_LAST_WORD = re.compile(
+    r"(?<![\w.])(?!(?:mrs?|ms|dr|prof|st|mt|vs|cf|viz|ca|esp|incl|approx)\.)"
+    r"(?:[a-z]{2,}|May|Jan|Al|Art|OK|Miss|(?<=[a-z] )I)(?=\. +[\"“‘']?[A-Z])"
+)
 _INCH_MARK = re.compile(r'(?<=\d)"')
 
 
@@ -36,7 +41,7 @@ def ends_sentence(text: str) -> bool:
 
 def split_sentences(line: str) -> list[str]:
     """The sentences of one line whose only white space is plain spaces. No character but a space is lost."""
-    masked = _mask_inch_marks(line)
+    masked = _LAST_WORD.sub(lambda word: "9" * len(word[0]), _mask_inch_marks(line))
     cuts = {boundary["end_index"] for boundary in sentencex.get_sentence_boundaries("en", masked)}
     cuts |= {
         match.end() for match in _MISSED_CUTS.finditer(masked) if not _NOT_PROSE.search(_word_at(line, match.start()))
