@@ -11,6 +11,8 @@ from contextlib import contextmanager
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["browsing"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 

@@ -3,14 +3,11 @@
 import re
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import PHONE, centre
+from playwright.sync_api import expect
 from texts import BAKING, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
 
 from run import find_browser
-
-PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobile": True}
-
-expect.set_options(timeout=30_000)
 
 
 class FirstPage:
@@ -34,31 +31,11 @@ class FirstPage:
         return self.page.evaluate("navigator.clipboard.readText()")
 
 
-def centre(locator):
-    box = locator.bounding_box()
-    return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser())
-
-
 @pytest.fixture
-def app(browser, server, request):
-    """Also checks that no script failed, and that nothing was asked of another host."""
-    options = getattr(request, "param", {"viewport": {"width": 1280, "height": 900}})
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], **options)
-    page, faults = context.new_page(), []
-    page.on("pageerror", faults.append)
-    page.on("dialog", faults.append)
-    page.on("request", lambda sent: sent.url.startswith((server.url, "data:", "blob:")) or faults.append(sent.url))
-    page.goto(server.url)
+def app(open_page, server, request):
+    page = open_page(server.url, **getattr(request, "param", {}))
     expect(page.get_by_text("The order appears here")).to_be_visible()
-    yield FirstPage(page)
-    context.close()
-    assert faults == []
+    return FirstPage(page)
 
 
 def test_paste_order_drag_and_copy(app, server):

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from sentorder.cli import exchange, retrain, upkeep
 from sentorder.cli.evaluate import evaluate
 from sentorder.cli.order import order
 from sentorder.cli.serve import serve
@@ -19,6 +20,8 @@ app = typer.Typer(
 )
 for command in (serve, order, evaluate, train):
     app.command()(command)
+for group in (exchange, retrain, upkeep):
+    app.add_typer(group.commands)
 
 
 def main(arguments: list[str] | None = None) -> None:

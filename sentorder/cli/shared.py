@@ -18,6 +18,7 @@ Effort = Annotated[str, Option(help=f"Time against quality: {', '.join(EFFORTS)}
 BeamSize = Annotated[int | None, Option(help="A fixed beam size, in place of the effort's.")]
 Models = Annotated[Path | None, Option(help="A folder of models to use in place of the shipped ones.")]
 Device = Annotated[str | None, Option(help="cpu, cuda or mps. By default, the best that is present.")]
+Db = Annotated[str | None, Option(help="An SQLite file or a PostgreSQL URL. By default, a file in SENTORDER_HOME.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

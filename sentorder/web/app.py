@@ -5,8 +5,9 @@ from pathlib import Path
 import gradio as gr
 from fastapi import FastAPI
 
-from sentorder.web import api, components, order_page
-from sentorder.web.engine import Engine
+from sentorder.web import api, components
+from sentorder.web.pages import PAGES
+from sentorder.web.services import Services
 
 _HERE = Path(__file__).parent
 
@@ -30,11 +31,20 @@ _THEME = gr.themes.Base(
 )
 
 
-def create_app(engine: Engine) -> FastAPI:
+def create_app(services: Services) -> FastAPI:
     app = FastAPI(title="sentorder", openapi_url=None)  # its documentation pages load scripts from the internet
-    app.include_router(api.routes(engine))
+    app.include_router(api.routes(services.engine))
+    for page in PAGES:
+        if hasattr(page.module, "routes"):
+            app.include_router(page.module.routes(services))
+    first, *others = PAGES
     with gr.Blocks(title="sentorder", analytics_enabled=False, delete_cache=(600, 600)) as pages:
-        order_page.build(engine)
+        gr.Navbar(main_page_name=first.title)
+        first.module.build(services)
+    for page in others:
+        with pages.route(page.title, page.path):
+            gr.Navbar(main_page_name=first.title)
+            page.module.build(services)
     return gr.mount_gradio_app(
         app,
         pages,

@@ -13,8 +13,8 @@ from sentorder.result import separator
 from sentorder.text.files import open_binary, read_passage
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
 from sentorder.text.paste import LEFT_OUT
-from sentorder.web import components
-from sentorder.web.engine import Engine
+from sentorder.web.components import component
+from sentorder.web.services import Services
 from sentorder.web.split_view import SplitView, current_view, passage_of, shuffled_view
 
 _MASTHEAD = """
@@ -27,7 +27,8 @@ _PLACEHOLDER = (
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 
 
-def build(engine: Engine) -> None:
+def build(services: Services) -> None:
+    engine = services.engine
     examples = json.loads((ASSETS / "examples" / "examples.json").read_text("utf-8"))
     gr.HTML(_MASTHEAD, elem_id="masthead", js_on_load=None)
     with gr.Row(elem_id="columns"):
@@ -47,9 +48,9 @@ def build(engine: Engine) -> None:
                 open_button = gr.UploadButton("Open…", min_width=90)
             with gr.Row(elem_id="examples"):
                 example_buttons = {gr.Button(f"Try {name}", size="sm"): example for name, example in examples.items()}
-            split = components.split_editor()
+            split = component("split", ["split_editor"])
         with gr.Column(scale=6, min_width=300):
-            result = components.ordered_list()
+            result = component("result", ["sortable", "beam_steps", "ordered_list"])
 
     def order(text: str, view: SplitView | None, progress: gr.Progress = gr.Progress()) -> dict[str, Any]:  # noqa: B008
         try:

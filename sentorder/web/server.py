@@ -11,6 +11,7 @@ import uvicorn
 
 from sentorder.errors import InputError
 from sentorder.web.engine import Engine
+from sentorder.web.services import Services
 
 DEFAULT_PORTS = range(7860, 7880)
 
@@ -23,7 +24,9 @@ def serve(host: str, port: int | None, *, open_browser: bool, models: Path | Non
     from sentorder.web.app import create_app  # slow, so only once the port is ours
 
     engine = Engine(models, device)
-    server = uvicorn.Server(uvicorn.Config(create_app(engine), log_level="warning", timeout_graceful_shutdown=2))
+    server = uvicorn.Server(
+        uvicorn.Config(create_app(Services(engine)), log_level="warning", timeout_graceful_shutdown=2)
+    )
     engine.start()
     print(f"sentorder is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
     if open_browser:

@@ -14,7 +14,7 @@ function h(tag, attributes = {}, ...children) {
 /** Call `draw(value)` now and whenever Python sends a value. Returns the root that it should fill. */
 function mount(className, draw) {
   // Gradio empties `element` whenever the value changes, so the component lives beside it.
-  const root = h("div", { class: className });
+  const root = h("div", { class: `component ${className}` });
   element.after(root);
   const redraw = () => draw(props.value ? JSON.parse(JSON.stringify(props.value)) : null);
   watch("value", redraw);

@@ -1,0 +1,5 @@
+"""sentorder import, sentorder export"""
+
+from typer import Typer
+
+commands = Typer()

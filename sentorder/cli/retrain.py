@@ -1,0 +1,5 @@
+"""sentorder retrain, sentorder models"""
+
+from typer import Typer
+
+commands = Typer()

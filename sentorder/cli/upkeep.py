@@ -1,0 +1,5 @@
+"""sentorder users, sentorder backup"""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,7 @@
+"""/annotate"""
+
+from sentorder.web.services import Services
+
+
+def build(services: Services) -> None:
+    """Not built yet."""

@@ -1,0 +1,7 @@
+"""/inspect"""
+
+from sentorder.web.services import Services
+
+
+def build(services: Services) -> None:
+    """Not built yet."""

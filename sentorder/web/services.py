@@ -1,0 +1,10 @@
+"""What every page and route may use."""
+
+from dataclasses import dataclass
+
+from sentorder.web.engine import Engine
+
+
+@dataclass(frozen=True)
+class Services:
+    engine: Engine
