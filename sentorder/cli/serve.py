@@ -13,10 +13,11 @@ def serve(
     ] = "127.0.0.1",
     port: Annotated[int | None, Option(min=0, max=65535, help="By default, the first free one from 7860.")] = None,
     open_browser: Annotated[bool, Option("--open", help="Open the app in the browser.")] = False,
+    db: shared.Db = None,
     models: shared.Models = None,
     device: shared.Device = None,
 ) -> None:
     """Start the web app."""
     from sentorder.web import server
 
-    server.serve(host, port, open_browser=open_browser, models=models, device=device)
+    server.serve(host, port, open_browser=open_browser, models=models, device=device, db=db)

@@ -10,13 +10,17 @@ from threading import Thread
 import uvicorn
 
 from sentorder.errors import InputError
+from sentorder.store import Store
 from sentorder.web.engine import Engine
 from sentorder.web.services import Services
 
 DEFAULT_PORTS = range(7860, 7880)
 
 
-def serve(host: str, port: int | None, *, open_browser: bool, models: Path | None, device: str | None) -> None:
+def serve(
+    host: str, port: int | None, *, open_browser: bool, models: Path | None, device: str | None, db: str | None
+) -> None:
+    store = Store(db)
     listener = _listen(host, port)
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = f"http://{name}:{listener.getsockname()[1]}/"
@@ -25,7 +29,7 @@ def serve(host: str, port: int | None, *, open_browser: bool, models: Path | Non
 
     engine = Engine(models, device)
     server = uvicorn.Server(
-        uvicorn.Config(create_app(Services(engine)), log_level="warning", timeout_graceful_shutdown=2)
+        uvicorn.Config(create_app(Services(engine, store)), log_level="warning", timeout_graceful_shutdown=2)
     )
     engine.start()
     print(f"sentorder is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)

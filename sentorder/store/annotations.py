@@ -1,0 +1,101 @@
+"""Saving what an annotator decided."""
+
+import random
+from dataclasses import dataclass
+from reprlib import repr as short
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from sentorder.errors import InputError
+from sentorder.store.checks import MAX_NAME, checked_name, checked_order, checked_text
+from sentorder.store.database import Database
+from sentorder.store.tables import STATUSES, Annotation, Lease, Task
+from sentorder.store.tasks import find_task, in_order, recount
+
+MAX_COMMENT = 2000
+MAX_SECONDS = 86_400
+_WITHOUT_ORDER = ("skipped", "no_single_order")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a client sends. Whether an order counts as accepted or corrected is for the store to say."""
+
+    order: list[int] | None = None
+    status: str | None = None
+    shown: list[int] | None = None
+    seconds: float | None = None
+    comment: str = ""
+    request_id: str | None = None
+
+    def checked(self, size: int) -> "Answer":
+        if self.status is not None and self.status not in STATUSES:
+            raise InputError(f"Unknown status {short(self.status)}. Choose from: {', '.join(STATUSES)}.")
+        if self.seconds is not None and not (type(self.seconds) in (int, float) and 0 <= self.seconds <= MAX_SECONDS):
+            raise InputError(f"seconds must be a number from 0 to {MAX_SECONDS:,}, not {short(self.seconds)}.")
+        return Answer(
+            None if self.status in _WITHOUT_ORDER else checked_order(self.order, size),
+            self.status,
+            None if self.shown is None else checked_order(self.shown, size, "order shown"),
+            self.seconds,
+            checked_text("comment", self.comment, MAX_COMMENT),
+            None if self.request_id is None else checked_text("request_id", self.request_id, MAX_NAME),
+        )
+
+
+def starting_order(task: Task, annotator: str) -> list[int]:
+    """The suggestion, or else a shuffle of this annotator's own, since the imported order may be the author's."""
+    if task.suggestion and not task.collection.blind:
+        return task.suggestion
+    return random.Random(f"{task.key} {annotator}").sample(range(len(task.items)), len(task.items))
+
+
+def save(database: Database, task_id: int, annotator: str, answer: Answer) -> Annotation:
+    """On disk when it returns. It needs no lease, so that late work is never turned away."""
+    with database.write() as session:
+        task = find_task(session, task_id)
+        return record(session, task, checked_name("annotator", annotator), answer, task.suggestion, task.model_version)
+
+
+def record(
+    session: Session, task: Task, annotator: str, answer: Answer, suggestion: list[int] | None, version: str | None
+) -> Annotation:
+    """A repeat returns the annotation that it made before."""
+    answer = answer.checked(len(task.items))
+    mine = select(Annotation).filter_by(task_id=task.id, annotator=annotator)
+    earlier = session.scalars(mine.order_by(Annotation.revision)).all()
+    for annotation in earlier:
+        is_retry = answer.request_id and answer.request_id == annotation.request_id
+        if is_retry or (annotation.current and _says_the_same(annotation, answer)):
+            return annotation
+    for annotation in earlier:
+        annotation.current = False
+    annotation = Annotation(
+        task=task,
+        annotator=annotator,
+        revision=earlier[-1].revision + 1 if earlier else 1,
+        status=_status(task.items, answer, suggestion),
+        order=answer.order,
+        shown=answer.shown or starting_order(task, annotator),
+        suggestion=suggestion,
+        model_version=version,
+        seconds=answer.seconds,
+        comment=answer.comment,
+        request_id=answer.request_id,
+    )
+    session.add(annotation)
+    session.execute(delete(Lease).filter_by(task_id=task.id, annotator=annotator))
+    recount(session, Task.id == task.id)
+    return annotation
+
+
+def _says_the_same(annotation: Annotation, answer: Answer) -> bool:
+    same_verdict = annotation.order == answer.order if answer.order else annotation.status == answer.status
+    return same_verdict and annotation.comment == answer.comment
+
+
+def _status(items: list[str], answer: Answer, suggestion: list[int] | None) -> str:
+    if answer.order is None:
+        return str(answer.status)
+    return "accepted" if suggestion and in_order(items, suggestion) == in_order(items, answer.order) else "corrected"

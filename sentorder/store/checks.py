@@ -1,0 +1,39 @@
+"""Checks on what is about to be stored."""
+
+import unicodedata
+from reprlib import repr as short
+
+from sentorder.errors import InputError
+from sentorder.text.limits import check_characters
+
+MAX_NAME = 100
+MAX_ID = 2**31 - 1
+
+
+class NotFoundError(InputError):
+    """The task, collection or account is not there."""
+
+
+def checked_text(what: str, value: object, limit: int) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"The {what} must be text, not {short(value)}.")
+    if len(value) > limit:
+        raise InputError(f"The {what} has {len(value):,} characters, and the limit is {limit:,}. Shorten it.")
+    value = value.replace("\0", "")  # PostgreSQL cannot hold one
+    check_characters(value)
+    return value
+
+
+def checked_name(what: str, value: object) -> str:
+    """Of a person or a collection, with its white space tidied."""
+    text = checked_text(what, "" if value is None else value, MAX_NAME)
+    if not (name := " ".join(unicodedata.normalize("NFC", text).split())):
+        raise InputError(f"The {what} is missing. Give a name.")
+    return name
+
+
+def checked_order(order: object, size: int, what: str = "order") -> list[int]:
+    numbers = list(order) if isinstance(order, list | tuple) else []
+    if any(type(number) is not int for number in numbers) or sorted(numbers) != list(range(size)):
+        raise InputError(f"The {what} must list each number from 0 to {size - 1} once, not {short(order)}.")
+    return numbers

@@ -1,0 +1,67 @@
+"""The true order of each passage, as far as people have settled it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from sqlalchemy import select, true
+from sqlalchemy.orm import Session
+
+from sentorder.store.tables import Adjudication, Annotation, Task
+from sentorder.store.tasks import in_order, passage_key
+
+SOURCES = ("adjudicated", "gold", "annotators")  # the earlier overrules the later
+
+
+@dataclass(frozen=True)
+class Correction:
+    key: str  # the passage's: the same in every collection and database, whatever order it came in
+    task_id: int
+    items: list[str]
+    order: list[int]
+    suggestion: list[int] | None  # the model's, if it had made one. It may be right
+    model_version: str | None
+    source: str
+
+    @property
+    def sentences(self) -> list[str]:
+        return in_order(self.items, self.order)
+
+
+@dataclass(frozen=True)
+class _Vote:
+    source: str
+    task: Task
+    order: list[int] | None  # None: there is no single right order
+    suggested_in: Task | Annotation
+
+    @property
+    def verdict(self) -> tuple[str, ...] | None:
+        return tuple(" ".join(text.split()) for text in in_order(self.task.items, self.order)) if self.order else None
+
+
+def settled_orders(session: Session, collection_id: int | None = None) -> list[Correction]:
+    """An adjudication decides; else the gold order of an answered task; else the commonest answer, then the latest.
+
+    Skips do not count. A passage is left out if "no single right order" wins.
+    """
+    chosen = true() if collection_id is None else Task.collection_id == collection_id
+    votes: dict[str, list[_Vote]] = defaultdict(list)
+    answers = select(Annotation, Task).join(Task).where(chosen, Annotation.current, Annotation.status != "skipped")
+    for answer, task in session.execute(answers.order_by(Annotation.id)):
+        source, order = ("gold", task.gold) if task.gold else ("annotators", answer.order)
+        votes[passage_key(task.items)].append(_Vote(source, task, order, answer if answer.suggestion else task))
+    rulings = select(Adjudication, Task).join(Task).where(chosen)
+    for ruling, task in session.execute(rulings.order_by(Adjudication.created_at)):
+        votes[passage_key(task.items)].append(_Vote("adjudicated", task, ruling.order, task))
+    return [correction for key, cast in votes.items() if (correction := _settle(key, cast))]
+
+
+def _settle(key: str, votes: list[_Vote]) -> Correction | None:
+    source = min((vote.source for vote in votes), key=SOURCES.index)
+    latest_first = [vote for vote in reversed(votes) if vote.source == source]
+    counts = Counter(vote.verdict for vote in latest_first)
+    winner = max(latest_first, key=lambda vote: counts[vote.verdict])
+    if winner.order is None:
+        return None
+    task, model = winner.task, winner.suggested_in
+    return Correction(key, task.id, task.items, winner.order, model.suggestion, model.model_version, source)

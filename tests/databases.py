@@ -1,0 +1,58 @@
+"""Empty databases of both kinds. PostgreSQL is a real server, started in a temporary folder."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(scope="session")
+def new_postgresql():
+    """Returns a function that makes a database and gives its URL."""
+    debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
+    initdb = shutil.which("initdb", path=os.pathsep.join([*debian, os.environ["PATH"]]))
+    if not initdb or os.name == "nt":
+        give_up = pytest.fail if os.environ.get("SENTORDER_REQUIRE_POSTGRESQL") else pytest.skip
+        give_up("PostgreSQL is not installed: there is no initdb on the PATH.")
+    import psycopg
+
+    user = "nobody" if os.geteuid() == 0 else None  # it refuses to run as root
+    with tempfile.TemporaryDirectory() as folder:
+
+        def run(program, *arguments):
+            command = [Path(initdb).with_name(program), "-D", "data", *arguments]
+            done = subprocess.run(command, cwd=folder, user=user, capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr
+
+        def create():
+            name = f"test{next(numbers)}"
+            with psycopg.connect(host=folder, user="postgres", autocommit=True) as connection:
+                connection.execute(f"CREATE DATABASE {name}")
+            return f"postgresql://postgres@/{name}?host={folder}"
+
+        numbers = count()
+        if user:
+            shutil.chown(folder, user)
+        run("initdb", "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync")
+        run("pg_ctl", "--log=log.txt", f"--options=-h '' -k {folder}", "start")
+        yield create
+        run("pg_ctl", "--mode=immediate", "stop")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def db(request, tmp_path):
+    """What `--db` takes. A test that uses it runs twice."""
+    return str(tmp_path / "test.db") if request.param == "sqlite" else request.getfixturevalue("new_postgresql")()
+
+
+@pytest.fixture
+def store(db):
+    from sentorder.store import Store
+
+    with closing(Store(db)) as opened:
+        yield opened
