@@ -1,0 +1,32 @@
+"""Plain text with blank lines between documents. A document is a paragraph, or has a sentence a line."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from sentorder.text.corpus_forms.rows import MAX_ROW_CHARACTERS, BadRow, Document, Lines, document, whole
+from sentorder.text.limits import MAX_CHARACTERS
+from sentorder.text.sentences import split_sentences
+from sentorder.text.wraps import unwrap
+
+
+def read(lines: Lines) -> Iterator[Document]:
+    cleaned = ((line.number, " ".join(line.text.replace("\u200b", "").split())) for line in whole(lines))
+    for is_filled, block in groupby(cleaned, key=lambda line: bool(line[1])):
+        if is_filled:
+            start, text = next(block)
+            texts, size = [text], len(text)
+            for _, text in block:
+                texts.append(text)
+                if (size := size + len(text)) > MAX_ROW_CHARACTERS:
+                    raise BadRow(start, "this document goes on and on. Put a blank line between documents.")
+            yield document(start, _sentences(texts, size))
+
+
+def _sentences(lines: list[str], size: int) -> list[str]:
+    if size > MAX_CHARACTERS and len(lines) > 1:
+        return lines  # too long to order however it is split
+    is_tokenised = "".join(lines).islower()  # as benchmarks are: a lower-case start is then no sign of wrapping
+    units = lines if is_tokenised or len(lines) == 1 else unwrap(lines)
+    split = [split_sentences(unit) for unit in units]
+    is_one_a_line = units == lines and len(lines) > 1 and sum(len(unit) == 1 for unit in split) >= len(lines) / 2
+    return lines if is_one_a_line else [sentence for unit in split for sentence in unit]
