@@ -1,1 +1,1 @@
-"""Metrics, and running the orderer over a corpus."""
+"""Metrics, error analysis, and running the orderer over a corpus. Nothing here imports torch."""

@@ -7,6 +7,8 @@ from itertools import combinations
 from math import comb
 from statistics import fmean
 
+Pair = tuple[Sequence[Hashable], Sequence[Hashable]]  # a document's predicted order, and its true one
+
 
 @dataclass(frozen=True)
 class Metrics:
@@ -29,7 +31,7 @@ def kendall_tau(predicted: Sequence[Hashable], truth: Sequence[Hashable]) -> flo
     return 1 - 2 * inversions / comb(len(truth), 2)
 
 
-def measure(pairs: Sequence[tuple[Sequence[Hashable], Sequence[Hashable]]]) -> Metrics:
+def measure(pairs: Sequence[Pair]) -> Metrics:
     """The metrics of (predicted, true) orders."""
     hits = [[a == b for a, b in zip(predicted, truth, strict=True)] for predicted, truth in pairs]
     return Metrics(

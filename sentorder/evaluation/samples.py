@@ -14,6 +14,7 @@ from sentorder.text.limits import MIN_ITEMS, checked_items
 class Puzzle:
     truth: list[str]
     shuffled: list[str]
+    id: str = ""
 
 
 @dataclass
@@ -27,9 +28,9 @@ def draw_sample(documents: Iterable[Document], limit: int | None = None, seed: i
     """A random `limit` documents, or all. For one seed, a smaller sample is the start of a larger one."""
     sample = Sample()
     rng = random.Random(seed)
-    keyed = ((rng.random(), document.sentences) for document in _orderable(documents, sample))
-    for key, truth in sorted(keyed) if limit is None else heapq.nsmallest(limit, keyed):
-        sample.puzzles.append(Puzzle(truth, random.Random(key).sample(truth, len(truth))))
+    keyed = ((rng.random(), document.sentences, document.id) for document in _orderable(documents, sample))
+    for key, truth, name in sorted(keyed) if limit is None else heapq.nsmallest(limit, keyed):
+        sample.puzzles.append(Puzzle(truth, random.Random(key).sample(truth, len(truth)), name))
     return sample
 
 
