@@ -1,5 +1,138 @@
 """sentorder import, sentorder export"""
 
-from typer import Typer
+import codecs
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import IO, Annotated, Any, Literal
+
+from typer import Argument, Option, Typer
+
+from sentorder.cli import shared
+from sentorder.errors import InputError
+from sentorder.text.files import open_binary
+
+MAX_FILE_BYTES = 500_000_000
 
 commands = Typer()
+
+
+@commands.command("import")
+def import_(
+    file: Annotated[Path, Argument(help="Text, CSV, TSV, xlsx, docx or JSON Lines; - for standard input.")],
+    collection: Annotated[str, Option(help="The collection to add to. It is made if need be.")] = "Tasks",
+    preview: Annotated[bool, Option("--preview", help="Show what would be imported, and import nothing.")] = False,
+    gold: Annotated[bool, Option("--gold", help="The passages are in their right order, to test annotators.")] = False,
+    skip_unusable: Annotated[
+        bool, Option("--skip-unusable", help="Leave out passages that cannot be tasks, and import the rest.")
+    ] = False,
+    column: Annotated[list[str] | None, Option(help="A column that holds sentences. Repeat it for several.")] = None,
+    passages: Annotated[
+        Literal["auto", "lines", "blocks"], Option(help="In text: a passage a line, or between empty lines.")
+    ] = "auto",
+    encoding: Annotated[str | None, Option(help="The file's encoding. By default it is detected.")] = None,
+    overlap: Annotated[int | None, Option(help="Set how many people do each task of the collection.")] = None,
+    queue: Annotated[str | None, Option(help="Set its queue: least_confident, in_order or random.")] = None,
+    blind: Annotated[bool | None, Option(help="Set whether it hides the model's suggestion.")] = None,
+    db: shared.Db = None,
+    as_json: shared.Json = False,
+) -> None:
+    """Add passages to annotate: all of a file or nothing, and none twice."""
+    from sentorder.store import Store, collections, importing
+    from sentorder.text.task_files import Choices, read_tasks
+
+    given = {"name": collection, "overlap": overlap, "queue": queue, "blind": blind}
+    settings = collections.checked_settings({name: value for name, value in given.items() if value is not None})
+    name = "The input" if str(file) == "-" else str(file)
+    found = read_tasks(_read(file), name, Choices(gold, tuple(column or ()), passages, encoding))
+    if not preview:
+        importing.check_usable(found, name, skip_unusable=skip_unusable, remedy="give --skip-unusable")
+    with closing(Store(db)) as store:
+        report = importing.preview(store, collection, found)
+        if not preview:
+            if len(settings) > 1:  # first, so that no task is served under the old ones
+                collections.save_collection(store, collections.collection_id_of(store, collection), settings)
+            added = importing.import_tasks(store, collection, found)
+            report |= {"new": added, "repeated": len(found.entries) - added}
+    if as_json:
+        print(json.dumps(report, ensure_ascii=False))
+    else:
+        _print_report(report, collection, preview=preview)
+
+
+@commands.command()
+def export(
+    format: Annotated[
+        str | None, Option(help="jsonl, csv, xlsx or corpus. By default, the output's ending, or else jsonl.")
+    ] = None,
+    output: Annotated[Path | None, Option(help="A file to write. By default, standard output.")] = None,
+    collection: Annotated[str | None, Option(help="Only this collection.")] = None,
+    history: Annotated[bool, Option("--history", help="Also the annotations that later edits replaced.")] = False,
+    db: shared.Db = None,
+) -> None:
+    """Write the annotations, or the settled orders as a training corpus."""
+    from sentorder.store import Store, collections
+    from sentorder.store import export as exporting
+
+    endings = [name for name, ending in exporting.FORMATS.items() if str(output).lower().endswith(ending)]
+    format = (format or ["jsonl", *endings][-1]).lower()
+    exporting.check_format(format)
+    if format == "xlsx" and not output and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown in a terminal. Give --output annotations.xlsx.")
+    with closing(Store(db)) as store:
+        if output and store.is_sqlite and output.resolve() == Path(store.name).resolve():
+            raise InputError(f"{output} is the database itself. Choose another --output.")
+        chosen = None if collection is None else collections.collection_id_of(store, collection)
+        if collection is not None and chosen is None:
+            names = ", ".join(entry["name"] for entry in collections.list_collections(store))
+            raise InputError(f"There is no collection {collection!r}. Choose from: {names or 'none yet'}.")
+        with _writing(output) as stream:
+            if format == "csv" and output:
+                stream.write(codecs.BOM_UTF8)  # or Excel misreads it
+            count = exporting.export(store, stream, format, chosen, history=history)
+    shared.note(f"Exported {_counted(count, 'passage' if format == 'corpus' else 'annotation')} from {store.name}.")
+
+
+def _read(file: Path) -> bytes:
+    with sys.stdin.buffer if str(file) == "-" else open_binary(file) as stream:
+        data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
+    return data
+
+
+@contextmanager
+def _writing(output: Path | None) -> Iterator[IO[bytes]]:
+    """An earlier file stays until the new one is whole."""
+    if output is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    try:
+        if output.exists() and not output.is_file():  # a pipe or a device must not be replaced
+            with output.open("wb") as stream:
+                yield stream
+            return
+        with tempfile.TemporaryDirectory(dir=output.resolve().parent, prefix=".export-") as folder:
+            with (unfinished := Path(folder, output.name)).open("wb") as stream:
+                yield stream
+            unfinished.replace(output.resolve())
+    except OSError as error:
+        raise InputError(f"Cannot write {output}: {str(error.strerror).lower()}. Choose another --output.") from None
+
+
+def _print_report(report: dict[str, Any], collection: str, *, preview: bool) -> None:
+    for entry in report["sample"] if preview else []:
+        print(f"Passage {entry['id']}" if entry["id"] else "Passage", *entry["items"], sep="\n  ", end="\n\n")
+    for line in report["notes"] + [f"Unusable: {problem}" for problem in report["problems"]]:
+        shared.note(line)
+    counts = {"gold": "of them gold", "repeated": "already there", "unusable": "unusable"}
+    details = "".join(f"; {report[name]:,} {words}" for name, words in counts.items() if report[name])
+    print(f"{'Would add' if preview else 'Added'} {_counted(report['new'], 'task')} to “{collection}”{details}.")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

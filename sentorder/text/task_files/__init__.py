@@ -9,12 +9,12 @@ from sentorder.text.office import PARAGRAPH, read_office
 from sentorder.text.packed import gunzip
 from sentorder.text.tables import NO_SEPARATOR, Sheet, best_separator, read_delimited, row_of
 from sentorder.text.task_files.columns import named_header, table_merit
-from sentorder.text.task_files.found import Choices, Found, NewTask
+from sentorder.text.task_files.found import Choices, Entry, Found
 from sentorder.text.task_files.prose import add_prose
 from sentorder.text.task_files.records import add_records, looks_like_json
 from sentorder.text.task_files.rows import add_table
 
-__all__ = ["Choices", "Found", "NewTask", "read_tasks"]
+__all__ = ["Choices", "Entry", "Found", "read_tasks"]
 
 _TWO_CELLS_OF_WORDS = re.compile(r"\w \w[^\t]*\t[^\t]*\w \w")
 
@@ -30,7 +30,7 @@ def read_tasks(data: bytes, name: str, choices: Choices | None = None) -> Found:
         _add_sheets(found, read_office(data, name))
     else:
         _add_text(found, data, name)
-    if not found.tasks and not found.problems:
+    if not found.entries and not found.problems:
         raise InputError(f"{name} has no passages. Give a passage a row, or leave an empty line between passages.")
     if found.left_out:
         examples = ", ".join(f"“{line[:60]}”" for line in found.left_out[:3])

@@ -31,7 +31,7 @@ class Choices:
 
 
 @dataclass(frozen=True, slots=True)
-class NewTask:
+class Entry:
     items: list[str]
     key: str | None = None  # the file's own id
     gold: list[int] | None = None  # the right order, as indices into the items
@@ -40,7 +40,7 @@ class NewTask:
 @dataclass
 class Found:
     choices: Choices = field(default_factory=Choices)
-    tasks: list[NewTask] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # one for each passage that cannot be a task
     notes: list[str] = field(default_factory=list)  # how the file was read
     left_out: list[str] = field(default_factory=list)  # titles and the like
@@ -55,7 +55,7 @@ class Found:
             if len(key) > MAX_KEY_LENGTH or not key.isprintable():
                 raise InputError(f"The id must be one line of at most {MAX_KEY_LENGTH} characters. Shorten it.")
             order = _gold_order(gold, len(items)) or (list(range(len(items))) if self.choices.gold else None)
-            self.tasks.append(NewTask(items, key or None, order))
+            self.entries.append(Entry(items, key or None, order))
         except InputError as error:
             self.refuse(place, str(error))
 
@@ -68,7 +68,7 @@ class Found:
             self.notes.append(note)
 
     def _check_room(self) -> None:
-        if len(self.tasks) + len(self.problems) >= MAX_TASKS:
+        if len(self.entries) + len(self.problems) >= MAX_TASKS:
             raise InputError(f"The file has more than the limit of {MAX_TASKS:,} passages. Split it.")
 
     def _split(self, text: str) -> object:

@@ -1,0 +1,60 @@
+"""From a file that has been read to tasks in a collection."""
+
+import random
+from typing import Any
+
+from sqlalchemy import select
+
+from sentorder.errors import InputError
+from sentorder.store.checks import checked_name
+from sentorder.store.database import Database
+from sentorder.store.tables import Collection, Task
+from sentorder.store.tasks import NewTask, add_tasks, in_order, task_key
+from sentorder.text.task_files import Entry, Found
+
+_SHOWN = 5
+
+
+def preview(database: Database, collection: str, found: Found) -> dict[str, Any]:
+    """What an import would do."""
+    name = checked_name("collection's name", collection)
+    with database.read() as session:
+        stored = session.execute(select(Task.key, Task.state).join(Collection).where(Collection.name == name))
+        states = {row.key: row.state for row in stored}
+    entries = {task_key(entry.items, entry.key): entry for entry in reversed(found.entries)}  # the first one counts
+    new = [entry for key, entry in entries.items() if key not in states]
+    notes = list(found.notes)
+    if plain := sum(bool(entry.gold) and states.get(key, "gold") != "gold" for key, entry in entries.items()):
+        notes.append(f"{plain:,} of the gold passages are already there as ordinary tasks, and stay so.")
+    return {
+        "new": len(new),
+        "gold": sum(bool(entry.gold) for entry in new),
+        "repeated": len(found.entries) - len(new),
+        "unusable": len(found.problems),
+        "problems": found.problems[:_SHOWN],
+        "notes": notes,
+        "columns": found.columns,
+        "is_prose": found.is_prose,
+        "sample": [{"id": entry.key, "items": entry.items, "gold": entry.gold} for entry in found.entries[:_SHOWN]],
+    }
+
+
+def check_usable(found: Found, name: str, *, skip_unusable: bool, remedy: str) -> None:
+    if found.problems and not (skip_unusable and found.entries):
+        others = f" {len(found.problems) - 1:,} more cannot be used either." if len(found.problems) > 1 else ""
+        advice = f"Mend the file, or {remedy}" if found.entries else "Mend the file"
+        raise InputError(f"{name}, {found.problems[0]}{others} Nothing was imported. {advice}.")
+
+
+def import_tasks(database: Database, collection: str, found: Found) -> int:
+    """All or none. Returns how many were not there before."""
+    return add_tasks(database, collection, map(_new_task, found.entries))
+
+
+def _new_task(entry: Entry) -> NewTask:
+    """Annotators' browsers get the items as stored, so a gold task is not stored in its right order."""
+    places = list(range(len(entry.items)))
+    if entry.gold != places:
+        return NewTask(entry.items, entry.key, entry.gold)
+    shuffle = random.Random(task_key(entry.items, entry.key)).sample(places, len(places))
+    return NewTask(in_order(entry.items, shuffle), entry.key, [shuffle.index(place) for place in places])

@@ -1,0 +1,78 @@
+"""Finding the tasks that a reviewer wants to see."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, cast, exists, func, select, true
+from sqlalchemy.orm import Session
+
+from sentorder.errors import InputError
+from sentorder.store.agreement import Order, plain_order
+from sentorder.store.checks import MAX_ID, checked_text
+from sentorder.store.collections import find_collection
+from sentorder.store.database import Database
+from sentorder.store.tables import Adjudication, Annotation, Task
+from sentorder.store.tasks import answer_count
+
+PAGE_SIZE = 25
+
+_IS_DECIDED = exists().where(Adjudication.task_id == Task.id)
+_HAS_REMARK = (Annotation.comment != "") | Annotation.status.in_(["skipped", "no_single_order"])
+_VIEWS: dict[str, ColumnElement[bool]] = {
+    "disputed": true(),  # narrowed by disputed_tasks
+    "flagged": exists().where(Annotation.task_id == Task.id, Annotation.current, _HAS_REMARK) & ~_IS_DECIDED,
+    "decided": _IS_DECIDED,
+    "gold": Task.state == "gold",
+    "all": true(),
+}
+
+
+def disputed_tasks(session: Session, collection_id: int) -> set[int]:
+    """Where answers differ, and neither a gold order nor an adjudication settles it."""
+    is_answer = Annotation.current & (Annotation.status != "skipped")
+    verdicts = func.count(func.coalesce(cast(Annotation.order, Text), "").distinct())
+    differing = select(Annotation.task_id).join(Task).where(Task.collection_id == collection_id, is_answer)
+    differing = differing.group_by(Annotation.task_id).having(verdicts > 1).correlate(None)
+    answers = select(Task.id, Task.items, Annotation.order).join(Annotation)
+    answers = answers.where(Task.id.in_(differing), is_answer, Task.state != "gold", ~_IS_DECIDED)
+    orders: dict[int, set[Order]] = defaultdict(set)
+    for task_id, items, order in session.execute(answers):
+        orders[task_id].add(plain_order(items, order or []))
+    return {task_id for task_id, given in orders.items() if len(given) > 1}
+
+
+def list_tasks(database: Database, collection_id: int, view: str, search: str = "", page: int = 1) -> dict[str, Any]:
+    """A page that is past the end gives the last one."""
+    if view not in _VIEWS:
+        raise InputError(f"Unknown view {view[:40]!r}. Choose from: {', '.join(_VIEWS)}.")
+    with database.read() as session:
+        in_collection = Task.collection_id == find_collection(session, collection_id).id
+        matches = session.scalars(select(Task.id).where(in_collection, _VIEWS[view], _has(search)).order_by(Task.id))
+        disputed = disputed_tasks(session, collection_id)
+        ids = [task_id for task_id in matches if view != "disputed" or task_id in disputed]
+        pages = max(1, -(-len(ids) // PAGE_SIZE))
+        page = max(1, min(page, pages))
+        shown = Task.id.in_(ids[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
+        tasks = [
+            {
+                "id": task.id,
+                "source_id": task.source_id,
+                "text": " ".join(task.items)[:200],
+                "answers": answers,
+                "state": "decided" if decided and not task.gold else "disputed" if task.id in disputed else task.state,
+            }
+            for task, answers, decided in session.execute(
+                select(Task, answer_count(), _IS_DECIDED).where(shown).order_by(Task.id)
+            )
+        ]
+        return {"total": len(ids), "page": page, "pages": pages, "tasks": tasks}
+
+
+def _has(search: str) -> ColumnElement[bool]:
+    """Words of an item, the file's id, or the task's number."""
+    if not (search := checked_text("search", search, 200).strip()):
+        return true()
+    as_stored = json.dumps(search, ensure_ascii=False)[1:-1]
+    found = cast(Task.items, Text).icontains(as_stored, autoescape=True) | (Task.source_id == search)
+    return found | (Task.id == int(search)) if search.isdecimal() and int(search) <= MAX_ID else found
