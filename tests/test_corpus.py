@@ -95,6 +95,9 @@ def test_a_document_keeps_its_id_or_is_called_after_its_line(read, form, ids):
     [
         ("[male] woke up .\nhe ate\nhe left . it rained .", ["[male] woke up .", "he ate", "he left . it rained ."]),
         ("boil water\nadd rice\nserve", ["boil water", "add rice", "serve"]),
+        ("Tom woke.\nA very odd morning\nHe left.", ["Tom woke.", "A very odd morning", "He left."]),
+        ('"""Run,"" I said."\t"He\nran."\tWe sat.', ['"Run," I said.', "He ran.", "We sat."]),
+        ('"Run.\tRun fast."\tTom ran.', ['"Run.', 'Run fast."', "Tom ran."]),
         ('"Run."\tTom ran, fast.', ['"Run."', "Tom ran, fast."]),
         ('Tom ran.\t"Then, he fell."', ["Tom ran.", "Then, he fell."]),
         ('Sentence 10,Sentence 2,Sentence 1\nC.,"B\nb.",A.', ["A.", "B b.", "C."]),
@@ -116,6 +119,7 @@ def test_look_alikes(read, text, sentences):
         ("a\tb\r\n\r\nc\t\td\r\n", "line 3: sentence 2 is empty"),
         ('{"sentences": ["a", "b"\n{"sentences": ["a", "b"]}', "line 1: not JSON"),
         ('oops\n{"sentences": ["a", "b"]}', "line 1: not JSON"),
+        ("// exported\n" + sind([["a", "b"]]), "line 1: not JSON"),
         ('{"text": "It grew."}', 'line 1: "sentences" must be'),
         ('[\n{"sentences": ["a"]},\n{"text": "b"}\n]', 'line 3: "sentences" must be'),
         ('{"annotations": [\n[{"story_id": 1, "text": "a"}]]}', "line 2: annotation 1 needs"),

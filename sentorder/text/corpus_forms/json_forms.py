@@ -17,8 +17,8 @@ def reader_for(head: list[str]) -> Callable[[Lines], Iterator[Document]] | None:
     if re.match(r'\[\s*(?:[{"\]]|\[\s*")', start):  # but "[male] went home." is prose
         return read_lines if len(head) > 1 and _parsed(head[0]) is not None else read_list
     if not start.startswith("{"):
-        # Rows further down show that the first line is a bad row, and no prose.
-        return read_lines if re.search(r'(?m)^\s*\{.*"sentences"\s*:', start) else None
+        # JSON further down shows that the first line is a bad row, and no prose.
+        return read_lines if re.search(r'(?m)^[ \t]*\{\s*"\w+"\s*:', start) else None
     if isinstance(first := _parsed(head[0]), dict):
         return read_sind if "annotations" in first and "sentences" not in first else read_lines
     return read_lines if re.search(r'"sentences"\s*:', start) else read_sind

@@ -1,11 +1,11 @@
 """Plain text with blank lines between documents. A document is a paragraph, or has a sentence a line."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from sentorder.text.corpus_forms.rows import MAX_ROW_CHARACTERS, BadRow, Document, Lines, document, whole
 from sentorder.text.limits import MAX_CHARACTERS
-from sentorder.text.sentences import split_sentences
+from sentorder.text.sentences import ends_sentence, split_sentences
 from sentorder.text.wraps import unwrap
 
 
@@ -25,8 +25,13 @@ def read(lines: Lines) -> Iterator[Document]:
 def _sentences(lines: list[str], size: int) -> list[str]:
     if size > MAX_CHARACTERS and len(lines) > 1:
         return lines  # too long to order however it is split
-    is_tokenised = "".join(lines).islower()  # as benchmarks are: a lower-case start is then no sign of wrapping
-    units = lines if is_tokenised or len(lines) == 1 else unwrap(lines)
+    units = unwrap(lines) if _is_wrapped(lines) else lines
     split = [split_sentences(unit) for unit in units]
     is_one_a_line = units == lines and len(lines) > 1 and sum(len(unit) == 1 for unit in split) >= len(lines) / 2
     return lines if is_one_a_line else [sentence for unit in split for sentence in unit]
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    """Whether sentences run over line breaks. Not in the lower-cased benchmarks, though some lack their full stops."""
+    run_on = [following for line, following in pairwise(lines) if not ends_sentence(line)]
+    return not "".join(lines).islower() and (len(run_on) >= len(lines) / 2 or any(line[0].islower() for line in run_on))

@@ -7,13 +7,14 @@ from functools import partial
 from itertools import dropwhile
 from typing import NamedTuple
 
-from sentorder.text.corpus_forms.rows import BadRow, Document, Lines, document, filled, whole
+from sentorder.text.corpus_forms.rows import BadRow, Document, Lines, document, whole
 
 EOS = "<eos>"
 TITLE_ROWS = 10  # how many may stand above a header
 
 _SENTENCE_COLUMN = re.compile(r"sentence(\d{1,3})")
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_CELL = re.compile(rf"{_QUOTED.pattern}(?![^\t\n])|[^\t\n]+")
 
 
 class Header(NamedTuple):
@@ -53,8 +54,8 @@ def read_named_columns(lines: Lines, header: Header) -> Iterator[Document]:
 
 
 def read_cells(lines: Lines, separator: str, is_quoted: bool) -> Iterator[Document]:
-    for number, text, _ in filled(lines):
-        cells = [_unquoted(cell.strip(), is_quoted) for cell in text.split("\t")]
+    rows = _rows(whole(lines), "\t") if is_quoted else ((line.number, _split(line.text)) for line in whole(lines))
+    for number, cells in rows:
         sentences = [part.strip() for part in " ".join(cells).split(EOS)] if separator == EOS else cells
         if sentences := _without_empty_end(sentences):
             yield document(number, sentences)
@@ -96,7 +97,7 @@ def _rows(lines: Lines, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 def _is_quoted(head: list[str]) -> bool:
     """Whether a program put quotes around cells, as Python's csv and spreadsheets do. If not, they mark speech."""
-    cells = [cell.strip() for line in head for cell in line.split("\t") if cell.strip()]
+    cells = [cell.strip() for cell in _CELL.findall("".join(head)) if cell.strip()]
     if not all(_QUOTED.fullmatch(cell) for cell in cells if '"' in cell):
         return False
     bare = [cell for cell in cells if '"' not in cell]
@@ -104,9 +105,10 @@ def _is_quoted(head: list[str]) -> bool:
     return not bare or quotes_commas or any('""' in cell for cell in cells)
 
 
-def _unquoted(cell: str, is_quoted: bool) -> str:
-    quoted = _QUOTED.fullmatch(cell)
-    return quoted[1].replace('""', '"').strip() if quoted and (is_quoted or '""' in cell) else cell
+def _split(line: str) -> list[str]:
+    """The cells of a file that seemed unquoted. Speech never has a doubled quote, so a cell with one is quoted."""
+    cells = [cell.strip() for cell in line.split("\t")]
+    return [cell[1:-1].replace('""', '"') if '""' in cell and _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
 def _without_list_number(line: str) -> str:
