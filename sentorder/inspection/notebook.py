@@ -1,0 +1,57 @@
+"""A `Result` as plain HTML. It has no script, so that it also shows in an untrusted or published notebook."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from sentorder.inspection.truth import item_names
+from sentorder.result import Result
+from sentorder.search import Candidate, Step
+
+ROWS_A_STEP = 8
+
+
+def result_html(result: Result) -> str:
+    """The order, and under it the leading candidates of each step, folded away."""
+    names = [escape(name) for name in item_names(len(result.items), result.labels)]
+    figures = f"{result.confidence:.0%} likely to be the author’s order"
+    if result.coherence is not None:
+        figures += f" · CoVer score {result.coherence:.2f}"
+    sentences = _table(["Item", "Sentence"], ([names[item], escape(result.items[item])] for item in result.order))
+    notes = "".join(f"<p><em>{escape(note)}</em></p>" for note in result.notes)
+    steps = "".join(_step(step, names, result.order) for step in result.trace.steps)
+    return f"<div><p>{figures}</p>{sentences}{notes}{_folded('How the search found it', steps)}</div>"
+
+
+def _step(step: Step, names: Sequence[str], order: list[int]) -> str:
+    leader = step.candidates[0]
+
+    def leads_to_answer(candidate: Candidate) -> bool:
+        return list(candidate.prefix) == order[: len(candidate.prefix)]
+
+    def row(candidate: Candidate) -> list[str]:
+        is_whole = candidate.verified == leader.verified
+        numbers = [*map(candidate.terms.get, leader.terms), candidate.total if is_whole else None, candidate.coherence]
+        fate = "kept" if candidate.kept else "pruned" if is_whole else "not verified"
+        return [
+            " ".join(names[item] for item in candidate.prefix),
+            *("–" if number is None else f"{number:z.2f}" for number in numbers),
+            f"{fate} ★" if leads_to_answer(candidate) else fate,
+        ]
+
+    shown = [c for place, c in enumerate(step.candidates) if place < ROWS_A_STEP or leads_to_answer(c)]
+    titles = ["Order so far", *(escape(term.capitalize()) for term in leader.terms), "Total", "CoVer", "Fate"]
+    summary = f"Step {len(leader.prefix)}: {len(step.kept)} kept of {len(step.candidates)}"
+    return _folded(summary, _table(titles, map(row, shown)))
+
+
+def _folded(summary: str, body: str) -> str:
+    return f'<details><summary>{summary}</summary><div style="margin-left:1em">{body}</div></details>'
+
+
+def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    def line(tag: str, cells: Sequence[str]) -> str:
+        return "<tr>" + "".join(f'<{tag} style="text-align:left">{cell}</{tag}>' for cell in cells) + "</tr>"
+
+    body = "".join(line("td", row) for row in rows)
+    # The classes keep MathJax from reading the text between two dollar signs as a formula.
+    return f'<table class="tex2jax_ignore mathjax_ignore">{line("th", titles)}{body}</table>'

@@ -1,0 +1,87 @@
+"""A true order: reading it from a user, and finding it in a trace. Items with equal text are interchangeable."""
+
+import re
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+from reprlib import repr as short
+
+from sentorder.errors import InputError
+from sentorder.result import Result
+from sentorder.search import Candidate
+from sentorder.text.limits import check_characters
+
+MAX_LABEL_CHARACTERS = 40
+
+
+def checked_labels(labels: object, size: int) -> list[str] | None:
+    if labels is None:
+        return None
+    if not isinstance(labels, list) or len(labels) != size or not all(isinstance(label, str) for label in labels):
+        raise InputError(f"The labels must be a list of {size} strings, one for each item, not {short(labels)}.")
+    if len(longest := max(labels, key=len)) > MAX_LABEL_CHARACTERS:
+        raise InputError(f"The label {short(longest)} is over {MAX_LABEL_CHARACTERS} characters. Shorten it.")
+    check_characters("".join(labels))
+    return labels
+
+
+def item_names(size: int, labels: Sequence[str] | None) -> list[str]:
+    """What the items are called: their labels, or their numbers in the paste."""
+    return list(labels) if labels else [str(number) for number in range(1, size + 1)]
+
+
+def named_items(text: str, names: Sequence[str], what: str) -> list[int]:
+    """The items that `text` names, as in "2 5 1", "Q, P, S" or "QPS". `what` is what errors call the text."""
+    known = {name.casefold(): index for index, name in enumerate(names)} | {name: i for i, name in enumerate(names)}
+    words = re.findall(r"[^\s,;.()\[\]>→–-]+", text)
+    if len(words) == 1 and all(len(name) == 1 for name in names):
+        words = list(words[0])
+    items: list[int] = []
+    for word in words:
+        item = known.get(word, known.get(word.casefold()))
+        if item is None:
+            raise InputError(f"{what} names {short(word)}, but the sentences are {', '.join(names)}.")
+        if item in items:
+            raise InputError(f"{what} names {names[item]} twice. Name each sentence once.")
+        items.append(item)
+    return items
+
+
+def named_truth(text: str, names: Sequence[str]) -> list[int]:
+    truth = named_items(text, names, "The true order")
+    if missing := [name for index, name in enumerate(names) if index not in truth]:
+        raise InputError(f"The true order leaves out {', '.join(missing)}. Name each sentence once.")
+    return truth
+
+
+def checked_truth(truth: object, size: int) -> list[int]:
+    indices = list(truth) if isinstance(truth, Iterable) else []
+    is_whole = all(isinstance(index, Integral) and not isinstance(index, bool) for index in indices)
+    if not is_whole or sorted(indices) != list(range(size)):
+        raise InputError(f"The true order must list each index from 0 to {size - 1} once, not {short(truth)}.")
+    return [int(index) for index in indices]
+
+
+def reading_alike(candidates: Iterable[Candidate], items: Sequence[str], prefix: Sequence[int]) -> Candidate | None:
+    """The first of `candidates` that has the same text as `prefix`."""
+    text = [items[item] for item in prefix]
+    return next((other for other in candidates if [items[item] for item in other.prefix] == text), None)
+
+
+def as_searched(result: Result, truth: Sequence[int]) -> list[int]:
+    """`truth`, with equal items exchanged so that it runs through the search's own prefixes, and ends on its pin."""
+    start: list[int] = []
+    for length, step in enumerate(result.trace.steps, start=1):
+        if not (reached := reading_alike(step.candidates, result.items, truth[:length])):
+            break
+        start = list(reached.prefix)
+    left = sorted((item for item in truth if item not in start), key=lambda item: item == result.options.last)
+    for item in truth[len(start) :]:
+        start.append(next(other for other in left if result.items[other] == result.items[item]))
+        left.remove(start[-1])
+    return start
+
+
+def kept_path(result: Result, order: Sequence[int]) -> list[Candidate]:
+    """The prefixes of `order` that stayed in the beam."""
+    prefixes = {tuple(order[:length]) for length in range(1, len(order) + 1)}
+    return [candidate for step in result.trace.steps for candidate in step.kept if candidate.prefix in prefixes]

@@ -1,0 +1,167 @@
+"""Given the true order: was the search or the model to blame?"""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from sentorder.inspection.truth import as_searched, checked_truth, kept_path, reading_alike
+from sentorder.result import Result
+from sentorder.search import Candidate, Step
+
+if TYPE_CHECKING:
+    from sentorder.reading import Reading
+
+Kind = Literal["right", "search error", "model error", "never proposed"]
+Cause = Literal["pruned", "not shortlisted", "not offered", "pinned out"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+_TIE = 1e-6
+
+
+@dataclass(frozen=True)
+class Join:
+    """An item that the output puts after the wrong one. None stands for the start of the passage."""
+
+    item: int
+    after: int | None
+    truly_after: int | None
+    terms: dict[str, float]  # what the item adds to the output, less what it adds to the true order
+
+
+@dataclass(frozen=True)
+class BeamTrial:
+    beam_size: int
+    keeps_truth: bool
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    kind: Kind
+    truth: list[int]  # of equal items, the ones that the search used
+    gap: float | None = 0.0  # the true order's total less the output's; None if the pins leave it no score
+    step: int | None = None  # where the true prefix left the beam, from 1
+    cause: Cause | None = None
+    rival: list[int] | None = None  # the last prefix that made the cut there
+    margin: float | None = None  # how far the true prefix was behind it: by total if pruned, else by promise
+    unoffered_step: int | None = None  # the first step of the true order that the proposer or the pins rule out
+    joins: list[Join] = field(default_factory=list)  # those that favour the output most come first
+    beams: list[BeamTrial] = field(default_factory=list)
+    path: list[Candidate] = field(default_factory=list, repr=False)  # each true prefix, as this search scores it
+
+    @property
+    def smallest_beam(self) -> int | None:
+        return next((trial.beam_size for trial in self.beams if trial.keeps_truth), None)
+
+    @property
+    def summary(self) -> str:
+        if self.kind == "right":
+            return "The output is the true order."
+        if self.cause == "pinned out" or self.gap is None:
+            return "The pins or the forced prefix rule the true order out."
+        return " ".join(filter(None, [_standing(self.gap), self._loss(), self._remedy()]))
+
+    def to_dict(self) -> dict[str, Any]:
+        derived = {"smallest_beam": self.smallest_beam, "summary": self.summary}
+        return asdict(self) | derived | {"path": [candidate.to_dict() for candidate in self.path]}
+
+    def _loss(self) -> str:
+        if self.margin is None:
+            return "" if self.step else "It reached the last beam."
+        fate = "was pruned" if self.cause == "pruned" else "missed CoVer’s shortlist"
+        return f"It {fate} at step {self.step}, by {self.margin:.2f}."
+
+    def _remedy(self) -> str:
+        if self.unoffered_step:
+            return f"The proposer does not offer its step {self.unoffered_step}, so no beam size reaches it."
+        if self.smallest_beam:
+            return f"A beam of {self.smallest_beam} keeps it."
+        return f"A beam of {self.beams[-1].beam_size} still loses it." if self.beams else ""
+
+
+def diagnose(
+    reading: "Reading",
+    result: Result,
+    truth: Sequence[int],
+    *,
+    wider_beams: Iterable[int] = (),
+    on_step: Callable[[Step], None] | None = None,
+) -> Diagnosis:
+    """`truth` holds indices into the items. A search error is searched again with each of `wider_beams`,
+    smallest first, until one keeps the true order; `on_step` sees those searches.
+
+    An output that outscores the true order is a model error even if the search also lost it: no search would mend it.
+    """
+    truth = as_searched(result, checked_truth(truth, len(result.items)))
+    output = kept_path(result, result.order)
+    if truth == result.order:
+        return Diagnosis("right", truth, path=output)
+    path = kept_path(result, truth)
+    step = len(path) + 1 if len(path) < len(truth) else None
+    if _breaks_pins(result, truth):
+        return Diagnosis("never proposed", truth, None, step, "pinned out", path=path)
+    options = asdict(result.options)
+    if step:
+        path += reading.follow(truth, **options)[len(path) :]
+    gap = path[-1].total - output[-1].total
+    unoffered_step = next((len(candidate.prefix) for candidate in path if not candidate.proposed), None)
+    kind: Kind = "never proposed" if unoffered_step and gap > -_TIE else "search error" if gap > _TIE else "model error"
+    beams = []
+    for size in sorted(wider_beams) if kind == "search error" else []:
+        wider = reading.order(**options | {"beam_size": size}, on_step=on_step)
+        beams.append(BeamTrial(size, len(kept_path(wider, as_searched(wider, truth))) == len(truth)))
+        if beams[-1].keeps_truth:
+            break
+    cause, rival, margin = _cut(result, truth[:step]) if step else (None, None, None)
+    joins = _wrong_joins(result.items, output, path)
+    return Diagnosis(kind, truth, gap, step, cause, rival, margin, unoffered_step, joins, beams, path)
+
+
+def _standing(gap: float) -> str:
+    if abs(gap) <= _TIE:
+        return "The true order scores the same as the output."
+    return f"The true order scores {abs(gap):.2f} {'more' if gap > 0 else 'less'} than the output."
+
+
+def _breaks_pins(result: Result, truth: Sequence[int]) -> bool:
+    options = result.options
+    pinned = [*enumerate(options.prefix or ()), (0, options.first), (-1, options.last)]
+    return any(item is not None and truth[position] != item for position, item in pinned)
+
+
+def _cut(result: Result, prefix: Sequence[int]) -> tuple[Cause, list[int] | None, float | None]:
+    """Why `prefix` was not kept, the last candidate that made that cut, and the distance between the two."""
+    step = result.trace.steps[len(prefix) - 1]
+    lost = reading_alike(step.candidates, result.items, prefix)
+    if lost is None:
+        return "not offered", None, None
+    if lost.verified or not result.options.verify:
+        rival = step.kept[-1]
+        return "pruned", list(rival.prefix), rival.total - lost.total
+    rival = min((other for other in step.candidates if other.verified), key=lambda other: other.promise)
+    return "not shortlisted", list(rival.prefix), rival.promise - lost.promise
+
+
+def _wrong_joins(items: Sequence[str], output: Sequence[Candidate], truth: Sequence[Candidate]) -> list[Join]:
+    def text(item: int | None) -> str | None:
+        return None if item is None else items[item]
+
+    true_gains = _gains(truth)
+    joins = []
+    for item, (after, gain) in _gains(output).items():
+        truly_after, true_gain = true_gains[item]
+        if text(after) != text(truly_after):
+            joins.append(Join(item, after, truly_after, {name: gain[name] - true_gain[name] for name in gain}))
+    return sorted(joins, key=lambda join: -math.fsum(join.terms.values()))
+
+
+def _gains(path: Sequence[Candidate]) -> dict[int, tuple[int | None, dict[str, float]]]:
+    """For each item: the one before it, and what its step added to each term."""
+    return {
+        candidate.prefix[-1]: (
+            parent.prefix[-1] if parent else None,
+            {name: term - (parent.terms[name] if parent else 0) for name, term in candidate.terms.items()},
+        )
+        for parent, candidate in zip([None, *path], path, strict=False)
+    }
