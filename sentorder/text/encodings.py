@@ -13,6 +13,7 @@ _MISREAD = re.compile(
     r"|[^\x00-\x7f]{4}|\ufffd"
 )
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x1b]")
+_DEBRIS = re.compile(r"[\ufeff\0\x1a]|\x1b\[[\d;]*m")  # of joined files, fixed-width exports and terminals
 _SAMPLE_BYTES = 200_000
 
 
@@ -30,8 +31,9 @@ def decode_file(data: bytes, name: str, encoding: str | None = None) -> tuple[st
         if not sniffed.startswith("utf-8") or b"\0" in data:
             raise not_text(name) from None
         text, guess = _guess(data, name)
-    text = text.replace("\ufeff", "").rstrip("\x1a\0")
-    if _CONTROL_CHARACTER.search(text):
+    is_binary = text.rstrip("\0").count("\0") > len(text) / 20
+    text = _DEBRIS.sub("", text)
+    if is_binary or _CONTROL_CHARACTER.search(text):
         raise not_text(name)
     return text, guess
 

@@ -16,6 +16,7 @@ from sentorder.text.task_files.rows import add_table
 
 __all__ = ["Choices", "Entry", "Found", "read_tasks"]
 
+_FENCE = re.compile(r"^```\w*\r?$", re.MULTILINE)  # around a table copied from a chat or from Markdown
 _TWO_CELLS_OF_WORDS = re.compile(r"\w \w[^\t]*\t[^\t]*\w \w")
 
 
@@ -41,6 +42,7 @@ def read_tasks(data: bytes, name: str, choices: Choices | None = None) -> Found:
 
 def _add_text(found: Found, data: bytes, name: str) -> None:
     text, guess = decode_file(data, name, found.choices.encoding)
+    text = _FENCE.sub("", text)
     if guess:
         found.note(f"The file is not UTF-8, and was read as {guess}. If its letters look wrong, choose the encoding.")
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix

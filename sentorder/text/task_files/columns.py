@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sentorder.errors import InputError
 from sentorder.text.sentences import ends_sentence
-from sentorder.text.tables import Row
+from sentorder.text.tables import SEPARATORS, Row
 from sentorder.text.task_files.names import item_rank, plain_name, role_of
 
 _HEADER_WITHIN = 30  # rows with something in them
@@ -36,7 +36,7 @@ def table_merit(rows: list[Row]) -> tuple[float, ...]:
     whole = sum(map(ends_sentence, cells))
     uncut = sum("\t" in cell or '","' in cell or '";"' in cell for cell in cells)
     if header:
-        return _known_names(header), len(header.cells)
+        return _known_names(header), len(header.cells), -sum(name.endswith((*SEPARATORS,)) for name in header.cells)
     return 0, -uncut, whole - fragments / 2 if whole else len(cells), len(cells)
 
 
@@ -50,7 +50,10 @@ def find_columns(rows: Sequence[Row], chosen: Sequence[str]) -> Columns:
         return _unnamed_columns(body)
     names = header.cells
     sentences = [_index(names, name) for name in chosen] or _named_sentences(names)
-    sentences = sentences or [at for at in range(len(names)) if _mostly(body, at, ends_sentence)]
+    for test in (ends_sentence, _has_words):
+        sentences = sentences or [at for at in range(len(names)) if _mostly(body, at, test)]
+    if not sentences:
+        raise InputError(f"None of the columns {_listed(names)} holds sentences. Name one “text” or “sentence”.")
     others = sorted((at for at in range(len(names)) if at not in sentences), key=lambda at: -len(names[at]))
     roles = {role_of(names[at]): at for at in others}
     group = roles.get("text") if [role_of(names[at]) for at in sentences] == ["sentence"] else None
@@ -63,6 +66,14 @@ def cell(row: Row, column: int | None) -> str:
 
 def _is_sentence(text: str) -> bool:
     return ends_sentence(text) and not role_of(text)  # "No." is a name
+
+
+def _has_words(text: str) -> bool:
+    return " " in text
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(name[:40] for name in names[:60] if name)
 
 
 def _known_names(row: Row) -> int:
@@ -80,11 +91,13 @@ def _named_sentences(names: Sequence[str]) -> list[int]:
 
 
 def _unknown_header(rows: Sequence[Row], chosen: Sequence[str]) -> Row | None:
-    """A row with a chosen name; or else the last row of names above the first row of sentences."""
+    """A row with a chosen name, a first row that names an id, or the row of names above the first sentences."""
     top = rows[:_HEADER_WITHIN]
     if chosen:
         return next((row for row in top if plain_name(chosen[0]) in map(plain_name, row.cells)), None)
     wide = [row for row in top if sum(map(bool, row.cells)) > 1]
+    if wide and "key" in map(role_of, wide[0].cells):
+        return wide[0]
     first = next((at for at, row in enumerate(wide) if any(map(_is_sentence, row.cells))), 0)
     is_short = first > 0 and all(len(name.split()) <= 3 for name in wide[first - 1].cells)
     return wide[first - 1] if is_short else None
@@ -94,7 +107,7 @@ def _unnamed_columns(body: Sequence[Row]) -> Columns:
     """Every column holds sentences, but for numbers and a first column of ids."""
     filled = [at for at in range(max(len(row.cells) for row in body)) if any(cell(row, at) for row in body)]
     first, *rest = filled
-    has_prose = any(_mostly(body, at, lambda text: " " in text) for at in rest)
+    has_prose = any(_mostly(body, at, _has_words) for at in rest)
     is_id = _mostly(body, first, lambda text: " " not in text and (text[0].isdigit() or not ends_sentence(text)))
     if not (is_id and has_prose):
         return Columns(None, filled)
@@ -110,4 +123,4 @@ def _index(names: Sequence[str], name: str) -> int:
     for at, candidate in enumerate(names):
         if plain_name(candidate) == plain_name(name):
             return at
-    raise InputError(f"There is no column {name!r}. Choose from: {', '.join(filter(None, names))}.")
+    raise InputError(f"There is no column {name!r}. Choose from: {_listed(names)}.")

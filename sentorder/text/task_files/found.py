@@ -50,10 +50,11 @@ class Found:
     def add(self, place: str, content: object, key: str = "", gold: object = None) -> None:
         """`content` is a list of items, or a text to split."""
         self._check_room()
+        key = re.sub(r"^(\d+)\.0$", r"\1", " ".join(key.split()))  # pandas writes whole numbers so
         try:
             items = _checked(self._split(content) if isinstance(content, str) else content)
             if len(key) > MAX_KEY_LENGTH or not key.isprintable():
-                raise InputError(f"The id must be one line of at most {MAX_KEY_LENGTH} characters. Shorten it.")
+                raise InputError(f"The id must be plain text of at most {MAX_KEY_LENGTH} characters. Shorten it.")
             order = _gold_order(gold, len(items)) or (list(range(len(items))) if self.choices.gold else None)
             self.entries.append(Entry(items, key or None, order))
         except InputError as error:

@@ -61,4 +61,4 @@ def _add(found: Found, place: str, record: object) -> None:
         # Where several fields have one role, the shortest name wins: "id" over "doc_id".
         fields = {role_of(name): record[name] for name in sorted(record, key=len, reverse=True)}
         key = fields.get("key")
-        found.add(place, content, "" if key is None else str(key).strip(), fields.get("gold"))
+        found.add(place, content, "" if key is None else str(key), fields.get("gold"))

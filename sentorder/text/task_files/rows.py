@@ -26,7 +26,7 @@ def add_table(found: Found, sheet: Sheet) -> None:
         if row.cells:
             cells = [cell(row, at) for at in columns.sentences]
             content = cells[0] if len(cells) == 1 else [_one_line(text) for text in cells if text]
-            found.add(sheet.place(row), content, _one_line(cell(row, columns.key)), cell(row, columns.gold))
+            found.add(sheet.place(row), content, cell(row, columns.key), cell(row, columns.gold))
 
 
 def _one_line(text: str) -> str:
@@ -64,6 +64,8 @@ def _body(found: Found, sheet: Sheet, columns: Columns) -> list[Row]:
 
 def _is_remark(row: Row, columns: Columns) -> bool:
     """A title or a footer: a lone cell where a task needs several, with no sentence where a task has them."""
+    if row.cells[0].lower() in ("total", "sum") and not any(map(ends_sentence, row.cells)):
+        return True
     is_lone = sum(map(bool, row.cells)) == 1 and len(columns.sentences) + (columns.key is not None) > 1
     return is_lone and " " in row.cells[-1] and not any(ends_sentence(cell(row, at)) for at in columns.sentences)
 
