@@ -23,8 +23,9 @@ def read(lines: Lines) -> Iterator[Document]:
 
 
 def _sentences(lines: list[str], size: int) -> list[str]:
-    if size > MAX_CHARACTERS and len(lines) > 1:
-        return lines  # too long to order however it is split
+    is_lower_cased = "".join(lines).islower()  # as benchmarks are, whose lines are items with or without full stops
+    if len(lines) > 1 and (is_lower_cased or size > MAX_CHARACTERS):
+        return lines
     units = unwrap(lines) if _is_wrapped(lines) else lines
     split = [split_sentences(unit) for unit in units]
     is_one_a_line = units == lines and len(lines) > 1 and sum(len(unit) == 1 for unit in split) >= len(lines) / 2
@@ -32,6 +33,6 @@ def _sentences(lines: list[str], size: int) -> list[str]:
 
 
 def _is_wrapped(lines: list[str]) -> bool:
-    """Whether sentences run over line breaks. Not in the lower-cased benchmarks, though some lack their full stops."""
+    """Whether sentences run over line breaks. One line without a full stop may be a heading."""
     run_on = [following for line, following in pairwise(lines) if not ends_sentence(line)]
-    return not "".join(lines).islower() and (len(run_on) >= len(lines) / 2 or any(line[0].islower() for line in run_on))
+    return len(run_on) >= len(lines) / 2 or any(line[0].islower() for line in run_on)
