@@ -1,16 +1,33 @@
-"""From the models' scores to a search: the order in which they see items, and how wide the beam is."""
+"""From the models' passes to a search: what proposes, what ranks, and how wide the beam is."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from sentorder.calibration import Calibration, EvidenceFor
-from sentorder.options import Options
-from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Step, Trace, beam_search
+import numpy as np
+
+from sentorder.options import PAIRWISE_METHODS, Options
+from sentorder.ranking import ranking
+from sentorder.search import (
+    Beam,
+    ChainProposer,
+    ChainScores,
+    LookAhead,
+    NearestNeighbour,
+    PairProposer,
+    Pins,
+    Prefix,
+    Proposer,
+    Search,
+)
+
+if TYPE_CHECKING:
+    from sentorder.models.passes import Passes
 
 UNVERIFIED_BEAM = Beam(size=16)
 NARROWEST_BEAM = 2
 FULL_BEAM_CHARACTERS = 450  # a longer passage narrows the beam, by the root of its length
+LOOK_AHEAD = 2  # Algorithm 1's t
 
 # Likelihoods rank complete orders well, but mislead between prefixes that hold different items.
 PREFIX_TRUST = {"likelihood": 0.0, "graph": 0.5}
@@ -19,42 +36,74 @@ PREFIX_TRUST = {"likelihood": 0.0, "graph": 0.5}
 LONG_PASSAGE_ITEMS = 16
 LONG_PRECEDES_BOOST = 10
 
+ProposerFor = Callable[[list[str]], Proposer]  # reads a passage's items
+
 
 class Effort(NamedTuple):
     beam_size: int
     margin: float
+    paper_beam_size: int  # for Algorithm 1 and Equation 2
 
 
-EFFORT_LEVELS = {"fast": Effort(4, margin=2.0), "balanced": Effort(8, margin=3.0), "best": Effort(24, margin=6.0)}
+EFFORT_LEVELS: Mapping[str, Effort] = {
+    "fast": Effort(4, margin=2.0, paper_beam_size=4),
+    "balanced": Effort(8, margin=3.0, paper_beam_size=16),
+    "best": Effort(24, margin=6.0, paper_beam_size=32),
+}
 
 
-def canonical_order(items: Sequence[str], first: int | None = None, last: int | None = None) -> list[int]:
+def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]:
     """Indices in an order that depends only on the items' text, so that the paste order cannot leak."""
-    return sorted(range(len(items)), key=lambda i: (hashlib.sha256(items[i].encode()).digest(), i == first, i == last))
+    places = {item: position for position, item in (pins or Pins()).item_at.items()}
+    return sorted(range(len(items)), key=lambda i: (hashlib.sha256(items[i].encode()).digest(), places.get(i, -1)))
+
+
+def plan(passes: "Passes", options: Options, pins: Pins, own_proposer: ProposerFor | None = None) -> Search:
+    """The search that `options` ask for, over items in canonical order."""
+    proposer_weight, verifier = ranking(passes, options)
+    proposer = own_proposer(list(passes.items)) if own_proposer else _proposer(passes, options.method, pins)
+    return Search(
+        passes.items,
+        lambda prefix: {item: proposer_weight * score for item, score in proposer(prefix).items()},
+        choose_beam(passes.items, options),
+        verifier,
+        pins,
+        None if own_proposer else _offers(passes, options, pins),
+    )
 
 
 def choose_beam(items: Sequence[str], options: Options) -> Beam:
+    effort = EFFORT_LEVELS[options.effort]
+    if options.verify and options.verifier == "encoder" and options.method in PAIRWISE_METHODS:
+        size = options.beam_size or effort.paper_beam_size
+        return Beam(size, shortlist=LOOK_AHEAD * size)
     if options.beam_size:
         return Beam(options.beam_size, shortlist=options.beam_size, trust=PREFIX_TRUST)
     if not options.verify:
         return UNVERIFIED_BEAM
-    effort = EFFORT_LEVELS[options.effort]
     narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5
     size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
-    return Beam(size, shortlist=size, margin=effort.margin, trust=PREFIX_TRUST)
+    margin = effort.margin if options.method == "joint" else np.inf  # the others' scores are not calibrated
+    return Beam(size, shortlist=size, margin=margin, trust=PREFIX_TRUST)
 
 
-def decode(
-    items: Sequence[str],
-    scores: ChainScores,
-    evidence_for: EvidenceFor | None,
-    calibration: Calibration,
-    beam: Beam,
-    pins: Pins | None = None,
-    on_step: Callable[[Step], None] | None = None,
-) -> Trace:
-    precedes, *others = calibration.joint
-    boost = LONG_PRECEDES_BOOST if len(items) >= LONG_PASSAGE_ITEMS else 1
-    proposer = ChainProposer(scores.weighted(boost * precedes, *others), pins)
-    verifier = calibration.verifier(evidence_for, len(items)) if evidence_for else None
-    return beam_search(items, proposer, beam, verifier=verifier, pins=pins, on_step=on_step)
+def _proposer(passes: "Passes", method: str, pins: Pins) -> Proposer:
+    size = len(passes.items)
+    if method == "btsort":
+        return PairProposer(passes.precedes(method))
+    if method == "berson":
+        return passes.pointer
+    if method == "slm":
+        scores = ChainScores(np.zeros((size, size)), passes.successors, np.zeros(size), np.zeros(size))
+        return ChainProposer(scores, pins, best_only=True)
+    precedes, *others = passes.models.calibration.joint
+    boost = LONG_PRECEDES_BOOST if size >= LONG_PASSAGE_ITEMS else 1
+    return ChainProposer(passes.joint.weighted(boost * precedes, *others), pins)
+
+
+def _offers(passes: "Passes", options: Options, pins: Pins) -> Callable[[Prefix], Collection[int]] | None:
+    if options.method == "btsort":
+        return LookAhead(passes.precedes("btsort"), LOOK_AHEAD if options.verify else 1, pins)
+    if options.method == "slm" and passes.models.slm.settings["search"] == "greedy":
+        return NearestNeighbour(passes.successors, pins)
+    return None

@@ -1,16 +1,24 @@
 """The choices that `Orderer.order` takes, checked before any model loads."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from reprlib import repr as short
+from typing import TYPE_CHECKING, Any
 
 from sentorder.errors import InputError
 
+if TYPE_CHECKING:
+    from sentorder.search import Pins
+
 METHODS = ("joint",)
+PAIRWISE_METHODS = ("btsort", "berson")
 VERIFIERS = ("lm",)
 EFFORTS = ("fast", "balanced", "best")
+TERMS = ("proposer", "likelihood", "graph")
 MAX_BEAM_SIZE = 128
+MAX_PAIRWISE_ITEMS = 20
+MAX_WEIGHT = 100
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,8 @@ class Options:
     beam_size: int | None = None
     first: int | None = None
     last: int | None = None
+    prefix: Sequence[int] | None = None  # the items that must come first, in this order
+    weights: Mapping[str, float] | None = None  # multiply the terms of the score
 
     def __post_init__(self) -> None:
         _check_choice("method", self.method, METHODS)
@@ -30,12 +40,57 @@ class Options:
         if not isinstance(self.verify, bool):
             raise InputError(f"verify must be true or false, not {short(self.verify)}.")
         _check_range("beam_size", self.beam_size, 1, MAX_BEAM_SIZE)
+        _check_weights({} if self.weights is None else self.weights)
 
-    def check_pins(self, items: Sequence[str]) -> None:
-        _check_range("first", self.first, 0, len(items) - 1)
-        _check_range("last", self.last, 0, len(items) - 1)
+    @property
+    def system(self) -> str:
+        """Such as "btsort+encoder", or "btsort" without a verifier."""
+        return f"{self.method}+{self.verifier}" if self.verify else self.method
+
+    def weight(self, term: str) -> float:
+        return float((self.weights or {}).get(term, 1))
+
+    def check(self, items: Sequence[str]) -> None:
+        """Whether these options can order these items."""
+        if self.method in PAIRWISE_METHODS and len(items) > MAX_PAIRWISE_ITEMS:
+            raise InputError(
+                f"The method {self.method} reads every pair, so its limit is {MAX_PAIRWISE_ITEMS} items, "
+                f"and this passage has {len(items)}. Use the method joint."
+            )
+        self._pinned(len(items))
+
+    check_pins = check
+
+    def pins(self, items: Sequence[str]) -> "Pins":
+        from sentorder.search import Pins  # NumPy would slow `import sentorder` down
+
+        return Pins(self._pinned(len(items)))
+
+    def _pinned(self, size: int) -> dict[int, int]:
+        _check_range("first", self.first, 0, size - 1)
+        _check_range("last", self.last, 0, size - 1)
         if self.first is not None and self.first == self.last:
             raise InputError(f"first and last are both {self.first}, but one item cannot stand at both ends.")
+        prefix = () if self.prefix is None else self.prefix
+        if not is_index_list(prefix, size):
+            raise InputError(f"prefix must list different indices from 0 to {size - 1}, not {short(prefix)}.")
+        item_at = {position: int(item) for position, item in enumerate(prefix)}
+        for name, position, item in (("first", 0, self.first), ("last", size - 1, self.last)):
+            if item is not None and (
+                item_at.setdefault(position, item) != item or len({*item_at.values()}) < len(item_at)
+            ):
+                raise InputError(f"prefix {short(prefix)} contradicts {name}={item}. Change or leave out one of them.")
+        return item_at
+
+
+def is_index_list(value: Any, size: int) -> bool:
+    """Whether `value` lists different indices below `size`."""
+    is_list = isinstance(value, list | tuple | range) or getattr(value, "ndim", None) == 1
+    return is_list and all(_is_whole(item) and 0 <= item < size for item in value) and len({*value}) == len(value)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
 
 
 def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -44,6 +99,14 @@ def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def _check_range(name: str, value: object, low: int, high: int) -> None:
-    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
-    if value is not None and not (is_whole and value in range(low, high + 1)):
+    if value is not None and not (_is_whole(value) and value in range(low, high + 1)):
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {short(value)}.")
+
+
+def _check_weights(weights: object) -> None:
+    if not isinstance(weights, Mapping):
+        raise InputError(f'weights must give terms their multipliers, as in {{"graph": 2}}, not {short(weights)}.')
+    for term, weight in weights.items():
+        _check_choice("term", term, TERMS)
+        if isinstance(weight, bool) or not isinstance(weight, Real) or not (weight <= MAX_WEIGHT and not weight < 0):
+            raise InputError(f"The weight of {term} must be a number from 0 to {MAX_WEIGHT}, not {short(weight)}.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from sentorder.options import Options
 from sentorder.search import Trace
 from sentorder.text.sentences import ends_sentence
 
@@ -25,6 +26,7 @@ class Result:
     confidence: float  # the probability that the whole order is the author's
     labels: list[str] | None = None
     notes: list[str] = field(default_factory=list)
+    options: Options = field(default_factory=Options)
 
     @property
     def order(self) -> list[int]:
@@ -54,6 +56,11 @@ class Result:
             Alternative(list(other.prefix), [self.items[i] for i in other.prefix], other.total, other.coherence)
             for other in self.trace.finalists[1 : 1 + RUNNERS_UP]
         ]
+
+    def _repr_html_(self) -> str:
+        from sentorder.inspection.notebook import result_html
+
+        return result_html(self)
 
     def to_dict(self) -> dict[str, Any]:
         plain = ("order", "sentences", "text", "answer", "confidence", "coherence", "notes", "items", "labels")

@@ -24,9 +24,9 @@ def fp32(monkeypatch):
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
 
 
-def random_graph(base="none"):
+def random_graph():
     torch.manual_seed(0)
-    graph = CoherenceGraph(base, layer=2, node_size=32, size=8)
+    graph = CoherenceGraph("none", layer=2, node_size=32, size=8)
     torch.nn.init.normal_(graph.output.weight)
     return graph.eval()
 
@@ -96,7 +96,7 @@ def test_training_and_search_see_the_same_states(tiny_bases, fp32):
 def test_faster_number_formats_stay_close_to_fp32(tiny_bases, monkeypatch, features):
     def evidence(capabilities):
         monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
-        return Cover(random_graph(tiny_bases["lm"]), CPU).read(BAKING)([(2,), (1, 0, 2)])
+        return Cover(random_graph(), LanguageModel(tiny_bases["lm"], 2, CPU)).read(BAKING)([(2,), (1, 0, 2)])
 
     (single, fast), (_, exact) = evidence(features), evidence({})
     assert single.likelihood == 0

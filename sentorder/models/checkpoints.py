@@ -1,5 +1,6 @@
 """Weight files: the tensors that we trained, in fp16 safetensors, with the settings that rebuild the model."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
@@ -51,6 +52,12 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     if facts["format"] > FORMAT_VERSION:
         raise ModelError(f"{path} was written by a newer sentorder (format {facts['format']}). Upgrade to read it.")
     return tensors, facts
+
+
+def digest(path: Path) -> str:
+    """Tells one weight file from another."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def save_model(model: Storable, path: Path) -> None:

@@ -1,5 +1,8 @@
 """The device and number format in which models run."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from sentorder.errors import InputError
@@ -25,3 +28,9 @@ def has_bf16(device: torch.device) -> bool:
 
 def number_format(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if has_bf16(device) else torch.float32
+
+
+@contextmanager
+def fast_inference(device: torch.device) -> Iterator[None]:
+    with torch.inference_mode(), torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
+        yield

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -27,22 +28,26 @@ def tournament(sentences: int) -> list[tuple[int, int, int]]:
 
 
 def graph_nodes(states: Tensor) -> Tensor:
-    """A prefix's nodes, from its items' (items, 2, size) states: the last token of all, then each item's mean."""
+    """A prefix's nodes. Its (items, 2, size) states hold each item's node, and the paragraph's as of that item."""
     return torch.cat([states[-1:, 1], states[:, 0]])
 
 
-class CoherenceGraph(Storable):
-    """`base` and `layer` name the language-model states that it reads; that model is not part of this module."""
-
-    kind = "cover-lm"
+class Graph(nn.Module):
+    """`skip_edges` and `paragraph_node` are switched off in the paper's ablations."""
 
     centre: Tensor
     spread: Tensor
 
-    def __init__(self, base: str, layer: int, node_size: int, size: int = 200, dropout: float = 0.0) -> None:
+    def __init__(
+        self,
+        node_size: int,
+        size: int = 200,
+        dropout: float = 0.0,
+        skip_edges: bool = True,
+        paragraph_node: bool = True,
+    ) -> None:
         super().__init__()
-        self.base, self.layer = base, layer
-        self.settings = {"base": base, "layer": layer, "node_size": node_size, "size": size, "dropout": dropout}
+        self.relations = [SEQUENTIAL, *[SKIP] * skip_edges, *[PARAGRAPH] * paragraph_node]
         self.register_buffer("centre", torch.zeros(2, node_size))  # row 0: sentence nodes; row 1: paragraph nodes
         self.register_buffer("spread", torch.ones(2, node_size))
         self.dropout = nn.Dropout(dropout)
@@ -57,14 +62,31 @@ class CoherenceGraph(Storable):
 
     def forward(self, prefixes: Sequence[Tensor]) -> Tensor:
         """One logit for each prefix, given as its items' (items, 2, size) states."""
+        return torch.stack([shares.sum() for shares in self.node_shares(prefixes)])
+
+    def node_shares(self, prefixes: Sequence[Tensor]) -> list[Tensor]:
+        """For each prefix, what the paragraph's node and then each item's adds to the logit."""
         graphs = [graph_nodes((states - self.centre) / self.spread) for states in prefixes]
         sizes = [len(graph) for graph in graphs]
         edges, start = [], 0
         for size in sizes:
             edges.append(torch.tensor(tournament(size - 1)) + torch.tensor([start, start, 0]))
             start += size
-        edge_table = torch.cat(edges).T.to(self.centre.device)
+        edge_table = torch.cat(edges).T
+        edge_table = edge_table[:, torch.isin(edge_table[2], torch.tensor(self.relations))].to(self.centre.device)
         nodes = torch.cat(graphs)
         for layer in self.layers:
             nodes = layer(self.dropout(nodes), edge_table[:2], edge_table[2]).relu()
-        return torch.stack([shares.sum() for shares in self.output(nodes).split(sizes)])
+        shares = self.output(nodes)[:, 0].float().split(sizes)
+        return [own if PARAGRAPH in self.relations else nn.functional.pad(own[1:], (1, 0)) for own in shares]
+
+
+class CoherenceGraph(Graph, Storable):
+    """`base` and `layer` name the language-model states that it reads; that model is not part of this module."""
+
+    kind = "cover-lm"
+
+    def __init__(self, base: str, layer: int, **shape: Any) -> None:
+        super().__init__(**shape)
+        self.base, self.layer = base, layer
+        self.settings = {"base": base, "layer": layer, **shape}

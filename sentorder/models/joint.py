@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
-from sentorder.models.backbones import load_encoder
-from sentorder.models.checkpoints import Storable
-from sentorder.models.tokens import MAX_ITEM_TOKENS, shorten, tokenize
+from sentorder.models.encoder import EncoderModel
+from sentorder.models.tokens import Encoded
 from sentorder.models.windows import covering_groups
 from sentorder.search import ChainScores
 
@@ -51,40 +49,17 @@ class JointHeads(nn.Module):
         return JointLogits(precedes - precedes.T, follows, first, last)
 
 
-class Joint(Storable):
+class Joint(EncoderModel):
     kind = "joint"
 
     def __init__(self, base: str, head_size: int = 256) -> None:
-        super().__init__()
+        super().__init__(base)
         self.settings = {"base": base, "head_size": head_size}
-        self.encoder, self.tokenizer = load_encoder(base)
-        self.encoder.embeddings.requires_grad_(False)
-        self.heads = JointHeads(self.encoder.config.hidden_size, head_size)
-        self.window = min(self.encoder.config.max_position_embeddings, self.tokenizer.model_max_length)
+        self.heads = JointHeads(self.state_size, head_size)
 
-    def encode(self, items: Sequence[str]) -> list[list[int]]:
-        """Each item's ids, closed by a separator."""
-        return [[*shorten(ids), self.tokenizer.sep_token_id] for ids in tokenize(self.tokenizer, items)]
-
-    def forward(self, documents: Sequence[Sequence[list[int]]]) -> list[JointLogits]:
+    def forward(self, documents: Sequence[Encoded]) -> list[JointLogits]:
         """Read encoded documents, each of which fits the window."""
-        rows = [
-            torch.tensor([self.tokenizer.cls_token_id, *(t for item in items for t in item)]) for items in documents
-        ]
-        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id)
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        device = self.encoder.device
-        states = self.encoder(input_ids=ids.to(device), attention_mask=mask.to(device)).last_hidden_state
-        logits = []
-        for items, row in zip(documents, states, strict=True):
-            lengths = [len(item) for item in items]
-            spans = row[1 : 1 + sum(lengths)].split(lengths)
-            logits.append(self.heads(torch.stack([span.float().mean(0) for span in spans])))
-        return logits
-
-    def long_items(self, items: Sequence[str]) -> list[int]:
-        """The indices of the items that `encode` shortens."""
-        return [index for index, ids in enumerate(tokenize(self.tokenizer, items)) if len(ids) > MAX_ITEM_TOKENS]
+        return [self.heads(row.means()) for row in self.rows(documents)]
 
     @torch.inference_mode()
     def read(self, items: Sequence[str], on_progress: Callable[[float], object] | None = None) -> ChainScores:

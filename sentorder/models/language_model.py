@@ -19,6 +19,7 @@ from sentorder.search import Prefix
 
 CONTEXT_TOKENS = 256  # an item sees the whole items before it that fit in this many tokens
 PASS_TOKENS = 384
+COMMON_TOKENS = 12_288  # a token's probability is its share among this many, the most frequent, and the passage's own
 REMEMBERED_TOKENS = 2000  # keys and values are dropped beyond this, the longest unused first
 
 
@@ -31,7 +32,19 @@ class LanguageModel:
         self.model = model.to(device).eval().requires_grad_(False)
         self.layer = layer
         self.states_only = states_only
+        self.output_weights = model.get_output_embeddings().weight
+        common = self.output_weights[:COMMON_TOKENS]
+        head = nn.Linear(common.shape[1], len(common), bias=False, device="meta")
+        head.weight = nn.Parameter(common, requires_grad=False)
+        model.set_output_embeddings(head)
         pack_linear_layers(model, device)
+        self._latest: tuple[list[str], PrefixTree] | None = None
+
+    def tree(self, items: Sequence[str]) -> "PrefixTree":
+        """Asked for the same items twice in a row, it gives the same tree."""
+        if self._latest is None or self._latest[0] != list(items):
+            self._latest = list(items), PrefixTree(self, items)
+        return self._latest[1]
 
     def encode(self, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
         return [shorten(ids) for ids in tokenize(self.tokenizer, items, prefix=prefix)]
@@ -40,8 +53,12 @@ class LanguageModel:
 class ItemReading(NamedTuple):
     """The last item of a prefix, read after the items before it."""
 
-    log_likelihood: float
+    tokens: list[tuple[int, float]]  # each token's id and log-probability
     states: Tensor  # (2, size): the mean of its tokens' states, and its last token's state
+
+    @property
+    def log_likelihood(self) -> float:
+        return sum(log_probability for _, log_probability in self.tokens)
 
 
 class _Memory(NamedTuple):
@@ -54,6 +71,8 @@ class PrefixTree:
         self._lm = language_model
         self._opening_ids = language_model.encode(items, prefix="")
         self._later_ids = language_model.encode(items)
+        own = {token for ids in (*self._opening_ids, *self._later_ids) for token in ids}
+        self._rare_weights = language_model.output_weights[sorted(token for token in own if token >= COMMON_TOKENS)]
         self._readings: dict[Prefix, ItemReading] = {}
         self._memory: dict[Prefix, _Memory] = {}
 
@@ -136,12 +155,18 @@ class PrefixTree:
             before = [
                 (self._memory[node[:-1]].last_output[None], own[:-1]) for node, own in zip(nodes, outputs, strict=True)
             ]
-            logits = model.get_output_embeddings()(torch.cat([part for parts in before for part in parts]))
-            log_probabilities = _log_probabilities(logits.float(), ids)
+            log_probabilities = self._log_probabilities(torch.cat([part for parts in before for part in parts]), ids)
         states = output.hidden_states[self._lm.layer][0].float()
         states = nn.functional.rms_norm(states, states.shape[-1:])  # a few tokens have huge norms
         for node, own, logs in zip(nodes, states.split(lengths), log_probabilities.split(lengths), strict=True):
-            self._readings.setdefault(node, ItemReading(logs.sum().item(), torch.stack([own.mean(0), own[-1]])))
+            tokens = list(zip(self._ids(node), logs.tolist(), strict=True))
+            self._readings.setdefault(node, ItemReading(tokens, torch.stack([own.mean(0), own[-1]])))
+
+    def _log_probabilities(self, outputs: Tensor, ids: Tensor) -> Tensor:
+        """Of each row's id. The rare tokens that the passage lacks are left out: they would cost a sixth of a pass."""
+        common = self._lm.model.get_output_embeddings()(outputs).float().logsumexp(dim=1)
+        rare = (outputs @ self._rare_weights.T).float().logsumexp(dim=1)
+        return (outputs.float() * self._lm.output_weights[ids].float()).sum(dim=1) - torch.logaddexp(common, rare)
 
     def _positions(self, node: Prefix) -> Tensor:
         start = sum(len(self._ids(node[:end])) for end in range(len(node)))
@@ -162,9 +187,3 @@ class PrefixTree:
             for layer, (keys, values) in enumerate(torch.cat([self._memory[node].keys_values for node in past], dim=3)):
                 cache.update(keys[None], values[None], layer)
         return cache
-
-
-def _log_probabilities(logits: Tensor, ids: Tensor) -> Tensor:
-    """Of each row's id. Works in place, since the logits are by far a pass's largest tensor."""
-    logits -= logits.amax(dim=1, keepdim=True)
-    return logits.gather(1, ids[:, None])[:, 0] - logits.exp_().sum(dim=1).log()

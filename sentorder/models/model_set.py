@@ -1,51 +1,112 @@
 """A folder of models. Each loads when it is first used."""
 
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-import torch
-
-from sentorder.calibration import Calibration
-from sentorder.errors import InputError
-from sentorder.models.checkpoints import load_model
+from sentorder.calibration import Calibration, PaperSystems
+from sentorder.errors import InputError, ModelError
+from sentorder.models.berson import Berson
+from sentorder.models.checkpoints import Model, digest, load_model
 from sentorder.models.cover import Cover
-from sentorder.models.devices import choose_device, has_bf16
+from sentorder.models.devices import choose_device
+from sentorder.models.encoder_cover import EncoderCover
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
+from sentorder.models.language_model import LanguageModel
 from sentorder.models.packing import pack_linear_layers
+from sentorder.models.pairwise import Pairwise
+from sentorder.models.passes import Passes
+from sentorder.models.slm import Slm
+from sentorder.options import PAIRWISE_METHODS, Options
 from sentorder.paths import SHIPPED_MODELS
-from sentorder.search import ChainScores
 
-FILES = JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"
+FILES = JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"  # the default's
+PAPER_SYSTEMS = "paper-systems.json"
+ALL_FILES = (*FILES, *(f"{model.kind}.safetensors" for model in (Pairwise, Berson, Slm, EncoderCover)), PAPER_SYSTEMS)
+
+_KINDS = {"joint": ["joint"], "btsort": ["pairwise"], "berson": ["pairwise", "berson"], "slm": ["slm"]}
 
 
 class ModelSet:
-    """Files that `folder` lacks come from the shipped set, so one retrained model can be tried by itself."""
+    """Files that `folder` lacks come from the shipped set, so one retrained model can be tried by itself.
 
-    def __init__(self, folder: Path | None = None, device: str | None = None) -> None:
-        if folder and not any((folder / name).is_file() for name in FILES):
-            raise InputError(f"{folder} is not a folder of models. It should hold one of: {', '.join(FILES)}.")
+    With `share`, the frozen language model and its passes over the latest passage are those of that other set.
+    """
+
+    def __init__(self, folder: Path | None = None, device: str | None = None, share: "ModelSet | None" = None) -> None:
+        if folder and not any((folder / name).is_file() for name in ALL_FILES):
+            raise InputError(f"{folder} is not a folder of models. It should hold one of: {', '.join(ALL_FILES)}.")
         self._paths = {
-            name: folder / name if folder and (folder / name).is_file() else SHIPPED_MODELS / name for name in FILES
+            name: folder / name if folder and (folder / name).is_file() else SHIPPED_MODELS / name for name in ALL_FILES
         }
         self.device = choose_device(device)
+        self.lock: threading.RLock = share.lock if share else threading.RLock()  # held while a model runs
+        self._language_models: dict[tuple[str, int], LanguageModel] = share._language_models if share else {}
+        self._latest: Passes | None = None
+
+    def passes(self, items: Sequence[str]) -> Passes:
+        """Asked for the same items twice in a row, it remembers what the models have read."""
+        if self._latest is None or self._latest.items != list(items):
+            self._latest = Passes(self, list(items))
+        return self._latest
+
+    def digests(self, options: Options) -> list[str]:
+        """Of the files that decide what a search with these options finds."""
+        kinds = [*_KINDS[options.method], *([f"cover-{options.verifier}"] if options.verify else [])]
+        fits = [CALIBRATION] if options.system in ("joint", "joint+lm") else [CALIBRATION, PAPER_SYSTEMS]
+        return [digest(self._paths[name]) for name in (*(f"{kind}.safetensors" for kind in kinds), *fits)]
+
+    def tokenizer(self, method: str) -> Any:
+        if method in PAIRWISE_METHODS:
+            return self.pair_encoder(method).tokenizer
+        return (self.slm if method == "slm" else self.joint).tokenizer
+
+    def pair_encoder(self, method: str) -> Pairwise:
+        return (self.berson.pairwise if method == "berson" else None) or self.pairwise
 
     @cached_property
     def joint(self) -> Joint:
-        joint = load_model(Joint, self._paths[JOINT]).to(self.device)
-        pack_linear_layers(joint.encoder, self.device)
-        return joint
+        return self._load(Joint)
 
     @cached_property
     def cover(self) -> Cover:
-        return Cover(load_model(CoherenceGraph, self._paths[COVER]), self.device)
+        graph = self._load(CoherenceGraph)
+        if (graph.base, graph.layer) not in self._language_models:
+            self._language_models[graph.base, graph.layer] = LanguageModel(graph.base, graph.layer, self.device)
+        return Cover(graph, self._language_models[graph.base, graph.layer])
+
+    @cached_property
+    def pairwise(self) -> Pairwise:
+        return self._load(Pairwise)
+
+    @cached_property
+    def berson(self) -> Berson:
+        berson, encoder = self._load(Berson), self._paths[f"{Pairwise.kind}.safetensors"]
+        if berson.pairwise is None and berson.settings["encoder"] != digest(encoder):
+            raise ModelError(f"BERSON was trained on another pair classifier than {encoder}. Train it again on this.")
+        return berson
+
+    @cached_property
+    def slm(self) -> Slm:
+        return self._load(Slm)
+
+    @cached_property
+    def encoder_cover(self) -> EncoderCover:
+        return self._load(EncoderCover)
 
     @cached_property
     def calibration(self) -> Calibration:
         return Calibration.load(self._paths[CALIBRATION])
 
-    def propose(self, items: Sequence[str], on_progress: Callable[[float], object] | None = None) -> ChainScores:
-        joint = self.joint
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=has_bf16(self.device)):
-            return joint.read(items, on_progress)
+    @cached_property
+    def paper_systems(self) -> PaperSystems:
+        return PaperSystems.load(self._paths[PAPER_SYSTEMS])
+
+    def _load(self, model_class: type[Model]) -> Model:
+        model = load_model(model_class, self._paths[f"{model_class.kind}.safetensors"]).to(self.device)
+        if hasattr(model, "encoder"):
+            pack_linear_layers(model.get_submodule("encoder"), self.device)
+        return model

@@ -1,8 +1,9 @@
 """The search for an order, and its trace. NumPy only."""
 
-from sentorder.search.beam import Beam, Proposer, Verdict, Verifier, beam_search
-from sentorder.search.chain import ChainProposer, ChainScores
+from sentorder.search.beam import Beam, Proposer, Search, Verdict, Verifier, beam_search
+from sentorder.search.chain import ChainProposer, ChainScores, NearestNeighbour
 from sentorder.search.constraints import Pins
+from sentorder.search.topological import LookAhead, PairProposer
 from sentorder.search.trace import Candidate, Prefix, Step, Trace
 
 __all__ = [
@@ -10,9 +11,13 @@ __all__ = [
     "Candidate",
     "ChainProposer",
     "ChainScores",
+    "LookAhead",
+    "NearestNeighbour",
+    "PairProposer",
     "Pins",
     "Prefix",
     "Proposer",
+    "Search",
     "Step",
     "Trace",
     "Verdict",

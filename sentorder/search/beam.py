@@ -1,7 +1,7 @@
 """The one beam search. A proposer extends prefixes; a verifier may rescore the most promising."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
@@ -31,9 +31,76 @@ class Beam:
     size: int  # prefixes kept after a step
     shortlist: int | None = None  # most candidates that the verifier reads in a step; None: all
     margin: float = math.inf  # a candidate this far behind the most promising one is not shortlisted
-    trust: Mapping[str, float] = field(
-        default_factory=dict
-    )  # how far a term counts towards the shortlist; by default 1
+    trust: Mapping[str, float] = field(default_factory=dict)  # how far a term counts towards the shortlist, if not 1
+
+
+_START = Candidate((), {"proposer": 0.0})
+
+
+@dataclass(frozen=True)
+class Search:
+    items: Sequence[Hashable]  # equal ones are interchangeable
+    proposer: Proposer
+    beam: Beam
+    verifier: Verifier | None = None
+    pins: Pins = field(default_factory=Pins)
+    offers: Callable[[Prefix], Collection[int]] | None = None  # which of the proposer's items are tried; by default all
+
+    def run(self, on_step: Callable[[Step], object] | None = None) -> Trace:
+        """The trace's first finalist is the answer."""
+        steps: list[Step] = []
+        kept = [_START]
+        for position in range(len(self.items)):
+            extensions = [child for parent in kept for child in self._extend(parent) if child.proposed]
+            if not extensions:
+                raise ValueError(f"The proposer offers no item that the pins allow at position {position}.")
+            shortlist, rest = self._shortlist(sorted(extensions, key=lambda candidate: -candidate.promise))
+            shortlist = sorted(self._verified(shortlist), key=lambda candidate: -candidate.total)
+            kept = [replace(candidate, kept=True) for candidate in shortlist[: self.beam.size]]
+            steps.append(Step(kept + shortlist[self.beam.size :] + rest))
+            if on_step:
+                on_step(steps[-1])
+        return Trace(steps)
+
+    def follow(self, order: Sequence[int]) -> list[Candidate]:
+        """Each prefix of `order`, scored as `run` would score it."""
+        prefixes = [tuple(order[:end]) for end in range(1, len(order) + 1)]
+        verdicts = self.verifier(prefixes) if self.verifier else None
+        path = [_START]
+        for position, prefix in enumerate(prefixes):
+            unscored = Candidate(prefix, {"proposer": -math.inf}, promise=-math.inf, proposed=False)
+            child = next((child for child in self._extend(path[-1]) if child.prefix == prefix), unscored)
+            path.append(_with_verdict(child, verdicts[position]) if verdicts else child)
+        return path[1:]
+
+    def _extend(self, parent: Candidate) -> Iterator[Candidate]:
+        prefix = parent.prefix
+        promise = sum(self.beam.trust.get(name, 1.0) * term for name, term in parent.terms.items())
+        offered = self.offers(prefix) if self.offers else range(len(self.items))
+        for item, score in self.proposer(prefix).items():
+            if item not in prefix:
+                terms = {"proposer": parent.terms["proposer"] + score}
+                is_proposed = item in offered and self.pins.allow(len(prefix), item)
+                yield Candidate((*prefix, item), terms, promise=promise + score, proposed=is_proposed)
+
+    def _shortlist(self, ranked: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+        """Split extensions into those worth reading and the rest. Of two that read alike, one is enough."""
+        chosen: dict[tuple[Hashable, ...], Candidate] = {}
+        rest = []
+        for candidate in ranked:
+            has_room = self.beam.shortlist is None or len(chosen) < self.beam.shortlist
+            is_close = len(chosen) < ALWAYS_SHORTLISTED or candidate.promise >= ranked[0].promise - self.beam.margin
+            if has_room and is_close and (text := tuple(self.items[i] for i in candidate.prefix)) not in chosen:
+                chosen[text] = candidate
+            else:
+                rest.append(candidate)
+        return list(chosen.values()), rest
+
+    def _verified(self, candidates: list[Candidate]) -> list[Candidate]:
+        if not self.verifier:
+            return candidates
+        verdicts = self.verifier([candidate.prefix for candidate in candidates])
+        return [_with_verdict(candidate, verdict) for candidate, verdict in zip(candidates, verdicts, strict=True)]
 
 
 def beam_search(
@@ -43,55 +110,10 @@ def beam_search(
     *,
     verifier: Verifier | None = None,
     pins: Pins | None = None,
-    on_step: Callable[[Step], None] | None = None,
+    on_step: Callable[[Step], object] | None = None,
 ) -> Trace:
-    """Order `items`, of which equal ones are interchangeable. The trace's first finalist is the answer."""
-    steps: list[Step] = []
-    kept = [Candidate((), {"proposer": 0.0})]
-    for position in range(len(items)):
-        extensions = sorted(_extend(kept, proposer, pins or Pins(), beam), key=lambda extension: -extension.promise)
-        if not extensions:
-            raise ValueError(f"The proposer offers no item that the pins allow at position {position}.")
-        shortlist, rest = _shortlist(extensions, items, beam)
-        if verifier:
-            verdicts = verifier([candidate.prefix for candidate in shortlist])
-            shortlist = [
-                Candidate(candidate.prefix, {**candidate.terms, **verdict.terms}, verdict.coherence)
-                for candidate, verdict in zip(shortlist, verdicts, strict=True)
-            ]
-        shortlist.sort(key=lambda candidate: -candidate.total)
-        kept = [replace(candidate, kept=True) for candidate in shortlist[: beam.size]]
-        steps.append(Step(kept + shortlist[beam.size :] + rest))
-        if on_step:
-            on_step(steps[-1])
-    return Trace(steps)
+    return Search(items, proposer, beam, verifier, pins or Pins()).run(on_step)
 
 
-class _Extension(NamedTuple):
-    candidate: Candidate
-    promise: float  # the parent's trusted terms, plus the proposer's score for the new item
-
-
-def _extend(parents: Sequence[Candidate], proposer: Proposer, pins: Pins, beam: Beam) -> Iterator[_Extension]:
-    for parent in parents:
-        promise = sum(beam.trust.get(name, 1.0) * term for name, term in parent.terms.items())
-        for item, score in proposer(parent.prefix).items():
-            if item not in parent.prefix and pins.allow(len(parent.prefix), item):
-                candidate = Candidate((*parent.prefix, item), {"proposer": parent.terms["proposer"] + score})
-                yield _Extension(candidate, promise + score)
-
-
-def _shortlist(
-    extensions: Sequence[_Extension], items: Sequence[Hashable], beam: Beam
-) -> tuple[list[Candidate], list[Candidate]]:
-    """Split ranked extensions into those worth reading and the rest. Of two that read alike, one is enough."""
-    chosen: dict[tuple[Hashable, ...], Candidate] = {}
-    rest = []
-    for candidate, promise in extensions:
-        has_room = beam.shortlist is None or len(chosen) < beam.shortlist
-        is_close = len(chosen) < ALWAYS_SHORTLISTED or promise >= extensions[0].promise - beam.margin
-        if has_room and is_close and (text := tuple(items[i] for i in candidate.prefix)) not in chosen:
-            chosen[text] = candidate
-        else:
-            rest.append(candidate)
-    return list(chosen.values()), rest
+def _with_verdict(candidate: Candidate, verdict: Verdict) -> Candidate:
+    return replace(candidate, terms={**candidate.terms, **verdict.terms}, coherence=verdict.coherence)

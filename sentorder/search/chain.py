@@ -14,6 +14,7 @@ from sentorder.search.constraints import Pins
 from sentorder.search.trace import Prefix
 
 MAX_EXACT_ITEMS = 13
+MAX_BEST_ONLY_ITEMS = 16  # a maximum is cheaper than a sum of exponentials
 
 Scores = NDArray[np.float64]
 
@@ -30,14 +31,19 @@ class ChainScores:
 
 
 class ChainProposer:
-    """Along a complete order, the steps add up to the order's score less one constant of the passage."""
+    """Along a complete order, the steps add up to the order's score less one constant of the passage.
 
-    def __init__(self, scores: ChainScores, pins: Pins | None = None) -> None:
+    A step is a log-probability or, with `best_only`, what it loses against the best order that was still open.
+    """
+
+    def __init__(self, scores: ChainScores, pins: Pins | None = None, *, best_only: bool = False) -> None:
+        self._combine = np.maximum if best_only else np.logaddexp
         self._size = len(scores.first)
         self._last = scores.last
         self._entry = np.vstack([scores.follows, scores.first])  # row -1: nothing is placed yet
         self._precedes = scores.precedes
-        self._future = self._log_futures(pins or Pins()) if self._size <= MAX_EXACT_ITEMS else None
+        is_short = self._size <= (MAX_BEST_ONLY_ITEMS if best_only else MAX_EXACT_ITEMS)
+        self._future = self._log_futures(pins or Pins()) if is_short else None
         if self._future is None:
             # Charge each choice only what it loses against the best choice. Otherwise a
             # prefix would look good merely for having put off the items that are hard to place.
@@ -50,13 +56,13 @@ class ChainProposer:
         scores = self._entry[prefix[-1] if prefix else -1, left] + self._precedes[np.ix_(left, left)].sum(axis=1)
         if self._future is not None:
             scores += self._future[sum(1 << item for item in prefix) | 1 << left, left]
-            scores -= np.logaddexp.reduce(scores)
+            scores -= self._combine.reduce(scores)
         elif len(left) == 1:
             scores += self._last[left] - self._last.max()
         return dict(zip(left.tolist(), scores.tolist(), strict=True))
 
     def _log_futures(self, pins: Pins) -> Scores:
-        """[placed, i]: the log of the summed weight of all ways on from the bit set `placed`, which ends with i."""
+        """[placed, i]: the log of the combined weight of all ways on from the bit set `placed`, which ends with i."""
         items = np.arange(self._size)
         sets = np.arange(1 << self._size)
         is_left = (sets[:, None] >> items) & 1 == 0  # (sets, n)
@@ -67,6 +73,17 @@ class ChainProposer:
             level = sets[placed_count == position]
             onward = is_left[level] @ self._precedes.T + future[level[:, None] | 1 << items, items]
             onward[~is_left[level]] = -np.inf
-            totals = np.logaddexp.reduce(self._entry[None, :-1] + onward[:, None], axis=2)
+            totals = self._combine.reduce(self._entry[None, :-1] + onward[:, None], axis=2)
             future[level] = np.where([pins.allow(position - 1, item) for item in range(self._size)], totals, -np.inf)
         return future
+
+
+class NearestNeighbour:
+    """SLM's greedy search: any item may come first, and after that only the last one's best successor."""
+
+    def __init__(self, follows: Scores, pins: Pins | None = None) -> None:
+        self._follows, self._pins = follows, pins or Pins()
+
+    def __call__(self, prefix: Prefix) -> list[int]:
+        left = [i for i in range(len(self._follows)) if i not in prefix and self._pins.allow(len(prefix), i)]
+        return sorted(left, key=lambda item: -self._follows[prefix[-1], item])[:1] if prefix else left

@@ -1,6 +1,6 @@
 """Items that must stand in a given place."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 
@@ -16,3 +16,6 @@ class Pins:
         if position in self.item_at:
             return self.item_at[position] == item
         return item not in self.item_at.values()
+
+    def renumbered(self, numbers: Sequence[int]) -> "Pins":
+        return Pins({position: numbers[item] for position, item in self.item_at.items()})

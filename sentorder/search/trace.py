@@ -15,6 +15,8 @@ class Candidate:
     terms: Mapping[str, float]  # "proposer", and the verifier's terms if it read this prefix
     coherence: float | None = None  # the CoVer score, 0 to 1; None if not verified
     kept: bool = False
+    promise: float = 0.0  # what the shortlist went by: the parent's trusted terms, and the proposer's step
+    proposed: bool = True  # false only along a followed order, where the search would not be offered this step
 
     @property
     def total(self) -> float:
@@ -32,7 +34,16 @@ class Candidate:
             "coherence": self.coherence,
             "verified": self.verified,
             "kept": self.kept,
+            "promise": self.promise,
+            "proposed": self.proposed,
         }
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> "Candidate":
+        return cls(tuple(fields["prefix"]), *(fields[k] for k in ("terms", "coherence", "kept", "promise", "proposed")))
+
+    def renumbered(self, numbers: Sequence[int]) -> "Candidate":
+        return replace(self, prefix=tuple(numbers[item] for item in self.prefix))
 
 
 @dataclass(frozen=True)
@@ -44,6 +55,9 @@ class Step:
     @property
     def kept(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.kept]
+
+    def renumbered(self, numbers: Sequence[int]) -> "Step":
+        return Step([candidate.renumbered(numbers) for candidate in self.candidates])
 
 
 @dataclass(frozen=True)
@@ -65,12 +79,11 @@ class Trace:
 
     def renumbered(self, numbers: Sequence[int]) -> "Trace":
         """The same search with item i called `numbers[i]`."""
-        return Trace(
-            [
-                Step([replace(c, prefix=tuple(numbers[i] for i in c.prefix)) for c in step.candidates])
-                for step in self.steps
-            ]
-        )
+        return Trace([step.renumbered(numbers) for step in self.steps])
 
     def to_dict(self) -> dict[str, Any]:
         return {"steps": [{"candidates": [c.to_dict() for c in step.candidates]} for step in self.steps]}
+
+    @classmethod
+    def from_dict(cls, fields: Mapping[str, Any]) -> "Trace":
+        return cls([Step([Candidate.from_dict(c) for c in step["candidates"]]) for step in fields["steps"]])

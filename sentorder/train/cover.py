@@ -1,31 +1,22 @@
-"""The CoVer graph's objective, on the frozen language model's cached states."""
+"""CoVer's objectives: rank each order of a document above the less coherent ones."""
 
-import random
-from collections.abc import Sequence
-from itertools import combinations
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
 
-from sentorder.models.checkpoints import read_tensors, write_tensors
-from sentorder.models.graph import CoherenceGraph
+from sentorder.models.encoder_cover import EncoderCover
+from sentorder.models.graph import CoherenceGraph, Graph
 from sentorder.models.language_model import LanguageModel, PrefixTree
-from sentorder.search import Prefix
-from sentorder.train.loop import Objective, OnProgress
-from sentorder.train.permutations import gradual_permutation
-from sentorder.train.recipe import Recipe, fingerprint
-from sentorder.train.sampling import draw, shuffled
+from sentorder.train.objective import Objective, Run
+from sentorder.train.permutations import Contrast
+from sentorder.train.sampling import shuffled
 
 MARGIN = 0.1
 MAX_ITEMS = 8  # the cost of a document's stages grows with the square of its length
-SHARD_DOCUMENTS = 100
+SCALING_EXAMPLES = 32
 
-
-class Example(NamedTuple):
-    stages: list[Prefix]  # from the true order to the least coherent
-    states: Tensor  # (stages, items, 2, size)
+Example = tuple[list[str], Contrast]
 
 
 def margin_loss(better: Tensor, worse: Tensor) -> Tensor:
@@ -33,61 +24,75 @@ def margin_loss(better: Tensor, worse: Tensor) -> Tensor:
     return (MARGIN - better.sigmoid() + worse.sigmoid()).relu().mean()
 
 
+def contrast_loss(graph: Graph, contrasts: Iterable[tuple[Contrast, Tensor]]) -> Tensor:
+    """Each contrast comes with the (stages, length, 2, size) states of its stages' first items."""
+    prefixes: list[Tensor] = []
+    pairs = []
+    for contrast, states in contrasts:
+        pairs += [(len(prefixes) + a, len(prefixes) + b) for a, b in contrast.ranked_pairs(states.shape[1])]
+        prefixes += states.to(graph.centre)
+    logits = graph(prefixes)
+    better, worse = torch.tensor(pairs or [(0, 0)]).T  # a pair of equals has no gradient
+    return margin_loss(logits[better], logits[worse])
+
+
 class CoverObjective(Objective):
-    """Ranks each stage of a gradual permutation above the later ones: whole, and cut off after a random item."""
+    """On the frozen language model's cached states. Stages count whole, and cut off after a random item."""
 
-    def __init__(self, recipe: Recipe, device: torch.device, folder: Path, on_progress: OnProgress) -> None:
-        examples = _examples(recipe, device, folder, on_progress)
-        model = CoherenceGraph(node_size=examples[0].states.shape[-1], **recipe.settings)
-        model.standardise_on(torch.cat([example.states[0] for example in examples]).float())
-        rng = random.Random(recipe.seed)
-        stream = [example for _ in range(recipe.epochs) for example in shuffled(examples, rng)]
-        super().__init__(model, [stream[i : i + recipe.batch_size] for i in range(0, len(stream), recipe.batch_size)])
+    def __init__(self, run: Run) -> None:
+        base, layer = run.recipe.settings["base"], run.recipe.settings["layer"]
+        language_model = LanguageModel(base, layer, run.device, states_only=True)
 
-    def forward(self, batch: Sequence[Example]) -> Tensor:
-        prefixes: list[Tensor] = []
-        pairs = []
-        for stages, states in batch:
-            size = len(stages[0])
-            for length in {size, int(torch.randint(1, size, ()))}:
-                pairs += [
-                    (len(prefixes) + earlier, len(prefixes) + later)
-                    for earlier, later in combinations(range(len(stages)), 2)
-                    if stages[earlier][:length] != stages[later][:length]
-                ]
-                prefixes += states[:, :length].to(self.model.centre)
-        logits = self.model(prefixes)
-        better, worse = torch.tensor(pairs).T
-        return margin_loss(logits[better], logits[worse])
+        def read(example: Example) -> list[Tensor]:
+            orders = PrefixTree(language_model, example[0]).read(example[1].stages)
+            return [torch.stack([torch.stack([item.states for item in order]) for order in orders])]
+
+        examples = _examples(run, run.documents(language_model.encode, MAX_ITEMS))
+        states = [own for (own,) in run.cached([base, layer], examples, read)]
+        model = CoherenceGraph(node_size=states[0].shape[-1], **run.recipe.settings)
+        model.standardise_on(torch.cat([stages[0] for stages in states]).float())
+        run.warm_start(model)
+        super().__init__(model, run.batches([(c, own) for (_, c), own in zip(examples, states, strict=True)]))
+
+    def forward(self, batch: Sequence[tuple[Contrast, Tensor]]) -> Tensor:
+        cuts = [
+            (c, own[:, :end]) for c, own in batch for end in {own.shape[1], int(torch.randint(1, own.shape[1], ()))}
+        ]
+        return contrast_loss(self.model, cuts)
 
 
-def _examples(recipe: Recipe, device: torch.device, folder: Path, on_progress: OnProgress) -> list[Example]:
-    """Read each stage of each document once. The states are kept in `folder` for a later or resumed run."""
-    base, layer = recipe.settings["base"], recipe.settings["layer"]
-    language_model = LanguageModel(base, layer, device, states_only=True)
-    rng = random.Random(recipe.seed)
-    documents = [
-        document
-        for corpus, tokens in recipe.token_budgets()
-        for document in draw([d[:MAX_ITEMS] for d in corpus], language_model.encode, tokens, rng)
-    ]
-    rng.shuffle(documents)
-    stages = [gradual_permutation(len(document), rng) for document in documents]
-    examples: list[Example] = []
-    for start in range(0, len(documents), SHARD_DOCUMENTS):
-        shard = range(start, min(start + SHARD_DOCUMENTS, len(documents)))
-        path = (
-            folder / "states" / f"{fingerprint([base, layer, [(documents[i], stages[i]) for i in shard]])}.safetensors"
-        )
-        if not path.exists():
-            states = {}
-            for i in shard:
-                readings = PrefixTree(language_model, documents[i]).read(stages[i])
-                states[str(i - start)] = torch.stack(
-                    [torch.stack([r.states for r in order]) for order in readings]
-                ).half()
-                on_progress("Reading the documents", i + 1, len(documents))
-            write_tensors(path, states, {})
-        states, _ = read_tensors(path)
-        examples += [Example(stages[i], states[str(i - start)]) for i in shard]
-    return examples
+class EncoderCoverObjective(Objective):
+    """An encoder must read each prefix anew, so a document's stages are cut at one length: for half, not at all.
+
+    Without a `base_learning_rate` the encoder stays as it is, and its states are cached.
+    """
+
+    def __init__(self, run: Run) -> None:
+        model = EncoderCover(**run.recipe.settings).to(run.device).eval()
+        run.warm_start(model)
+        super().__init__(model, [], base=model.encoder)
+        examples = [
+            (document, contrast._replace(stages=[stage[:length] for stage in contrast.stages]))
+            for document, contrast in _examples(run, run.documents(model.encode, MAX_ITEMS))
+            for length in [run.rng.choice([len(document), run.rng.randint(1, len(document))])]
+            if contrast.ranked_pairs(length)
+        ]
+        is_frozen = run.recipe.base_learning_rate == 0
+        reader = [run.recipe.settings["base"], model.settings["sentence_nodes"], run.start_digest()]
+        cached = run.cached(reader, examples if is_frozen else examples[:SCALING_EXAMPLES], lambda e: [self._states(e)])
+        if run.recipe.start_from != model.kind:
+            model.graph.standardise_on(torch.cat([states[0] for (states,) in cached]).float())
+        known = [states for (states,) in cached] if is_frozen else [None] * len(examples)
+        self.batches = run.batches(list(zip(examples, known, strict=True)))
+
+    def forward(self, batch: Sequence[tuple[Example, Tensor | None]]) -> Tensor:
+        read = [(example[1], self._states(example) if states is None else states) for example, states in batch]
+        return contrast_loss(self.model.graph, read)
+
+    def _states(self, example: Example) -> Tensor:
+        items = self.model.encode(example[0])
+        return torch.stack(self.model.states(items, self.model.alone(items), example[1].stages))
+
+
+def _examples(run: Run, documents: Sequence[list[str]]) -> list[Example]:
+    return [(d, Contrast.draw(len(d), run.recipe.permutation, run.rng)) for d in shuffled(documents, run.rng)]

@@ -1,6 +1,5 @@
 """Joint's training objective."""
 
-import random
 from collections.abc import Sequence
 
 import torch
@@ -8,9 +7,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from sentorder.models.joint import Joint, JointLogits
-from sentorder.train.loop import Objective
-from sentorder.train.recipe import Recipe
-from sentorder.train.sampling import Encoded, draw, like_length_batches, opening, shuffled, token_count
+from sentorder.models.tokens import Encoded, like_length_batches, token_count
+from sentorder.train.objective import Objective, Run
+from sentorder.train.sampling import opening
 
 
 def joint_loss(logits: JointLogits, order: Tensor) -> Tensor:
@@ -28,17 +27,12 @@ def joint_loss(logits: JointLogits, order: Tensor) -> Tensor:
 
 
 class JointObjective(Objective):
-    def __init__(self, recipe: Recipe) -> None:
-        model = Joint(**recipe.settings)
-        rng = random.Random(recipe.seed)
-        documents = [
-            opening(model.encode(document), model.window - 1)
-            for corpus, tokens in recipe.token_budgets()
-            for document in draw(corpus, model.encode, tokens, rng)
-        ]
-        batches = like_length_batches([d for d in documents if len(d) > 1], token_count, recipe.batch_size)
-        stream = [batch for _ in range(recipe.epochs) for batch in shuffled(batches, rng)]
-        super().__init__(model, stream, base=model.encoder)
+    def __init__(self, run: Run) -> None:
+        model = Joint(**run.recipe.settings)
+        run.warm_start(model)
+        documents = [opening(model.encode(document), model.window - 1) for document in run.documents(model.encode)]
+        batches = like_length_batches([d for d in documents if len(d) > 1], token_count, run.recipe.batch_size)
+        super().__init__(model, run.epochs(batches), base=model.encoder)
 
     def forward(self, batch: Sequence[Encoded]) -> Tensor:
         shuffles = [torch.randperm(len(document)) for document in batch]

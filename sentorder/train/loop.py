@@ -5,9 +5,7 @@ needs only the weights and the optimiser's moments, and a resumed run ends where
 """
 
 import time
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator
@@ -15,27 +13,14 @@ from torch import nn
 
 from sentorder.errors import InputError
 from sentorder.models.checkpoints import read_tensors, trained_tensors, write_tensors
-from sentorder.train.recipe import Recipe
+from sentorder.train.objective import Objective, OnProgress
+from sentorder.train.recipe import Schedule
 
 CHECKPOINT_SECONDS = 120
 
 
-class OnProgress(Protocol):
-    def __call__(self, stage: str, done: int, total: int, loss: float | None = None) -> None: ...
-
-
-class Objective(nn.Module):
-    """A model with the batches of a whole run. Subclasses define `forward(batch)`, which returns the loss."""
-
-    def __init__(self, model: nn.Module, batches: Sequence[Any], base: nn.Module | None = None) -> None:
-        super().__init__()
-        self.model: Any = model
-        self.batches = batches
-        self.pretrained = set(base.parameters()) if base else set()
-
-
 def fit(
-    objective: Objective, recipe: Recipe, accelerator: Accelerator, checkpoint: Path, on_progress: OnProgress
+    objective: Objective, recipe: Schedule, accelerator: Accelerator, checkpoint: Path, on_progress: OnProgress
 ) -> None:
     """Train the objective's model in place, going on from `checkpoint` if that exists."""
     objective.to(accelerator.device).train()
@@ -63,7 +48,7 @@ def fit(
         on_progress("Training", step + 1, end, loss.item())
 
 
-def rate_share(step: int, steps: int, recipe: Recipe) -> float:
+def rate_share(step: int, steps: int, recipe: Schedule) -> float:
     """Linear warm-up, then linear decay to zero at the last step or at the cooldown's."""
     if recipe.cooldown and step > recipe.cooldown[0]:
         start, end = recipe.cooldown
@@ -72,7 +57,7 @@ def rate_share(step: int, steps: int, recipe: Recipe) -> float:
     return min((step + 1) / warmup_steps, (steps - step) / max(1.0, steps - warmup_steps), 1.0)
 
 
-def _optimizer(objective: Objective, recipe: Recipe) -> torch.optim.AdamW:
+def _optimizer(objective: Objective, recipe: Schedule) -> torch.optim.AdamW:
     trainable = [parameter for parameter in objective.parameters() if parameter.requires_grad]
     groups = [
         {"params": [p for p in trainable if p not in objective.pretrained], "lr": recipe.learning_rate},
@@ -81,14 +66,14 @@ def _optimizer(objective: Objective, recipe: Recipe) -> torch.optim.AdamW:
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True)
 
 
-def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Recipe, step: int) -> None:
+def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Schedule, step: int) -> None:
     tensors = {f"model/{name}": tensor for name, tensor in trained_tensors(model).items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": tensor for name, tensor in moments.items()}
     write_tensors(path, tensors, {"step": step, "recipe": recipe.fingerprint()})
 
 
-def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Recipe) -> int:
+def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Schedule) -> int:
     tensors, facts = read_tensors(path)
     if facts["recipe"] != recipe.fingerprint():
         raise InputError(f"{path} belongs to another recipe. Undo the change, or choose another --output folder.")

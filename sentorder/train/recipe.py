@@ -31,29 +31,59 @@ class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-class _JointSettings(_Table):
+class _HeadSettings(_Table):
     base: str
     head_size: PositiveInt | None = None
 
 
-class _CoverSettings(_Table):
+class _GraphSettings(_Table):
     base: str
-    layer: PositiveInt
     size: PositiveInt | None = None
+    dropout: float | None = Field(None, ge=0, lt=1)
+    skip_edges: bool | None = None
+    paragraph_node: bool | None = None
+
+
+class _LanguageCoverSettings(_GraphSettings):
+    layer: PositiveInt
+
+
+class _EncoderCoverSettings(_GraphSettings):
+    sentence_nodes: Literal["alone", "in-context"] | None = None
+
+
+class _BersonSettings(_Table):
+    base: str | None = None
+    size: int | None = Field(None, gt=0, multiple_of=8)
     dropout: float | None = Field(None, ge=0, lt=1)
 
 
-_SETTINGS: dict[str, type[_Table]] = {"joint": _JointSettings, "cover-lm": _CoverSettings}
+class _SlmSettings(_Table):
+    base: str
+    pooling: Literal["sbert-wk", "mean"] | None = None
+    tune_encoder: bool | None = None
+    predictor: Literal["universal-transformer", "bilstm"] | None = None
+    search: Literal["exact", "greedy"] | None = None
+    dropout: float | None = Field(None, ge=0, lt=1)
 
 
-class Recipe(_Table):
-    model: Literal["joint", "cover-lm"]
-    settings: dict[str, Any]  # the model's constructor arguments
-    corpora: dict[str, PositiveFloat] = Field(min_length=1)  # file -> its share of the tokens
-    data: Path  # the folder that the files are in
-    tokens: PositiveInt  # how much text is drawn from the corpora
+Kind = Literal["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
+
+_SETTINGS: dict[Kind, type[_Table]] = {
+    "joint": _HeadSettings,
+    "cover-lm": _LanguageCoverSettings,
+    "pairwise": _HeadSettings,
+    "berson": _BersonSettings,
+    "cover-encoder": _EncoderCoverSettings,
+    "slm": _SlmSettings,
+}
+
+
+class Schedule(_Table):
+    """All that the training loop needs to know."""
+
     epochs: PositiveInt = 1
-    batch_size: PositiveInt
+    batch_size: PositiveInt = 1
     learning_rate: PositiveFloat
     base_learning_rate: NonNegativeFloat = 0.0
     weight_decay: NonNegativeFloat = 0.01
@@ -67,6 +97,22 @@ class Recipe(_Table):
         if cooldown and cooldown[0] >= cooldown[1]:
             raise ValueError("the first step must come before the second")
         return cooldown
+
+    def fingerprint(self) -> str:
+        """The same wherever the corpora lie, when a cooldown is added to a run under way, and when keys are added."""
+        return fingerprint(self.model_dump(exclude={"data", "cooldown"}, exclude_defaults=True))
+
+
+class Recipe(Schedule):
+    model: Kind
+    settings: dict[str, Any] = {}  # the model's constructor arguments
+    start_from: Kind | None = None
+    corpora: dict[str, PositiveFloat] = Field(min_length=1)  # file -> its share of the tokens
+    data: Path  # the folder that the files are in
+    tokens: PositiveInt  # how much text is drawn from the corpora
+    batch_size: PositiveInt
+    permutation: Literal["gradual", "random"] = "gradual"  # CoVer's wrong orders
+    pair_loss_weight: NonNegativeFloat = 0.5  # BERSON's λ, when it trains its own encoder
 
     @classmethod
     def load(cls, path: Path, data: Path | None = None) -> "Recipe":
@@ -88,10 +134,6 @@ class Recipe(_Table):
                     f"The corpus {recipe.data / name} does not exist. Name the corpora's folder with --data."
                 )
         return recipe
-
-    def fingerprint(self) -> str:
-        """The same wherever the corpora lie, and when a cooldown is added to a run under way."""
-        return fingerprint(self.model_dump(exclude={"data", "cooldown"}))
 
     def token_budgets(self) -> Iterator[tuple[list[list[str]], float]]:
         """Each corpus's documents, with the number of tokens to draw from them."""

@@ -1,17 +1,31 @@
 """From a recipe to a weight file."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 
 from sentorder.errors import InputError
 from sentorder.models.checkpoints import save_model
 from sentorder.models.devices import choose_device, has_bf16
-from sentorder.train.cover import CoverObjective
+from sentorder.train.berson import BersonObjective
+from sentorder.train.cover import CoverObjective, EncoderCoverObjective
 from sentorder.train.joint import JointObjective
-from sentorder.train.loop import Objective, OnProgress, fit
+from sentorder.train.loop import fit
+from sentorder.train.objective import Objective, OnProgress, Run
+from sentorder.train.pairwise import PairwiseObjective
 from sentorder.train.recipe import Recipe
+from sentorder.train.slm import SlmObjective
+
+OBJECTIVES: dict[str, Callable[[Run], Objective]] = {
+    "joint": JointObjective,
+    "cover-lm": CoverObjective,
+    "pairwise": PairwiseObjective,
+    "berson": BersonObjective,
+    "cover-encoder": EncoderCoverObjective,
+    "slm": SlmObjective,
+}
 
 
 def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress) -> Path:
@@ -24,14 +38,17 @@ def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another --output folder.") from None
-    accelerator = Accelerator(mixed_precision="bf16" if has_bf16(choose_device()) else "no")
+    device = choose_device()
+    accelerator = Accelerator(
+        cpu=device.type == "cpu",
+        mixed_precision="bf16" if has_bf16(device) else "no",
+        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],  # cached states skip the encoder
+    )
     torch.manual_seed(recipe.seed)
-    objective: Objective
-    if recipe.model == "joint":
-        objective = JointObjective(recipe)
-    else:
-        objective = CoverObjective(recipe, accelerator.device, folder, on_progress)
+    with accelerator.local_main_process_first():  # the others then find its downloads and cached states
+        objective = OBJECTIVES[recipe.model](Run(recipe, folder, accelerator.device, on_progress))
     fit(objective, recipe, accelerator, checkpoint, on_progress)
     if accelerator.is_main_process:
         save_model(objective.model, weights)
+    accelerator.end_training()
     return weights

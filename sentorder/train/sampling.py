@@ -1,16 +1,13 @@
-"""Which documents a run sees, and in which batches."""
+"""Which documents a run sees."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-Encoded = list[list[int]]  # a document: the token ids of each item
+from sentorder.models.tokens import Encoded, token_count
+
 T = TypeVar("T")
-
-
-def token_count(document: Encoded) -> int:
-    return sum(map(len, document))
 
 
 def shuffled(things: Sequence[T], rng: random.Random) -> list[T]:
@@ -20,8 +17,8 @@ def shuffled(things: Sequence[T], rng: random.Random) -> list[T]:
 
 
 def draw(
-    documents: Sequence[Sequence[str]], encode: Callable[[Sequence[str]], Encoded], tokens: float, rng: random.Random
-) -> Iterator[Sequence[str]]:
+    documents: Sequence[list[str]], encode: Callable[[Sequence[str]], Encoded], tokens: float, rng: random.Random
+) -> Iterator[list[str]]:
     """Random documents until `tokens` are spent. None comes twice before all have come once."""
     while True:
         for document in rng.sample(documents, len(documents)):
@@ -36,11 +33,15 @@ def opening(document: Encoded, tokens: int) -> Encoded:
     return [item for item, end in zip(document, accumulate(map(len, document)), strict=True) if end <= tokens]
 
 
-def like_length_batches(documents: Sequence[T], size: Callable[[T], int], limit: int) -> list[list[T]]:
-    """Batches whose padded size is at most `limit`, unless one document alone is larger."""
-    batches: list[list[T]] = []
-    for document in sorted(documents, key=size):
-        if not batches or (len(batches[-1]) + 1) * size(document) > limit:
-            batches.append([])
-        batches[-1].append(document)
-    return batches
+class Jumble(NamedTuple):
+    items: list[str]
+    order: list[int]  # the items' indices in the author's order
+
+
+def jumbles(documents: Sequence[Sequence[str]], rng: random.Random) -> list[Jumble]:
+    """The documents in a random order, each with its items in a random order."""
+    shuffles = [(document, shuffled(range(len(document)), rng)) for document in shuffled(documents, rng)]
+    return [
+        Jumble([document[place] for place in places], sorted(range(len(places)), key=places.__getitem__))
+        for document, places in shuffles
+    ]

@@ -1,0 +1,137 @@
+"""One passage and what the models have read of it, for asking several questions cheaply."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from reprlib import repr as short
+from typing import Any
+
+import numpy as np
+
+from sentorder.calibration import probability_right
+from sentorder.decoding import ProposerFor, canonical_order, plan
+from sentorder.errors import InputError
+from sentorder.models.model_set import ModelSet
+from sentorder.models.tokens import long_items
+from sentorder.options import Options, is_index_list
+from sentorder.ranking import cover, system
+from sentorder.result import Result
+from sentorder.search import Candidate, Pins, Prefix, Step
+from sentorder.search.chain import Scores
+from sentorder.text.language import language_notes
+from sentorder.text.limits import checked_items
+from sentorder.text.paste import Passage
+
+OnProgress = Callable[[float, str], object]  # the share that is done, and what is going on
+
+_READING_SHARE = 0.3
+_OWN_PROPOSER = "The confidence was fitted for another proposer, so it is a rough guide only."
+
+
+class Reading:
+    """Every index refers to the items as they were given. The models see them in canonical order."""
+
+    def __init__(self, models: ModelSet, items: Sequence[str] | Passage) -> None:
+        self._passage = items if isinstance(items, Passage) else None
+        self.items = checked_items(items.items if isinstance(items, Passage) else items)
+        self._models = models
+        self._numbers = canonical_order(self.items)
+        self._passes = models.passes([self.items[number] for number in self._numbers])
+
+    def order(
+        self,
+        *,
+        proposer: ProposerFor | None = None,
+        on_progress: OnProgress | None = None,
+        on_step: Callable[[Step], object] | None = None,
+        **choices: Any,
+    ) -> Result:
+        """As `Orderer.order`."""
+        options = self._options(choices)
+        pins = options.pins(self.items)
+        numbers = canonical_order(self.items, pins)
+        report = (lambda *_: None) if on_progress is None else on_progress
+
+        def report_step(step: Step) -> None:
+            placed, size = len(step.kept[0].prefix), len(numbers)
+            report(_READING_SHARE + (1 - _READING_SHARE) * placed / size, f"Placed {placed} of {size}")
+            if on_step:
+                on_step(step.renumbered(numbers))
+
+        with self._models.lock:
+            report(0, "Reading the sentences")
+            self._passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
+            try:
+                search = plan(self._passes, options, pins.renumbered(_inverse(numbers)), proposer)
+            finally:
+                self._passes.on_progress = None
+            trace = search.run(report_step).renumbered(numbers)
+            notes = self._notes(options.method) + ([_OWN_PROPOSER] if proposer else [])
+        free_items = len({text for index, text in enumerate(self.items) if index not in pins.item_at.values()})
+        confidence = probability_right(system(self._models, options).confidence, trace, free_items)
+        return Result(self.items, trace, confidence, self._passage.labels if self._passage else None, notes, options)
+
+    def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
+        """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them."""
+        options, order = self._options(choices), self._checked(order)
+        pins = options.pins(self.items)
+        allowed = [pins.allow(position, item) for position, item in enumerate(order)]
+        pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
+        numbers = canonical_order(self.items, pins)
+        places = _inverse(numbers)
+        with self._models.lock:
+            path = plan(self._passes, options, pins.renumbered(places), proposer).follow([places[i] for i in order])
+        return [
+            replace(candidate.renumbered(numbers), proposed=candidate.proposed and is_allowed)
+            for candidate, is_allowed in zip(path, allowed, strict=True)
+        ]
+
+    def preferences(self, method: str = "joint") -> Scores:
+        """(n, n): the proposer's probability that i stands before j. The diagonal is a half."""
+        Options(method).check(self.items)
+        places = _inverse(self._numbers)
+        with self._models.lock:
+            probabilities = np.exp(self._passes.precedes(method))[np.ix_(places, places)]
+        np.fill_diagonal(probabilities, 0.5)
+        return probabilities
+
+    def score(self, order: Sequence[int], verifier: str = "lm") -> float:
+        """The CoVer score of an order or a prefix, from 0 to 1."""
+        with self._models.lock:
+            return cover(self._passes, Options(verifier=verifier).verifier)([self._canonical(order)])[0].coherence
+
+    def node_shares(self, prefix: Sequence[int], verifier: str = "lm") -> list[float]:
+        """What the paragraph's node, and then each item's, adds to the graph's logit."""
+        with self._models.lock:
+            return self._passes.witness(Options(verifier=verifier).verifier).node_shares(self._canonical(prefix))
+
+    def _options(self, choices: dict[str, Any]) -> Options:
+        """A `Passage` brings its pins, unless they are overruled."""
+        options = Options(**choices)
+        for end in ("first", "last"):
+            if self._passage and getattr(options, end) is None:
+                options = replace(options, **{end: getattr(self._passage, end)})
+        options.check(self.items)
+        return options
+
+    def _checked(self, prefix: Sequence[int]) -> Prefix:
+        if not is_index_list(prefix, len(self.items)) or not len(prefix):
+            raise InputError(f"An order lists different indices from 0 to {len(self.items) - 1}, not {short(prefix)}.")
+        return tuple(map(int, prefix))
+
+    def _canonical(self, prefix: Sequence[int]) -> Prefix:
+        places = _inverse(self._numbers)
+        return tuple(places[item] for item in self._checked(prefix))
+
+    def _notes(self, method: str) -> list[str]:
+        passage = self._passage or Passage(self.items)
+        names = passage.labels or range(1, len(self.items) + 1)
+        shortened = [
+            f"Item {names[index]} is very long, so it was shortened for the models, which read its start and end. "
+            "It is whole here."
+            for index in long_items(self._models.tokenizer(method), self.items)
+        ]
+        return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
+
+
+def _inverse(numbers: Sequence[int]) -> list[int]:
+    return sorted(range(len(numbers)), key=numbers.__getitem__)

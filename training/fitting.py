@@ -1,0 +1,82 @@
+"""Maximum-likelihood fits that the calibration scripts share."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize
+from scipy.special import log_expit, logsumexp
+
+from sentorder.calibration import coherence_features, confidence_features
+from sentorder.evaluation.metrics import true_positions
+from sentorder.evaluation.samples import Puzzle
+from sentorder.models.cover import Evidence, Witness
+from sentorder.search import Prefix, Trace
+
+
+def true_order(puzzle: Puzzle) -> Prefix:
+    return tuple(true_positions(puzzle.truth, puzzle.shuffled))
+
+
+def is_right(puzzle: Puzzle, order: Prefix) -> bool:
+    return [puzzle.shuffled[index] for index in order] == puzzle.truth
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """What a verifier says of a true prefix, and of a random one of the same length."""
+
+    length: int
+    baseline: Evidence
+    right: Evidence
+    wrong: Evidence
+
+    @classmethod
+    def read(cls, witness: Witness, puzzle: Puzzle) -> "Contrast":
+        rng, truth = random.Random(puzzle.shuffled[0]), true_order(puzzle)
+        length = rng.choice([len(truth), rng.randint(1, len(truth))])
+        return cls(length, witness.baseline(), *witness([truth[:length], other_than(truth[:length], len(truth), rng)]))
+
+
+def other_than(prefix: Prefix, size: int, rng: random.Random) -> Prefix:
+    while (other := tuple(rng.sample(range(size), len(prefix)))) == prefix:
+        pass
+    return other
+
+
+def fit_coherence(contrasts: Sequence[Contrast], weights: Sequence[float]) -> list[float]:
+    features = [
+        coherence_features(float(np.dot(weights, evidence)), contrast.length, contrast.baseline)
+        for contrast in contrasts
+        for evidence in (contrast.right, contrast.wrong)
+    ]
+    return fit_logistic(features, [True, False] * len(contrasts))
+
+
+def fit_confidence(puzzles: Sequence[Puzzle], traces: Sequence[Trace]) -> list[float]:
+    results = list(zip(puzzles, traces, strict=True))
+    features = [confidence_features(trace, len(puzzle.truth)) for puzzle, trace in results]
+    return fit_logistic(features, [is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in results])
+
+
+def fit_choice(lists: Sequence[tuple[ArrayLike, Sequence[bool]]]) -> list[float]:
+    """Each list has a row of terms for each finalist, and says which is right. Returns weights beside the first's 1."""
+    tables = [(np.asarray(rows), right.index(True)) for rows, right in lists if any(right)]
+    terms = tables[0][0].shape[1]
+
+    def loss(weights: np.ndarray) -> float:
+        return sum(logsumexp(rows @ weights) - rows[right] @ weights for rows, right in tables)
+
+    weights = minimize(loss, np.full(terms, 0.5), bounds=[(0.02, None)] + [(0, None)] * (terms - 1)).x
+    return rounded(weights[1:] / weights[0])
+
+
+def fit_logistic(features: ArrayLike, outcomes: ArrayLike) -> list[float]:
+    signed = np.asarray(features) * np.where(outcomes, 1, -1)[:, None]
+    return rounded(minimize(lambda w: -log_expit(signed @ w).sum() + 0.1 * w @ w, np.zeros(signed.shape[1])).x)
+
+
+def rounded(weights: np.ndarray) -> list[float]:
+    return weights.round(4).tolist()

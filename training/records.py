@@ -1,0 +1,92 @@
+"""Orders a sample with several systems, and keeps a record of each document for `tables.py`.
+
+    python training/records.py CORPORA/roc/test.jsonl.gz joint joint+lm btsort btsort+lm --limit 300
+
+A document's model passes are shared by all the systems. Records are kept under the digest of the
+models that made them, so a second run does only what is missing.
+"""
+
+import json
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import typer
+from calibrate import SINGLE_TERM_WEIGHTS
+from corpora import puzzles
+from fitting import other_than, true_order
+from rich.progress import track
+
+from sentorder.calibration import confidence_features
+from sentorder.evaluation.records import Record
+from sentorder.evaluation.samples import Puzzle
+from sentorder.models.model_set import ModelSet
+from sentorder.options import Options
+from sentorder.paths import home
+from sentorder.reading import Reading
+from sentorder.train.recipe import fingerprint
+
+SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
+
+Row = dict[str, Any]
+
+
+def options_of(system: str, models: ModelSet) -> Options:
+    if term := SINGLE_TERMS.get(system):
+        weight = json.loads(SINGLE_TERM_WEIGHTS.read_bytes())[term] / getattr(models.calibration, term)
+        return Options(weights={"likelihood": 0, "graph": 0, term: weight})
+    method, _, verifier = system.partition("+")
+    return Options(method, bool(verifier), verifier or "lm")
+
+
+def record_file(models: ModelSet, file: Path, system: str, length: int | None = None) -> Path:
+    made_by = fingerprint(models.digests(options_of(system, models)))
+    sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
+    return home() / "records" / sample / f"{system}-{made_by}.jsonl"
+
+
+def read_rows(path: Path) -> list[Row]:
+    """In the order of the sample, so the first n are the sample of `--limit n`."""
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
+
+
+def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
+    reading, options, truth = Reading(models, puzzle.shuffled), options_of(system, models), true_order(puzzle)
+    result = reading.order(**vars(options))
+    preferences = None if options.verify else reading.preferences(options.method).round(4).tolist()
+    row: Row = {
+        "record": Record.of(puzzle, result.order, preferences=preferences, confidence=result.confidence).to_dict(),
+        "confidence_features": confidence_features(result.trace, len(truth)),
+    }
+    if system == "joint+graph":
+        shuffle = other_than(truth, len(truth), random.Random(puzzle.id))
+        row["graph_prefers_truth"] = sum(reading.node_shares(truth)) > sum(reading.node_shares(shuffle))
+    if system == "berson":
+        row["after_true_prefix"] = next_items(reading, truth)
+    return row
+
+
+def next_items(reading: Reading, truth: Sequence[int]) -> list[int]:
+    """The item that BERSON's decoder would put in each place, if all before it were right."""
+    return [
+        reading.order(method="berson", verify=False, beam_size=1, prefix=truth[:p]).order[p] for p in range(len(truth))
+    ]
+
+
+def main(
+    file: Path, systems: list[str], limit: int | None = None, length: int | None = None, models: Path | None = None
+) -> None:
+    model_set = ModelSet(models)
+    paths = {system: record_file(model_set, file, system, length) for system in systems}
+    done = {system: len(read_rows(path)) for system, path in paths.items()}
+    for number, puzzle in enumerate(track(puzzles(file, limit, length), "Ordering")):
+        for system, path in paths.items():
+            if number >= done[system]:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("a", encoding="utf-8") as rows:
+                    rows.write(json.dumps(examine(model_set, puzzle, system)) + "\n")
+
+
+if __name__ == "__main__":
+    typer.run(main)
