@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from sentorder.decoding import canonical_order
@@ -17,7 +18,7 @@ def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Pu
     """
     documents = _long_passages(file, length) if length else read_corpus(file)
     return [
-        Puzzle(puzzle.truth, [puzzle.shuffled[index] for index in canonical_order(puzzle.shuffled)])
+        replace(puzzle, shuffled=[puzzle.shuffled[index] for index in canonical_order(puzzle.shuffled)])
         for puzzle in draw_sample(documents, limit).puzzles
     ]
 

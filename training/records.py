@@ -3,7 +3,7 @@
     python training/records.py CORPORA/roc/test.jsonl.gz joint joint+lm btsort btsort+lm --limit 300
 
 A document's model passes are shared by all the systems. Records are kept under the digest of the
-models that made them, so a second run does only what is missing.
+models that made them, so a second run does only what is missing. After changing the search, delete them.
 """
 
 import json
@@ -18,9 +18,11 @@ from corpora import puzzles
 from fitting import other_than, true_order
 from rich.progress import track
 
+from sentorder import ranking
 from sentorder.calibration import confidence_features
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Puzzle
+from sentorder.models.checkpoints import digest
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
 from sentorder.paths import home
@@ -28,6 +30,7 @@ from sentorder.reading import Reading
 from sentorder.train.recipe import fingerprint
 
 SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
+KINDS = {"joint": ["joint"], "btsort": ["pairwise"], "berson": ["pairwise", "berson"], "slm": ["slm"]}
 
 Row = dict[str, Any]
 
@@ -41,7 +44,10 @@ def options_of(system: str, models: ModelSet) -> Options:
 
 
 def record_file(models: ModelSet, file: Path, system: str, length: int | None = None) -> Path:
-    made_by = fingerprint(models.digests(options_of(system, models)))
+    options, fitted = options_of(system, models), models.calibration
+    kinds = [*KINDS[options.method], *([f"cover-{options.verifier}"] if options.verify else [])]
+    weights = [*fitted.joint, fitted.likelihood, fitted.graph, ranking.system(models, options).weight]
+    made_by = fingerprint([weights, *(digest(models.paths[f"{kind}.safetensors"]) for kind in kinds)])
     sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
     return home() / "records" / sample / f"{system}-{made_by}.jsonl"
 
@@ -56,7 +62,7 @@ def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
     result = reading.order(**vars(options))
     preferences = None if options.verify else reading.preferences(options.method).round(4).tolist()
     row: Row = {
-        "record": Record.of(puzzle, result.order, preferences=preferences, confidence=result.confidence).to_dict(),
+        "record": Record.of(puzzle, result.order, preferences=preferences).to_dict(),
         "confidence_features": confidence_features(result.trace, len(truth)),
     }
     if system == "joint+graph":

@@ -20,14 +20,12 @@ from sentorder.models.packing import pack_linear_layers
 from sentorder.models.pairwise import Pairwise
 from sentorder.models.passes import Passes
 from sentorder.models.slm import Slm
-from sentorder.options import PAIRWISE_METHODS, Options
+from sentorder.options import PAIRWISE_METHODS
 from sentorder.paths import SHIPPED_MODELS
 
 FILES = JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"  # the default's
 PAPER_SYSTEMS = "paper-systems.json"
 ALL_FILES = (*FILES, *(f"{model.kind}.safetensors" for model in (Pairwise, Berson, Slm, EncoderCover)), PAPER_SYSTEMS)
-
-_KINDS = {"joint": ["joint"], "btsort": ["pairwise"], "berson": ["pairwise", "berson"], "slm": ["slm"]}
 
 
 class ModelSet:
@@ -39,7 +37,7 @@ class ModelSet:
     def __init__(self, folder: Path | None = None, device: str | None = None, share: "ModelSet | None" = None) -> None:
         if folder and not any((folder / name).is_file() for name in ALL_FILES):
             raise InputError(f"{folder} is not a folder of models. It should hold one of: {', '.join(ALL_FILES)}.")
-        self._paths = {
+        self.paths = {
             name: folder / name if folder and (folder / name).is_file() else SHIPPED_MODELS / name for name in ALL_FILES
         }
         self.device = choose_device(device)
@@ -52,12 +50,6 @@ class ModelSet:
         if self._latest is None or self._latest.items != list(items):
             self._latest = Passes(self, list(items))
         return self._latest
-
-    def digests(self, options: Options) -> list[str]:
-        """Of the files that decide what a search with these options finds."""
-        kinds = [*_KINDS[options.method], *([f"cover-{options.verifier}"] if options.verify else [])]
-        fits = [CALIBRATION] if options.system in ("joint", "joint+lm") else [CALIBRATION, PAPER_SYSTEMS]
-        return [digest(self._paths[name]) for name in (*(f"{kind}.safetensors" for kind in kinds), *fits)]
 
     def tokenizer(self, method: str) -> Any:
         if method in PAIRWISE_METHODS:
@@ -84,7 +76,7 @@ class ModelSet:
 
     @cached_property
     def berson(self) -> Berson:
-        berson, encoder = self._load(Berson), self._paths[f"{Pairwise.kind}.safetensors"]
+        berson, encoder = self._load(Berson), self.paths[f"{Pairwise.kind}.safetensors"]
         if berson.pairwise is None and berson.settings["encoder"] != digest(encoder):
             raise ModelError(f"BERSON was trained on another pair classifier than {encoder}. Train it again on this.")
         return berson
@@ -99,14 +91,14 @@ class ModelSet:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration.load(self._paths[CALIBRATION])
+        return Calibration.load(self.paths[CALIBRATION])
 
     @cached_property
     def paper_systems(self) -> PaperSystems:
-        return PaperSystems.load(self._paths[PAPER_SYSTEMS])
+        return PaperSystems.load(self.paths[PAPER_SYSTEMS])
 
     def _load(self, model_class: type[Model]) -> Model:
-        model = load_model(model_class, self._paths[f"{model_class.kind}.safetensors"]).to(self.device)
+        model = load_model(model_class, self.paths[f"{model_class.kind}.safetensors"]).to(self.device)
         if hasattr(model, "encoder"):
             pack_linear_layers(model.get_submodule("encoder"), self.device)
         return model
