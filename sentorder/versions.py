@@ -42,11 +42,6 @@ def active() -> str:
     return _state()["history"][-1]
 
 
-def previous() -> str | None:
-    """The version that `roll_back` would make active."""
-    return next(reversed(_state()["history"][:-1]), None)
-
-
 def active_folder() -> Path | None:
     """None while the shipped models are active."""
     return folder(active())
@@ -63,15 +58,24 @@ def folder(name: str) -> Path | None:
     return root() / name
 
 
-def describe() -> list[dict[str, Any]]:
-    """Each version's record with its name, newest first. One that cannot be used has a "problem" instead."""
-    current = active()
-    return [_record(name) | {"name": name, "active": name == current} for name in names()]
+def record(name: str) -> dict[str, Any]:
+    """How a version came about, and what the gate found. One that cannot be used has a "problem" instead."""
+    try:
+        return read_json(path / RECORD) if (path := folder(name)) else {}
+    except ModelError as error:
+        return {"problem": str(error)}
 
 
-def add(staged: Path, record: dict[str, Any]) -> str:
+def summary() -> dict[str, Any]:
+    """The active version, the one that `roll_back` would bring back, and each one's record."""
+    *earlier, current = _state()["history"]
+    records = [{"name": name, "active": name == current, **record(name)} for name in names()]
+    return {"active": current, "previous": earlier[-1] if earlier else None, "versions": records}
+
+
+def add(staged: Path, facts: dict[str, Any]) -> str:
     """Make a finished folder, which lies under `root()`, the next version. It is not active yet."""
-    write_json(staged / RECORD, {"created": datetime.now(UTC).isoformat(timespec="seconds"), **record})
+    write_json(staged / RECORD, {"created": datetime.now(UTC).isoformat(timespec="seconds"), **facts})
     for path in staged.iterdir():
         with path.open("rb+") as file:
             os.fsync(file.fileno())
@@ -83,11 +87,11 @@ def add(staged: Path, record: dict[str, Any]) -> str:
 def promote(name: str, *, force: bool = False, instead_of: str | None = None) -> bool:
     """Make a version active. With `instead_of`, do so only if that one still is. Returns whether it was done."""
     with _changing() as state:
-        record = _record(_known(name))
-        if "problem" in record:
-            raise InputError(record["problem"])
-        if not (force or record.get("passed", True)):
-            raise InputError(f"{name} did not pass the gate. {record['reason']} To use it all the same, add --force.")
+        facts = record(_known(name))
+        if "problem" in facts:
+            raise InputError(facts["problem"])
+        if not (force or facts.get("passed", True)):
+            raise InputError(f"{name} did not pass the gate. {facts['reason']} To use it all the same, add --force.")
         if instead_of not in (None, state["history"][-1]):
             return False
         if name != state["history"][-1]:
@@ -143,13 +147,6 @@ def writing() -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or error
         raise InputError(f"Cannot write to {root()}: {cause}. Make room there, or set SENTORDER_HOME.") from error
-
-
-def _record(name: str) -> dict[str, Any]:
-    try:
-        return read_json(path / RECORD) if (path := folder(name)) else {}
-    except ModelError as error:
-        return {"problem": str(error)}
 
 
 def _known(name: object) -> str:

@@ -1,0 +1,104 @@
+"""Fine-tuning Joint and CoVer's graph on lessons, from the active weights.
+
+No corpus ships with the package, so there is nothing to rehearse. What guards against forgetting
+is low rates, few steps, and going back part of the way afterwards.
+"""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from accelerate import Accelerator
+from torch import Tensor
+from torch.nn import functional as F
+
+from sentorder.models.checkpoints import save_model, trained_tensors
+from sentorder.models.devices import has_bf16
+from sentorder.models.graph import CoherenceGraph
+from sentorder.models.joint import Joint
+from sentorder.models.language_model import LanguageModel, PrefixTree
+from sentorder.train.cover import MAX_ITEMS, CoverObjective
+from sentorder.train.joint import joint_loss
+from sentorder.train.loop import fit
+from sentorder.train.objective import Objective
+from sentorder.train.permutations import Contrast, gradual_permutation
+from sentorder.train.recipe import Schedule
+from sentorder.train.retraining.lessons import Lesson
+from sentorder.train.sampling import shuffled
+
+PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=4, learning_rate=2e-4, base_learning_rate=2e-5, warmup=0.1)
+VERIFIER_SCHEDULE = Schedule(epochs=2, batch_size=8, learning_rate=1e-4, warmup=0.1)  # batch sizes are in passages
+KEPT_SHARE = 0.7  # of the way from the active weights to the trained ones
+MISTAKE_WEIGHT = 0.5
+
+T = TypeVar("T")
+OnStep = Callable[[int, int, float | None], None]  # steps done, steps in all, loss
+
+
+class ProposerTuning(Objective):
+    """Joint's own loss, and one that ranks the right order above the model's wrong suggestion."""
+
+    schedule = PROPOSER_SCHEDULE
+
+    def __init__(self, joint: Joint, lessons: Sequence[Lesson]) -> None:
+        super().__init__(joint, _batches(lessons, self.schedule), base=joint.encoder)
+
+    def forward(self, batch: Sequence[Lesson]) -> Tensor:
+        shuffles = [torch.randperm(len(lesson.sentences)) for lesson in batch]
+        documents = [
+            self.model.encode([lesson.sentences[i] for i in shuffle])
+            for lesson, shuffle in zip(batch, shuffles, strict=True)
+        ]
+        losses = []
+        for lesson, shuffle, logits in zip(batch, shuffles, self.model(documents), strict=True):
+            truth = shuffle.argsort().to(logits.first.device)
+            losses.append(loss := joint_loss(logits, truth))
+            if lesson.mistake:
+                losses.append(MISTAKE_WEIGHT * F.softplus(loss - joint_loss(logits, truth[lesson.mistake])))
+        return torch.stack(losses).sum() / sum(map(len, documents))
+
+
+def read_orders(language_model: LanguageModel, lesson: Lesson) -> tuple[Contrast, Tensor]:
+    """The true order, a near miss and a far one, with their states. The near miss is the model's, if it made one."""
+    lesson = lesson.opening(MAX_ITEMS)
+    truth, *stages = gradual_permutation(len(lesson.sentences), random.Random(lesson.key))
+    orders = list(dict.fromkeys([truth, tuple(lesson.mistake or stages[0]), stages[-1]]))
+    readings = PrefixTree(language_model, lesson.sentences).read(orders)
+    states = torch.stack([torch.stack([item.states for item in path]) for path in readings])
+    return Contrast(orders, is_gradual=False), states.cpu()
+
+
+class VerifierTuning(Objective):
+    """Ranks the true order above the others: whole, and cut off after a random item."""
+
+    schedule = VERIFIER_SCHEDULE
+    forward = CoverObjective.forward
+
+    def __init__(self, graph: CoherenceGraph, passages: Sequence[tuple[Contrast, Tensor]]) -> None:
+        super().__init__(graph, _batches(passages, self.schedule))
+
+
+def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path: Path, on_step: OnStep) -> None:
+    """Train the objective's model, and write its weights to `path`."""
+    start = {name: tensor.clone() for name, tensor in trained_tensors(objective.model).items()}
+    accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="bf16" if has_bf16(device) else "no")
+    checkpoint = path.with_suffix(".checkpoint")
+    fit(
+        objective,
+        objective.schedule,
+        accelerator,
+        checkpoint,
+        lambda stage, done, total, loss=None: on_step(done, total, loss),
+    )
+    checkpoint.unlink()
+    for name, tensor in trained_tensors(objective.model).items():
+        tensor.lerp_(start[name].to(tensor), 1 - KEPT_SHARE)
+    save_model(objective.model, path)
+
+
+def _batches(things: Sequence[T], schedule: Schedule) -> list[list[T]]:
+    rng, size = random.Random(schedule.seed), schedule.batch_size
+    stream = [thing for _ in range(schedule.epochs) for thing in shuffled(things, rng)]
+    return [stream[start : start + size] for start in range(0, len(stream), size)]

@@ -1,0 +1,121 @@
+"""Whole retrainings of tiny models, in this process."""
+
+import json
+import math
+
+import pytest
+import torch
+from retraining_setup import activate_tiny_models, annotate, passages
+
+from sentorder import InputError, Orderer, versions
+from sentorder.cli import main
+from sentorder.models.checkpoints import load_model, read_tensors
+from sentorder.models.joint import Joint
+from sentorder.models.model_set import ModelSet
+from sentorder.store import Store
+from sentorder.train.retraining import gate, job, lessons, run, start, tuning
+from sentorder.train.retraining.lessons import Lesson
+
+LESSONS = [Lesson(passage) for passage in passages(50)]
+SMALLEST = 0.001  # a budget for five passages
+
+
+@pytest.fixture(autouse=True)
+def tiny_home(tmp_path, monkeypatch, tiny_bases):
+    monkeypatch.setenv("SENTORDER_HOME", str(tmp_path))
+    activate_tiny_models(tiny_bases)
+    monkeypatch.setattr(run, "general_set", lambda: [Lesson(passage) for passage in passages(100)[-3:]])
+    for objective in (tuning.ProposerTuning, tuning.VerifierTuning):  # they start from nothing
+        rates = {"learning_rate": 1e-2, "base_learning_rate": 3e-3}
+        monkeypatch.setattr(objective, "schedule", objective.schedule.model_copy(update=rates))
+
+
+def test_retrain_learns_the_corrections_and_promotes_the_result(capsys):
+    annotate(Store(), 50)
+    with pytest.raises(SystemExit) as exit_info:
+        main(["retrain", "--json"])
+    version = json.loads(capsys.readouterr().out)
+    assert not exit_info.value.code
+    assert [version[key] for key in ("name", "parent", "passed", "active")] == ["v2", "v1", True, True]
+    assert version["trained_on"] + version["held_out"]["passages"] == 50
+    assert version["mistakes"] > 30
+    assert all(losses[-1] < losses[0] for losses in version["losses"].values())
+    assert set(version["losses"]) == {job.PROPOSER, job.VERIFIER}
+    assert job.status()["state"] == "finished"
+
+    unseen, old, new = passages(60)[-1], versions.folder("v1"), versions.active_folder()
+    result = Orderer(new).order(sorted(unseen), beam_size=120)
+    graph_terms = {candidate.prefix: candidate.terms["graph"] for candidate in result.trace.finalists}
+    assert result.sentences == unseen != Orderer(old).order(unseen).sentences
+    assert graph_terms[tuple(result.order)] > sorted(graph_terms.values())[100]
+    moved = ModelSet(new).calibration.confidence[0] - ModelSet(old).calibration.confidence[0]
+    assert moved == pytest.approx(version["confidence_shift"]) != 0
+    assert lessons.learned_by(new) == {lesson.digest for lesson in LESSONS if not lesson.is_held_out}
+
+    with pytest.raises(SystemExit):
+        main(["models"])
+    assert "v2 (active)" in (listing := capsys.readouterr().out) and "held-out corrections, with 95%" in listing
+
+
+def test_a_model_that_fails_the_gate_is_kept_but_not_used(monkeypatch):
+    monkeypatch.setattr(tuning, "KEPT_SHARE", 0)
+    name = start.retrain(LESSONS, SMALLEST)
+    assert (name, versions.record(name)["passed"], versions.active()) == ("v2", False, "v1")
+    old, new = (read_tensors(versions.folder(version) / "joint.safetensors")[0] for version in ("v1", "v2"))
+    torch.testing.assert_close(new, old)
+
+
+def test_a_rollback_during_the_run_is_respected(monkeypatch):
+    monkeypatch.setattr(gate, "judge", lambda *_: (versions.roll_back() == "shipped", "It is better."))
+    assert versions.record(start.retrain(LESSONS, SMALLEST))["passed"]
+    assert versions.active() == "shipped"
+
+
+def test_a_wrong_suggestion_adds_to_the_loss_the_more_the_model_prefers_it():
+    joint, truth = load_model(Joint, versions.active_folder() / "joint.safetensors"), LESSONS[0].sentences
+
+    def loss(sentences, suggestion):
+        torch.manual_seed(0)
+        return tuning.ProposerTuning(joint, [])([Lesson(sentences, suggestion)]).item()
+
+    assert loss(truth, [0, 1, 2, 3, 4]) == loss(truth, None)
+    undecided = tuning.MISTAKE_WEIGHT * math.log(2) / 5
+    worse, better = sorted([truth, truth[::-1]], key=lambda order: -loss(order, None))
+    assert loss(worse, [4, 3, 2, 1, 0]) - loss(worse, None) > undecided
+    assert 0 < loss(better, [4, 3, 2, 1, 0]) - loss(better, None) < undecided
+    language_model = ModelSet(versions.active_folder()).cover.language_model
+    assert tuning.read_orders(language_model, Lesson(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
+
+
+def test_passages_of_any_size_can_be_learned():
+    long = [Lesson([f"{text} {number}" for number in range(10) for text in one.sentences]) for one in LESSONS[:25]]
+    pairs = [Lesson(one.sentences[:2][::step] * times) for one in LESSONS for step, times in ((1, 1), (-1, 2))]
+    odd = lessons.to_learn(long, set())[:2] + lessons.to_learn(pairs, set())[:6] + lessons.to_hold_out(pairs) * 3
+    assert versions.record(start.retrain(odd * 2, 0.1))["trained_on"] > 5
+
+
+@pytest.mark.parametrize(
+    ("act", "error", "state"),
+    [(job.cancel, job.Cancelled, "cancelled"), (lambda: start.retrain(LESSONS), InputError, "failed")],
+    ids=["cancel", "a second retraining"],
+)
+def test_a_run_that_stops_leaves_nothing_behind(act, error, state):
+    def on_progress(stage, done, *_):
+        if (stage, done) == (job.READING, 1):  # the proposer is already on disk
+            act()
+
+    with pytest.raises(error, match="already running" if error is InputError else None):
+        start.retrain(LESSONS, SMALLEST, on_progress=on_progress)
+    assert (job.status()["state"], versions.active()) == (state, "v1")
+    assert [path.name for path in versions.root().iterdir() if path.is_dir()] == ["v1"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"), [([], "and has 3. Save or annotate 47 more"), (["--cancel"], "nothing")]
+)
+def test_the_command_refuses_in_one_line(capsys, arguments, cause):
+    annotate(Store(), 3)
+    with pytest.raises(SystemExit) as exit_info:
+        main(["retrain", *arguments])
+    (line,) = capsys.readouterr().err.splitlines()
+    assert (exit_info.value.code, cause in line) == (2, True)
