@@ -13,6 +13,7 @@ from sentorder.models.checkpoints import load_model, read_tensors
 from sentorder.models.joint import Joint
 from sentorder.models.model_set import ModelSet
 from sentorder.store import Store
+from sentorder.train.joint import joint_loss
 from sentorder.train.retraining import gate, job, lessons, run, start, tuning
 from sentorder.train.retraining.lessons import Lesson
 
@@ -71,18 +72,17 @@ def test_a_rollback_during_the_run_is_respected(monkeypatch):
     assert versions.active() == "shipped"
 
 
-def test_a_wrong_suggestion_adds_to_the_loss_the_more_the_model_prefers_it():
+def test_the_wrong_suggestion_is_a_hard_negative_for_both_models(monkeypatch):
     joint, truth = load_model(Joint, versions.active_folder() / "joint.safetensors"), LESSONS[0].sentences
+    monkeypatch.setattr(torch, "randperm", lambda _: torch.tensor([2, 0, 4, 1, 3]))
+    (logits,) = joint([joint.encode([truth[index] for index in (2, 0, 4, 1, 3)])])
+    right, wrong = (joint_loss(logits, torch.tensor(order)).item() for order in ([1, 3, 0, 4, 2], [1, 3, 4, 2, 0]))
 
-    def loss(sentences, suggestion):
-        torch.manual_seed(0)
-        return tuning.ProposerTuning(joint, [])([Lesson(sentences, suggestion)]).item()
+    def loss(suggestion):
+        return 5 * tuning.ProposerTuning(joint, [])([Lesson(truth, suggestion)]).item()
 
-    assert loss(truth, [0, 1, 2, 3, 4]) == loss(truth, None)
-    undecided = tuning.MISTAKE_WEIGHT * math.log(2) / 5
-    worse, better = sorted([truth, truth[::-1]], key=lambda order: -loss(order, None))
-    assert loss(worse, [4, 3, 2, 1, 0]) - loss(worse, None) > undecided
-    assert 0 < loss(better, [4, 3, 2, 1, 0]) - loss(better, None) < undecided
+    assert loss([0, 1, 2, 3, 4]) == pytest.approx(right)
+    assert loss([0, 1, 3, 4, 2]) == pytest.approx(right + tuning.MISTAKE_WEIGHT * math.log1p(math.exp(right - wrong)))
     language_model = ModelSet(versions.active_folder()).cover.language_model
     assert tuning.read_orders(language_model, Lesson(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
 

@@ -46,7 +46,7 @@ class Job:
         self._saved_at = -math.inf
 
     def report(self, stage: str, done: int, total: int, loss: float | None = None) -> None:
-        if _file("cancel").exists():
+        if is_cancelled():
             raise Cancelled
         if loss is not None:
             if not math.isfinite(loss):
@@ -113,14 +113,19 @@ def status() -> dict[str, Any] | None:
     try:
         with FileLock(_file("lock"), timeout=0.1):
             run = versions.read_json(_file("json"))  # it may have ended a moment ago
-            return run | {"state": "interrupted"} if run["state"] == "running" else run
+            ending = "cancelled" if is_cancelled() else "interrupted"
+            return run | {"state": ending} if run["state"] == "running" else run
     except Timeout:
-        state = "cancelling" if _file("cancel").exists() else "running"
+        state = "cancelling" if is_cancelled() else "running"
         return run | {"state": state, "seconds": time.time() - run["started"]}
 
 
 def is_running() -> bool:
     return (run := status()) is not None and run["state"] in ("running", "cancelling")
+
+
+def is_cancelled() -> bool:
+    return _file("cancel").exists()
 
 
 def cancel() -> None:

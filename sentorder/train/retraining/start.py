@@ -15,6 +15,7 @@ from sentorder.train.retraining import job
 from sentorder.train.retraining.lessons import Lesson, check
 
 NICENESS = 5
+PATIENCE_SECONDS = 2
 
 _starting = Lock()
 
@@ -65,13 +66,24 @@ def retrain_in_background(store: Store, budget: float, device: str | None, on_ex
                 raise ModelError("The retraining could not start. Run `sentorder retrain` to see why.")
 
 
+def _enforce_cancel() -> None:
+    """A run that is loading or downloading cannot see a Cancel. Ending it abruptly is as safe as a crash."""
+    was_cancelled = False
+    while not ((is_cancelled := job.is_cancelled()) and was_cancelled):
+        was_cancelled = is_cancelled
+        time.sleep(PATIENCE_SECONDS)
+    os._exit(0)
+
+
 def _main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)  # the app's visitors go first
     request = json.load(sys.stdin)
     try:
+        lessons = lessons_in(Store(request["db"]))
+        Thread(target=_enforce_cancel, daemon=True).start()
         with suppress(job.Cancelled, KeyboardInterrupt):
-            retrain(lessons_in(Store(request["db"])), request["budget"], request["device"])
+            retrain(lessons, request["budget"], request["device"])
     except (InputError, ModelError) as error:
         sys.exit(f"sentorder: {error}")
 
