@@ -12,6 +12,8 @@ from sentorder.text.limits import check_characters
 
 MAX_LABEL_CHARACTERS = 40
 
+_WORD = re.compile(r"[^\s,;.()\[\]>→–-]+")
+
 
 def checked_labels(labels: object, size: int) -> list[str] | None:
     if labels is None:
@@ -31,9 +33,10 @@ def item_names(size: int, labels: Sequence[str] | None) -> list[str]:
 
 def named_items(text: str, names: Sequence[str], what: str) -> list[int]:
     """The items that `text` names, as in "2 5 1", "Q, P, S" or "QPS". `what` is what errors call the text."""
-    known = {name.casefold(): index for index, name in enumerate(names)} | {name: i for i, name in enumerate(names)}
-    words = re.findall(r"[^\s,;.()\[\]>→–-]+", text)
-    if len(words) == 1 and all(len(name) == 1 for name in names):
+    bare = [" ".join(_WORD.findall(name)) for name in names]
+    known = {name.casefold(): index for index, name in enumerate(bare)} | {name: i for i, name in enumerate(bare)}
+    words = _WORD.findall(text)
+    if len(words) == 1 and all(len(name) == 1 for name in bare):
         words = list(words[0])
     items: list[int] = []
     for word in words:

@@ -86,7 +86,7 @@ def diagnose(
     truth: Sequence[int],
     *,
     wider_beams: Iterable[int] = (),
-    on_step: Callable[[Step], None] | None = None,
+    on_step: Callable[[Step], object] | None = None,
 ) -> Diagnosis:
     """`truth` holds indices into the items. A search error is searched again with each of `wider_beams`,
     smallest first, until one keeps the true order; `on_step` sees those searches.
@@ -99,7 +99,7 @@ def diagnose(
         return Diagnosis("right", truth, path=output)
     path = kept_path(result, truth)
     step = len(path) + 1 if len(path) < len(truth) else None
-    if _breaks_pins(result, truth):
+    if any(truth[position] != item for position, item in result.options.pins(result.items).item_at.items()):
         return Diagnosis("never proposed", truth, None, step, "pinned out", path=path)
     options = asdict(result.options)
     if step:
@@ -122,12 +122,6 @@ def _standing(gap: float) -> str:
     if abs(gap) <= _TIE:
         return "The true order scores the same as the output."
     return f"The true order scores {abs(gap):.2f} {'more' if gap > 0 else 'less'} than the output."
-
-
-def _breaks_pins(result: Result, truth: Sequence[int]) -> bool:
-    options = result.options
-    pinned = [*enumerate(options.prefix or ()), (0, options.first), (-1, options.last)]
-    return any(item is not None and truth[position] != item for position, item in pinned)
 
 
 def _cut(result: Result, prefix: Sequence[int]) -> tuple[Cause, list[int] | None, float | None]:

@@ -1,7 +1,135 @@
-"""/inspect"""
+"""/inspect: one passage's search, step by step, and why its order went wrong."""
 
+import asyncio
+import json
+import threading
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import fastapi
+from fastapi import APIRouter, Depends
+from fastapi.responses import HTMLResponse, Response, StreamingResponse
+
+from sentorder import options
+from sentorder.errors import InputError, ModelError
+from sentorder.inspection import trace_file
+from sentorder.inspection.example import EXAMPLE
+from sentorder.inspection.report import VIEW_SCRIPTS, report_html
+from sentorder.inspection.request import KEYS, Request, read_request
+from sentorder.inspection.run import Run, inspect, wider_beams, with_wider_beams
+from sentorder.web.components import component
+from sentorder.web.engine import Engine
+from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
+
+Send = Callable[..., None]  # each keyword call is one line of the answer
 
 
 def build(services: Services) -> None:
-    """Not built yet."""
+    component("inspector", [*VIEW_SCRIPTS, "inspect/forms", "inspect/page"])
+
+
+async def _trace_bytes(request: fastapi.Request) -> bytearray:
+    data = bytearray()
+    async for chunk in request.stream():
+        data += chunk
+        with as_http_errors():
+            trace_file.check_size(len(data))
+    return data
+
+
+TraceBytes = Annotated[bytearray, Depends(_trace_bytes)]  # a trace can be far larger than a `Body`
+
+
+def routes(services: Services) -> APIRouter:
+    router = APIRouter(prefix="/api/inspect")
+
+    @router.get("/choices")
+    async def choices() -> dict[str, Any]:
+        return {
+            "methods": options.METHODS,
+            "verifiers": options.VERIFIERS,
+            "efforts": options.EFFORTS,
+            "terms": options.TERMS,
+            "max_beam_size": options.MAX_BEAM_SIZE,
+            "defaults": asdict(options.Options()),
+            "format": trace_file.FORMAT_VERSION,
+            "example": EXAMPLE,
+        }
+
+    @router.post("/run")
+    def run(body: Body) -> StreamingResponse:
+        with as_http_errors():
+            check_keys(body, KEYS)
+            request = read_request(body)
+        lines = _json_lines(lambda send: _search(services.engine, request, send))
+        return StreamingResponse(lines, media_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+
+    @router.post("/trace")
+    def trace(data: TraceBytes) -> Response:
+        with as_http_errors():
+            return Response(trace_file.dumps(trace_file.loads(bytes(data))), media_type="application/json")
+
+    @router.post("/report")
+    def report(data: TraceBytes) -> HTMLResponse:
+        with as_http_errors():
+            page = report_html(trace_file.loads(bytes(data)))
+        return HTMLResponse(page, headers={"Content-Disposition": 'attachment; filename="sentorder-report.html"'})
+
+    return router
+
+
+def _search(engine: Engine, request: Request, send: Send) -> None:
+    passage, truth, chosen = request.passage, request.truth, asdict(request.options)
+
+    def finish(run: Run) -> None:
+        send(finished={key: value for key, value in run.to_dict().items() if key != "trace"})  # its steps were sent
+
+    if not engine.is_ready:
+        send(progress="Loading the models")
+    reading = engine.orderer().read(passage)
+    send(started={"items": passage.items, "labels": passage.labels, "truth": truth, "options": chosen})
+    run = inspect(
+        reading,
+        truth,
+        **chosen,
+        on_progress=lambda _, doing: send(progress=doing),
+        on_step=lambda step: send(step={"candidates": [candidate.to_dict() for candidate in step.candidates]}),
+    )
+    finish(run)
+    if wider_beams(run):
+        send(progress="Trying wider beams")
+        finish(with_wider_beams(reading, run, lambda _: send(progress="Trying wider beams")))
+
+
+class _Abandoned(Exception):
+    """The browser has stopped listening."""
+
+
+async def _json_lines(work: Callable[[Send], None]) -> AsyncIterator[str]:
+    """What `work` sends from a thread of its own. Once nobody listens, its next `send` ends it."""
+    loop, lines, abandoned = asyncio.get_running_loop(), asyncio.Queue[str](), threading.Event()
+
+    def send(**event: Any) -> None:
+        if abandoned.is_set():
+            raise _Abandoned
+        loop.call_soon_threadsafe(lines.put_nowait, json.dumps(event, allow_nan=False) + "\n")
+
+    def run() -> None:
+        with suppress(_Abandoned):
+            try:
+                work(send)
+                send(done=True)
+            except (InputError, ModelError) as error:
+                send(problem=str(error))
+            finally:
+                loop.call_soon_threadsafe(lines.put_nowait, "")
+
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        while line := await lines.get():
+            yield line
+    finally:
+        abandoned.set()

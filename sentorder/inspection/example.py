@@ -1,0 +1,12 @@
+"""A passage, written for this project, that the shipped models get wrong. docs/inspecting.md walks through it."""
+
+_SENTENCES = [
+    "The library's roof began to leak in March.",
+    "Buckets were set out between the shelves.",
+    "They were not enough, and the atlases got wet.",
+    "A neighbour lent a freezer to stop the mould.",
+    "The books stayed there until the roof was mended.",
+    "Only two of them were lost.",
+]
+
+EXAMPLE = {"items": _SENTENCES, "truth": list(range(len(_SENTENCES)))}

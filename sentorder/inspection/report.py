@@ -1,0 +1,30 @@
+"""One self-contained HTML file: the inspector's own views, with the runs inside it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from sentorder.inspection import trace_file
+from sentorder.inspection.notebook import result_html
+from sentorder.inspection.run import Run
+
+# The scripts that show a finished run. They ask nothing of a server.
+VIEW_SCRIPTS = [
+    f"inspect/{name}"
+    for name in ("runs", "figure", "pieces", "verdict", "steps", "tree", "graphs", "comparison", "player", "viewer")
+]
+
+_HERE = Path(__file__).parent
+_WEB = _HERE.parent / "web"  # read as files: importing it would load Gradio
+
+
+def report_html(runs: Sequence[Run]) -> str:
+    scripts = [_WEB / "components" / f"{name}.js" for name in ["dom", *VIEW_SCRIPTS]]
+    styles = [_WEB / "page.css", *sorted((_WEB / "components" / "inspect").glob("*.css"))]
+    parts = {
+        "styles": "\n".join(path.read_text("utf-8") for path in styles),
+        "scripts": "\n".join(path.read_text("utf-8") for path in scripts),
+        "trace": trace_file.dumps(runs).replace("<", "\\u003c"),  # no sentence can end its element
+        "plain": result_html(runs[0].result),
+    }
+    return re.sub(r"@@(\w+)@@", lambda slot: parts[slot[1]], (_HERE / "report.html").read_text("utf-8"))

@@ -1,0 +1,87 @@
+"""One inspected search, with all that the views need, so that looking at it calls no model."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from sentorder.inspection.truth import checked_truth
+from sentorder.inspection.verdict import Diagnosis, diagnose
+from sentorder.options import MAX_BEAM_SIZE, Options
+from sentorder.result import Result
+from sentorder.search import Step, Trace
+
+if TYPE_CHECKING:
+    from sentorder.reading import Reading
+
+# Beam size times the passage's characters. It bounds the time that CoVer spends on each wider search.
+WIDER_BEAM_BUDGET = 30_000
+
+
+@dataclass(frozen=True)
+class Run:
+    items: list[str]
+    labels: list[str] | None
+    options: Options
+    trace: Trace
+    confidence: float
+    notes: list[str]
+    preferences: list[list[float]]  # the proposer's P(i before j)
+    shares: dict[str, list[float]]  # by `share_key`: the graph logit's share of the paragraph node, then of each item
+    diagnosis: Diagnosis | None
+
+    @property
+    def result(self) -> Result:
+        return Result(self.items, self.trace, self.confidence, self.labels, self.notes, self.options)
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {
+            "options": asdict(self.options),
+            "trace": self.trace.to_dict(),
+            "diagnosis": self.diagnosis.to_dict() if self.diagnosis else None,
+        }
+
+
+def share_key(prefix: Sequence[int]) -> str:
+    return " ".join(map(str, prefix))
+
+
+def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: Any) -> Run:
+    """Order the passage with the options of `Reading.order`. Given `truth`, as indices, also diagnose it."""
+    if truth is not None:
+        truth = checked_truth(truth, len(reading.items))
+    result = reading.order(**options)
+    diagnosis = None if truth is None else diagnose(reading, result, truth)
+    candidates = [candidate for step in result.trace.steps for candidate in step.candidates]
+    verified = {
+        candidate.prefix for candidate in candidates + (diagnosis.path if diagnosis else []) if candidate.verified
+    }
+    return Run(
+        result.items,
+        result.labels,
+        result.options,
+        result.trace,
+        result.confidence,
+        result.notes,
+        reading.preferences(result.options.method).tolist(),
+        {share_key(prefix): reading.node_shares(prefix, result.options.verifier) for prefix in sorted(verified)},
+        diagnosis,
+    )
+
+
+def wider_beams(run: Run) -> list[int]:
+    """The sizes worth trying on a search error: powers of two, within the budget if CoVer must read them."""
+    if not run.diagnosis or run.diagnosis.kind != "search error":
+        return []
+    width = max(len(step.kept) for step in run.trace.steps)
+    # An effort also cuts by a margin, so a plain beam of the same width may keep more.
+    narrowest = width if run.options.verify and not run.options.beam_size else width + 1
+    widest = WIDER_BEAM_BUDGET / sum(map(len, run.items)) if run.options.verify else MAX_BEAM_SIZE
+    return [size for power in range(MAX_BEAM_SIZE.bit_length()) if narrowest <= (size := 2**power) <= widest]
+
+
+def with_wider_beams(reading: "Reading", run: Run, on_step: Callable[[Step], object] | None = None) -> Run:
+    """`run`, with the smallest of `wider_beams` that keeps the true order in its diagnosis."""
+    if not run.diagnosis or not (sizes := wider_beams(run)):
+        return run
+    diagnosis = diagnose(reading, run.result, run.diagnosis.truth, wider_beams=sizes, on_step=on_step)
+    return replace(run, diagnosis=diagnosis)

@@ -1,0 +1,114 @@
+"""Saved traces: a run, and perhaps its what-if, as versioned JSON."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sentorder.errors import InputError
+from sentorder.inspection.run import Run
+from sentorder.inspection.truth import checked_labels, checked_truth
+from sentorder.inspection.verdict import Diagnosis
+from sentorder.text.files import decode
+from sentorder.text.limits import check_characters, checked_items
+
+FORMAT_VERSION = 1
+MAX_BYTES = 80_000_000  # two runs of the most items at the widest beam
+
+_REMEDY = "Choose a file that “Save trace” wrote."
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    runs: Annotated[list[Run], Field(min_length=1, max_length=2)]
+
+
+def to_dict(runs: Sequence[Run]) -> dict[str, Any]:
+    return {"format": FORMAT_VERSION, "runs": [run.to_dict() for run in runs]}
+
+
+def dumps(runs: Sequence[Run]) -> str:
+    return json.dumps(to_dict(runs), separators=(",", ":"))
+
+
+def check_size(size: int, name: str = "The file") -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB for a trace. {_REMEDY}")
+
+
+def loads(data: bytes, name: str = "The file") -> list[Run]:
+    """The runs in a saved trace. `name` is what errors call it."""
+    check_size(len(data), name)
+    try:
+        fields = json.loads(decode(data, name))
+    except InputError:
+        raise InputError(f"{name} is not text, so it is not a trace. {_REMEDY}") from None
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"{name} is not JSON, or is cut short: it breaks at {place}. {_REMEDY}") from None
+    except (ValueError, RecursionError):
+        fields = None
+    version = fields.get("format") if isinstance(fields, dict) else None
+    if type(version) is not int or version < 1:
+        raise InputError(f'{name} is not a sentorder trace: it has no "format" number. {_REMEDY}')
+    if version > FORMAT_VERSION:
+        raise InputError(f"{name} was written by a newer sentorder (format {version}). Upgrade to read it.")
+    try:
+        runs = _File.model_validate(fields).runs
+        for run in runs:
+            _check(run)
+        _require(len({len(run.items) for run in runs}) == 1, "its two runs are of different passages")
+        return runs
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f"{'.'.join(map(str, first['loc']))[:100]}: {first['msg'].removeprefix('Value error, ')}"
+    except InputError as error:
+        cause = str(error)
+    raise InputError(f"{name} is a damaged trace ({cause.rstrip('.')}). {_REMEDY}")
+
+
+def _require(condition: object, fault: str) -> None:
+    if not condition:
+        raise InputError(fault)
+
+
+def _check(run: Run) -> None:
+    """What the views rely on, beyond the types."""
+    size = len(checked_items(run.items))
+    checked_labels(run.labels, size)
+    check_characters("".join(run.notes))
+    run.options.check(run.items)
+    _require([len(row) for row in run.preferences] == [size] * size, f"the preferences are not {size} by {size}")
+    _require(len(run.trace.steps) == size, f"it has {len(run.trace.steps)} steps for {size} items")
+    parents: set[tuple[int, ...]] = {()}
+    for number, step in enumerate(run.trace.steps, start=1):
+        _require(step.candidates and step.candidates[0].kept, f"step {number} does not begin with a kept prefix")
+        for candidate in step.candidates:
+            *parent, item = candidate.prefix or [-1]
+            is_extension = tuple(parent) in parents and 0 <= item < size and item not in parent
+            _require(is_extension, f"step {number} has a prefix that does not extend a kept one by a new item")
+        parents = {candidate.prefix for candidate in step.kept}
+    nodes_match = all(len(shares) == len(key.split()) + 1 for key, shares in run.shares.items())
+    _require(nodes_match, "a graph's shares do not match its prefix")
+    if run.diagnosis:
+        _check_diagnosis(run.diagnosis, run)
+
+
+def _check_diagnosis(diagnosis: Diagnosis, run: Run) -> None:
+    size = len(run.items)
+
+    def are_within(numbers: Iterable[int | None], low: int) -> bool:
+        return all(number is None or low <= number < low + size for number in numbers)
+
+    truth = checked_truth(diagnosis.truth, size)
+    path = [list(candidate.prefix) for candidate in diagnosis.path]
+    joined = [item for join in diagnosis.joins for item in (join.item, join.after, join.truly_after)]
+    _require(
+        path == [truth[:length] for length in range(1, len(path) + 1)]
+        and (len(path) == size or (diagnosis.gap is None and len(path) < size))
+        and are_within([diagnosis.step, diagnosis.unoffered_step], 1)
+        and are_within([*joined, *(diagnosis.rival or [])], 0),
+        "the verdict does not match the true order",
+    )

@@ -1,0 +1,80 @@
+// Small things that several views draw. Anything with `data-prefix` selects that prefix; `data-tip` is its tooltip.
+
+const WINNER = "★";
+const TRUE = "◆";
+
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const decimal = (number) => (number == null ? "–" : number.toFixed(2).replace("-0.00", "0.00").replace("-", "−"));
+const signed = (number) => (number >= 0.005 ? "+" : "") + decimal(number);
+const percent = (share) => `${Math.round(100 * share)}%`;
+const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, Math.abs(number)), 1e-9);
+
+const namesOf = (run, prefix) => prefix.map((item) => nameOf(run, item)).join(" ");
+const sentenceOf = (run, item) => `${nameOf(run, item)}: ${run.items[item]}`;
+const marksOf = (run, node) => (isWinner(run, node) ? WINNER : "") + (isTrue(run, node) ? TRUE : "");
+const hint = (...children) => h("p", { class: "hint" }, ...children);
+const smallButton = (text, onclick, attributes) =>
+  h("button", { type: "button", class: "small", onclick, ...attributes }, text);
+
+function optionsInWords(run) {
+  const { method, verify, verifier, effort, beam_size, first, last, prefix, weights } = run.options;
+  const words = [
+    method,
+    verify ? `CoVer (${verifier})` : "no verifier",
+    beam_size ? `beam ${beam_size}` : verify && `${effort} effort`,
+    first != null && `${nameOf(run, first)} pinned first`,
+    last != null && `${nameOf(run, last)} pinned last`,
+    prefix?.length && `${namesOf(run, prefix)} forced`,
+    ...Object.entries(weights ?? {}).map(([term, weight]) => weight !== 1 && `${term} × ${weight}`),
+  ];
+  return words.filter(Boolean).join(" · ");
+}
+
+/** A number, with a bar that grows left or right from zero. `scale` fills one half. */
+function bar(number, scale, format = decimal) {
+  const width = Math.min(50, (50 * Math.abs(number ?? 0)) / scale);
+  const fill = h("i", {
+    class: number < 0 && "negative",
+    style: `left:${number < 0 ? 50 - width : 50}%;width:${width}%`,
+  });
+  return h("span", { class: "bar" }, h("span", {}, format(number)), h("span", { class: "track" }, fill));
+}
+
+/** A CoVer score, with a bar from 0 to 1. */
+function meter(share) {
+  const fill = h("i", { style: `width:${percent(share ?? 0)}` });
+  return h("span", { class: "bar" }, h("span", {}, decimal(share)), h("span", { class: "track meter" }, fill));
+}
+
+function table(titles, rows) {
+  const head = h(
+    "tr",
+    {},
+    titles.map((title) => h("th", { scope: "col" }, title)),
+  );
+  return h("div", { class: "scroll" }, h("table", {}, h("thead", {}, head), h("tbody", {}, rows)));
+}
+
+const row = (title, cells, attributes) =>
+  h(
+    "tr",
+    attributes,
+    h("th", { scope: "row" }, title),
+    cells.map((cell) => h("td", {}, cell)),
+  );
+
+function sentenceRow(run, item, attributes, remark) {
+  return h(
+    "li",
+    { "data-item": item, ...attributes },
+    h("span", { class: "name" }, nameOf(run, item)),
+    h("span", { class: "text", dir: "auto" }, run.items[item]),
+    remark && h("span", { class: "remark" }, remark),
+  );
+}
+
+function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

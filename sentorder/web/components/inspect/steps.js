@@ -1,0 +1,156 @@
+// One step's candidates: as a table, and as a figure to save.
+
+const RUNNERS_UP = 3; // shown below the cut
+const MORE_ROWS = 50;
+const LONGEST_WHOLE_PREFIX = 8;
+
+const shiftOf = ({ shift }) => (shift ? `${shift > 0 ? "▲" : "▼"}${Math.abs(shift)}` : "");
+
+function leadingNodes(run, nodes, runnersUp, selected) {
+  const cut = nodes.findLastIndex((node) => node.kept || (node.verified && !node.afterwards)) + 1;
+  return nodes.filter((node, place) => place < cut + runnersUp || isTrue(run, node) || node === selected);
+}
+
+/** Names a prefix, without the start that all of `nodes` share if they are long. */
+function abbreviator(run, nodes) {
+  const { prefix } = nodes[0];
+  const parting = prefix.findIndex((item, place) =>
+    nodes.some((node) => !node.unreached && node.prefix[place] !== item),
+  );
+  const shared = prefix.slice(
+    0,
+    Math.min(parting < 0 ? prefix.length : parting, Math.max(0, prefix.length - LONGEST_WHOLE_PREFIX)),
+  );
+  return (node) =>
+    shared.length && leadsTo(shared, node.prefix)
+      ? `… ${namesOf(run, node.prefix.slice(shared.length))}`
+      : namesOf(run, node.prefix);
+}
+
+const termScale = (run, nodes) => largest(nodes.flatMap((node) => Object.values(node.terms)));
+
+function stepTable(run, nodes) {
+  const [scale, names] = [termScale(run, nodes), abbreviator(run, nodes)];
+  const { verify } = run.options;
+  const line = (node) => {
+    const title = h(
+      "span",
+      { class: "prefix" },
+      h("button", { "data-tip": sentenceOf(run, node.prefix.at(-1)) }, names(node)),
+      h("span", { class: "marks" }, marksOf(run, node)),
+    );
+    const moved = node.shift
+      ? `CoVer moved it ${node.shift > 0 ? "up" : "down"} ${plural(Math.abs(node.shift), "place")}`
+      : null;
+    const verified = [
+      h("span", {}, meter(node.coherence)),
+      h("span", { class: "shift", role: moved && "img", "aria-label": moved, "data-tip": moved }, shiftOf(node)),
+      decimal(node.promise),
+    ];
+    return row(
+      title,
+      [
+        ...run.terms.map((term) => bar(node.terms[term], scale)),
+        h("b", { class: "total" }, decimal(isScored(run, node) ? node.total : null)),
+        ...(verify ? verified : []),
+        h("span", { class: "fate" }, fateOf(run, node)),
+      ],
+      {
+        class: [node.kept ? "kept" : "lost", node.afterwards && "afterwards"].filter(Boolean).join(" "),
+        "data-prefix": node.key,
+      },
+    );
+  };
+  const titles = [
+    "Order so far",
+    ...run.terms.map(capitalised),
+    "Total",
+    ...(verify ? ["CoVer", "Moved", "Promise"] : []),
+    "Fate",
+  ];
+  return table(titles, nodes.map(line));
+}
+
+function stepDrawing(run, nodes, title) {
+  const [scale, names] = [termScale(run, nodes), abbreviator(run, nodes)];
+  const [rowHeight, termWidth, half] = [24, 140, 40];
+  const left = 50 + CHARACTER_WIDTH * Math.max(10, ...nodes.map((node) => names(node).length));
+  const right = left + termWidth * run.terms.length;
+  const columns = (y, texts, className) => texts.map((text, index) => label(right + 70 * index, y, text, className));
+  const line = (node, place) => {
+    const y = rowHeight * (place + 1.5);
+    const bars = run.terms.map((term, index) => {
+      const [number, zero] = [node.terms[term], left + termWidth * index + 50 + half];
+      const width = (half * Math.abs(number ?? 0)) / scale;
+      return [
+        label(zero - half - 4, y, decimal(number), "end"),
+        s("rect", {
+          x: number < 0 ? zero - width : zero,
+          y: y - 5,
+          width,
+          height: 10,
+          class: number < 0 ? "against" : "for",
+        }),
+        s("path", { d: `M${zero} ${y - 9}v18`, class: "axis" }),
+      ];
+    });
+    const fate = fateOf(run, node) + (node.afterwards ? "; scored afterwards" : "");
+    const texts = [decimal(isScored(run, node) ? node.total : null), decimal(node.coherence), shiftOf(node), fate];
+    const tip = sentenceOf(run, node.prefix.at(-1));
+    return s("g", { "data-tip": tip }, label(4, y, `${names(node)} ${marksOf(run, node)}`), bars, columns(y, texts));
+  };
+  return drawing(
+    title,
+    right + 430,
+    rowHeight * (nodes.length + 1),
+    [[label(8, 0, WINNER), "leads to the output"], run.truth && [label(8, 0, TRUE), "true"]],
+    label(4, rowHeight / 2, "Order so far", "faint"),
+    run.terms.map((term, index) => label(left + termWidth * index + 8, rowHeight / 2, capitalised(term), "faint")),
+    columns(rowHeight / 2, ["Total", "CoVer", "Moved", "Fate"], "faint"),
+    nodes.map(line),
+  );
+}
+
+function stepsView({ run, step, selected }) {
+  const all = run.steps[step];
+  const searched = all.filter((node) => !node.unreached);
+  const title = `Step ${step + 1}: ${all.filter((node) => node.kept).length} kept of ${plural(searched.length, "candidate")}`;
+  const body = h("div");
+  let shown;
+
+  function draw(runnersUp) {
+    shown = leadingNodes(run, all, runnersUp, selected);
+    const hidden = all.length - shown.length;
+    const more = () => {
+      const count = shown.length;
+      draw(runnersUp + MORE_ROWS);
+      body.querySelectorAll("tbody button")[count].focus();
+    };
+    body.replaceChildren(
+      stepTable(run, shown),
+      hidden ? smallButton(`Show ${Math.min(hidden, MORE_ROWS)} more of ${hidden}`, more) : "",
+    );
+  }
+
+  function save() {
+    const svg = body.appendChild(stepDrawing(run, shown, title)); // it takes its styles from the page
+    saveSvg(svg, `step-${step + 1}`);
+    svg.remove();
+  }
+
+  draw(RUNNERS_UP);
+  return h(
+    "figure",
+    { class: "candidates" },
+    figureHeading(title, save),
+    body,
+    hint(
+      `${WINNER} leads to the output. `,
+      run.truth && `${TRUE} is true. `,
+      run.options.verify &&
+        "The terms add up to the total. CoVer reads the prefixes of highest promise; ▲ and ▼ count the places that it then moved them " +
+          "from the proposer’s ranking. ",
+      all.some((node) => node.afterwards) && "Scores in italics were computed after the search, for the verdict.",
+    ),
+  );
+}

@@ -1,0 +1,228 @@
+// The views of a run, and the one selection that they share. The page and the report both use it.
+
+/** A slot whose `draw(view)` runs again only when something in `dependencies(view)` has changed. */
+function slot(draw, dependencies) {
+  const root = h("div");
+  let drawnFor = [];
+  function update(view) {
+    const current = dependencies(view);
+    if (current.some((value, index) => value !== drawnFor[index])) root.replaceChildren(draw(view) || "");
+    drawnFor = current;
+  }
+  return { root, update };
+}
+
+function selectionCard({ run, selected }) {
+  const rest = [...run.items.keys()].filter((item) => !selected.prefix.includes(item));
+  const roles = [isWinner(run, selected) && `${WINNER} leads to the output`, isTrue(run, selected) && `${TRUE} true`];
+  const total = isScored(run, selected) && `total ${decimal(selected.total)}`;
+  const newest = selected.prefix.at(-1);
+  return h(
+    "aside",
+    { class: "card selection", tabindex: 0, "aria-label": "Selected prefix" },
+    h("h3", {}, "Selected prefix"),
+    hint([capitalised(fateOf(run, selected)), total, ...roles].filter(Boolean).join(" · ")),
+    h(
+      "ol",
+      { class: "sentence-list placed" },
+      selected.prefix.map((item) => sentenceRow(run, item, { class: item === newest && "newest" })),
+    ),
+    rest.length > 0 && [
+      hint("Not yet placed"),
+      h(
+        "ul",
+        { class: "sentence-list hint" },
+        rest.map((item) => sentenceRow(run, item)),
+      ),
+    ],
+  );
+}
+
+/** Shows `data-tip` beside whatever is pointed at or focused within `root`. */
+function tooltip(root) {
+  const tip = h("div", { class: "tip", role: "tooltip", hidden: true });
+  function show({ target }) {
+    const owner = target.closest("[data-tip]");
+    tip.hidden = !owner;
+    if (!owner) return;
+    tip.textContent = owner.dataset.tip.replace(/^(.{300}).+$/gmu, "$1…");
+    const { left, top, bottom } = owner.getBoundingClientRect();
+    const hasRoomBelow = bottom + tip.offsetHeight + 8 < innerHeight;
+    tip.style.left = `${Math.max(8, Math.min(left, innerWidth - tip.offsetWidth - 24))}px`;
+    tip.style.top = `${hasRoomBelow ? bottom + 6 : Math.max(8, top - tip.offsetHeight - 6)}px`;
+  }
+  for (const type of ["pointerover", "focusin"]) root.addEventListener(type, show);
+  for (const type of ["pointerleave", "focusout", "keydown"]) root.addEventListener(type, () => (tip.hidden = true));
+  addEventListener("scroll", () => (tip.hidden = true), { passive: true });
+  return tip;
+}
+
+/** Scrolls the box around `shape` sideways, so that it can be seen. The page stays where it is. */
+function reveal(shape) {
+  const box = shape?.closest(".scroll");
+  if (!box) return;
+  const [inner, outer] = [shape, box].map((node) => node.getBoundingClientRect());
+  if (inner.left < outer.left || inner.right > outer.right) box.scrollLeft += inner.left - outer.left - outer.width / 2;
+  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
+}
+
+/** `whatIf`, where there is a server to run it, is {root, update(view)}. */
+function viewer(whatIf) {
+  const runs = [];
+  let [shown, step, tab] = [0, 0, "Steps"];
+  let anchor = null; // the prefix that the user chose. Stepping follows its line
+  let hasMoved = false; // until then, the newest step is shown
+
+  const isBelowTheCut = ({ run, step, selected }) => !leadingNodes(run, run.steps[step], RUNNERS_UP).includes(selected);
+  const panels = {
+    Steps: [
+      slot(stepsView, (view) => [
+        view.run.steps[view.step],
+        view.run.isFinished,
+        isBelowTheCut(view) && !rowOf(view.selected) && {},
+      ]),
+    ],
+    "Search tree": [slot(treeView, ({ run }) => [run])],
+    "CoVer’s graph": [slot(coverView, ({ run, selected }) => [run, selected])],
+    Preferences: [slot(preferencesView, (view) => [view.run, keyOf(arrangement(view))])],
+    "What if": [whatIf, slot(comparisonView, ({ runs, step }) => [runs[0], runs[1], step])].filter(Boolean),
+  };
+  const verdict = slot(
+    ({ run }) => run.isFinished && verdictCard(run),
+    ({ run }) => [run],
+  );
+  const selection = slot(selectionCard, ({ run, selected }) => [run, selected]);
+  const controls = player((to) => ((hasMoved = true), (step = to), draw()));
+  const tabs = Object.keys(panels).map((title) => h("button", { role: "tab", onclick: () => open(title) }, title));
+  const switches = RUN_TITLES.map((title, place) =>
+    smallButton(title, () => ((shown = place), draw()), { "aria-label": `Show run: ${title}` }),
+  );
+  const switcher = h("div", { class: "switcher" }, h("span", { class: "hint" }, "The views show"), switches);
+  const panel = h("div", { role: "tabpanel" });
+  const announcer = h("div", { class: "unseen", role: "status" });
+  const tabList = h("div", { role: "tablist", "aria-label": "Views" }, tabs);
+  const root = h(
+    "div",
+    { class: "viewer", hidden: true },
+    switcher,
+    verdict.root,
+    h("div", { class: "workbench" }, h("div", { class: "card views" }, controls.root, tabList, panel), selection.root),
+    announcer,
+  );
+  root.append(tooltip(root));
+
+  const rowOf = (node) => panel.querySelector(`tr[data-prefix="${node.key}"]`);
+
+  function selectedIn(run) {
+    const nodes = run.steps[step];
+    const line = anchor ?? run.winner?.prefix;
+    if (!line) return nodes[0];
+    if (line.length > step) return nodes.find((node) => leadsTo(node.prefix, line)) ?? nodes[0];
+    const onward = nodes.filter((node) => leadsTo(line, node.prefix));
+    return (
+      onward.find((node) => isWinner(run, node)) ?? onward.find((node) => isTrue(run, node)) ?? onward[0] ?? nodes[0]
+    );
+  }
+
+  function draw() {
+    const run = runs[shown];
+    root.hidden = !run?.steps.length;
+    if (root.hidden) return;
+    step = Math.min(step, run.steps.length - 1);
+    const view = { runs, run, step, selected: selectedIn(run) };
+    const hadFocus = panel.contains(document.activeElement);
+    for (const part of [verdict, selection, ...panels[tab]]) part.update(view);
+    if (panel.firstChild !== panels[tab][0].root) panel.replaceChildren(...panels[tab].map((part) => part.root));
+    controls.update(run, step);
+    panel.ariaLabel = root.dataset.tab = tab;
+    for (const button of tabs) {
+      const isOpen = button.textContent === tab;
+      Object.assign(button, { ariaSelected: isOpen, tabIndex: isOpen ? 0 : -1 });
+    }
+    tabs.at(-1).hidden = !whatIf && runs.length < 2;
+    switcher.hidden = !runs[1]?.steps.length;
+    switches.forEach((button, place) => (button.ariaPressed = place === shown));
+    mark(view);
+    if (hadFocus && !panel.contains(document.activeElement))
+      rowOf(view.selected)?.querySelector("button").focus({ preventScroll: true });
+  }
+
+  function mark({ run, selected }) {
+    for (const shape of root.querySelectorAll("[data-prefix]"))
+      shape.classList.toggle("selected", shape.dataset.prefix === selected.key);
+    for (const shape of panel.querySelectorAll("[data-path]"))
+      shape.classList.toggle("selected", `${selected.key} `.startsWith(`${shape.dataset.path} `));
+    reveal(panel.querySelector(".node.selected"));
+    if (hasMoved)
+      announcer.textContent = `Step ${step + 1}: ${namesOf(run, selected.prefix)}, ${fateOf(run, selected)}`;
+  }
+
+  function open(title) {
+    tab = title;
+    draw();
+  }
+
+  function select(key) {
+    controls.stop();
+    anchor = key.split(" ").map(Number);
+    [step, hasMoved] = [anchor.length - 1, true];
+    draw();
+  }
+
+  /** Selects the candidate above or below, as the open view draws them. */
+  function selectNeighbour(by) {
+    const shapes = [...panel.querySelectorAll("[data-prefix]")].filter(
+      (shape) => shape.dataset.prefix.split(" ").length === step + 1,
+    );
+    const next = shapes[shapes.findIndex((shape) => shape.matches(".selected")) + by];
+    if (next) select(next.dataset.prefix);
+    next?.querySelector("button")?.focus();
+  }
+
+  root.addEventListener("click", ({ target }) => {
+    const chosen = target.closest("[data-prefix]");
+    if (chosen) select(chosen.dataset.prefix);
+  });
+  root.addEventListener("pointerover", ({ target }) => {
+    const item = target.closest("svg [data-item]")?.dataset.item;
+    for (const line of selection.root.querySelectorAll("li"))
+      line.classList.toggle("pointed", line.dataset.item === item);
+  });
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const isTaken = event.altKey || event.ctrlKey || event.metaKey || target.matches("input, textarea, select");
+    if (root.hidden || !root.isConnected || isTaken) return;
+    const [sideways, down] = [{ ArrowLeft: -1, ArrowRight: 1 }[key], { ArrowUp: -1, ArrowDown: 1 }[key]];
+    if (sideways && tabList.contains(target)) {
+      const offered = tabs.filter((button) => !button.hidden);
+      const next = offered.at((offered.indexOf(target) + sideways) % offered.length);
+      open(next.textContent);
+      next.focus();
+    } else if (sideways) controls.move(sideways);
+    else if (down && panel.contains(target) && panel.querySelector("[data-prefix]")) selectNeighbour(down);
+    else return;
+    event.preventDefault();
+  });
+
+  /** Shows a run, finished or not, as the original (0) or the what-if (1). */
+  function show(place, saved) {
+    const run = (runs[place] = prepared(saved));
+    if (!runs[shown].steps.length) shown = 0;
+    if (place === shown && !hasMoved) {
+      const lostAt = run.diagnosis?.step;
+      [step, anchor] = lostAt ? [lostAt - 1, run.truth] : [Math.max(0, run.steps.length - 1), null];
+    }
+    draw();
+  }
+
+  /** Forgets the runs from `place` on. */
+  function clear(place = 0) {
+    controls.stop();
+    runs.length = place;
+    shown = 0;
+    if (place === 0) [hasMoved, tab] = [false, "Steps"];
+    draw();
+  }
+
+  return { root, runs, show, clear };
+}

@@ -1,0 +1,175 @@
+"""The verdict, saved traces and the notebook view, on the real search with random scores."""
+
+import json
+from itertools import permutations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from inspect_toys import ToyReading
+from texts import EXAM, GARDEN, MARKUP
+
+from sentorder import InputError
+from sentorder.inspection import trace_file
+from sentorder.inspection.notebook import result_html
+from sentorder.inspection.request import read_request
+from sentorder.inspection.run import inspect, with_wider_beams
+from sentorder.inspection.verdict import KINDS, diagnose
+
+LETTERS = list("abcd")
+ORDERS = [list(order) for order in permutations(range(4))]
+
+
+def texts(reading, order):
+    return [reading.items[item] for item in order]
+
+
+def is_kept(reading, result, prefix):
+    return texts(reading, prefix) in [texts(reading, kept.prefix) for kept in result.trace.steps[len(prefix) - 1].kept]
+
+
+@pytest.mark.parametrize("items", [LETTERS, list("abab")])
+@pytest.mark.parametrize("verify", [True, False])
+def test_the_verdict_agrees_with_a_search_of_every_order(items, verify):
+    seen = set()
+    for seed in range(12):
+        reading = ToyReading(items, seed, offered=2 if seed % 2 and items == LETTERS else None)
+        result = reading.order(verify=verify, beam_size=1 + seed % 3)
+        reachable = [texts(reading, c.prefix) for c in reading.order(verify=verify, beam_size=24).trace.finalists]
+        for truth in ORDERS:
+            found = diagnose(reading, result, truth)
+            gap = reading.follow(truth, verify=verify)[-1].total - result.trace.finalists[0].total
+            if texts(reading, truth) == result.sentences:
+                assert found.kind == "right"
+            elif gap < 1e-9:
+                assert found.kind == "model error"
+            else:
+                assert found.kind == ("search error" if texts(reading, truth) in reachable else "never proposed")
+            assert found.gap == pytest.approx(gap)
+            assert found.step == next((end for end in range(1, 5) if not is_kept(reading, result, truth[:end])), None)
+            assert found.margin is None or found.margin >= 0
+            if items == LETTERS:  # a toy's score is a sum over joins
+                assert sum(sum(join.terms.values()) for join in found.joins) == pytest.approx(-gap)
+            seen |= {found.kind, found.cause}
+    assert seen >= ({*KINDS, "pruned", "not offered"} if items == LETTERS else {"right", "model error"})
+
+
+def test_a_search_error_has_its_margin_and_the_smallest_beam_that_mends_it():
+    causes = set()
+    for seed in range(30):
+        reading = ToyReading(LETTERS, seed)
+        best = reading.order(beam_size=24).order
+        run = with_wider_beams(reading, inspect(reading, best, beam_size=1))
+        found = run.diagnosis
+        if found.kind == "right":
+            continue
+        scored = {c.prefix: c for c in run.trace.steps[found.step - 1].candidates}
+        lost, rival = scored[tuple(best[: found.step])], scored[tuple(found.rival)]
+        assert rival.verified
+        assert found.cause == ("pruned" if lost.verified else "not shortlisted")
+        assert found.margin == (rival.total - lost.total if lost.verified else rival.promise - lost.promise)
+        assert found.smallest_beam == next(k for k in (2, 4, 8, 16, 32) if reading.order(beam_size=k).order == best)
+        assert f"at step {found.step}, by {found.margin:.2f}. A beam of {found.smallest_beam} keeps" in found.summary
+        causes.add(found.cause)
+    assert causes == {"pruned", "not shortlisted"}
+
+
+def test_pins_that_contradict_the_truth_are_named_and_equal_items_satisfy_a_pin():
+    reading = ToyReading(list("abca"))
+    ruled_out = diagnose(reading, reading.order(prefix=[0, 2]), [0, 1, 2, 3])
+    assert (ruled_out.kind, ruled_out.step, ruled_out.gap) == ("never proposed", 2, None)
+    assert "forced prefix" in ruled_out.summary
+    assert diagnose(reading, reading.order(prefix=[3, 1], last=0), [0, 1, 2, 3]).kind == "right"
+
+
+@pytest.mark.parametrize(
+    ("body", "truth"),
+    [
+        ({"items": GARDEN, "truth": "2, 3 → 1"}, [1, 2, 0]),
+        ({"items": GARDEN, "truth": True}, [0, 1, 2]),
+        ({"text": EXAM, "truth": "qrp"}, [1, 2, 0]),
+        ({"items": GARDEN, "labels": ["S1.", "(ii)", "A"], "truth": "ii-a-S1"}, [1, 2, 0]),
+        ({"items": GARDEN}, None),
+    ],
+)
+def test_a_true_order_is_read_as_people_write_it(body, truth):
+    assert read_request(body).truth == truth
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"truth": "1 2"}, "leaves out 3"),
+        ({"truth": "1 2 2"}, "names 2 twice"),
+        ({"truth": "0 1 2"}, "names '0', but the sentences are 1, 2, 3"),
+        ({"truth": [0, 1, True]}, "each index from 0 to 2"),
+        ({"truth": 7}, "each index from 0 to 2"),
+        ({"labels": ["A"]}, "list of 3 strings"),
+        ({"options": {"prefix": "4"}}, "forced prefix names '4'"),
+        ({"options": {"models": "elsewhere"}}, "any of method"),
+        ({"text": "Both. Given."}, "either"),
+    ],
+)
+def test_a_bad_request_names_its_cause(fields, message):
+    with pytest.raises(InputError, match=message):
+        read_request({"items": GARDEN} | fields)
+
+
+def saved_runs():
+    reading = ToyReading([*MARKUP, "Café."])
+    return [inspect(reading, [2, 0, 3, 1]), inspect(reading, [2, 0, 3, 1], verify=False, prefix=[1])]
+
+
+SAVED = trace_file.dumps(saved_runs())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_saved_trace_opens_unchanged(encoding):
+    assert trace_file.dumps(trace_file.loads(SAVED.encode(encoding))) == SAVED
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (SAVED[:200].encode(), "cut short: it breaks at line 1"),
+        (b"%PDF-1.7", "not text"),
+        (b"[1, 2]", 'no "format" number'),
+        (b"[" * 100_000, "not a sentorder trace"),
+        (b'{"format": 2}', r"newer sentorder \(format 2\)"),
+        (b'{"format": 1}', "runs: Field required"),
+        (SAVED.replace('"confidence":0.5', '"confidence":NaN').encode(), "confidence: Input should be a finite"),
+        (SAVED.replace('"prefix":[2]', '"prefix":[9]').encode(), "step 1 has a prefix"),
+        (SAVED.replace('"joint"', '"magic"').encode(), "Unknown method 'magic'"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_malformed_trace_names_its_cause(data, message):
+    with pytest.raises(InputError, match=message):
+        trace_file.loads(data)
+
+
+@given(st.data())
+def test_a_trace_with_any_one_value_replaced_is_refused_or_can_be_shown(data):
+    parent = fields = json.loads(SAVED)
+    while True:
+        key = data.draw(st.sampled_from(list(parent if isinstance(parent, dict) else range(len(parent)))))
+        if not (isinstance(parent[key], dict | list) and parent[key] and data.draw(st.integers(0, 5))):
+            break
+        parent = parent[key]
+    parent[key] = data.draw(st.sampled_from([None, -1, 99, 0.5, "", "x", "\ud800", [], [7], {}, True]))
+    try:
+        runs = trace_file.loads(json.dumps(fields).encode())
+    except InputError as error:
+        assert str(error).encode().startswith(b"The file ")
+    else:
+        assert all("Step 4" in result_html(run.result) for run in runs)
+        assert trace_file.loads(trace_file.dumps(runs).encode()) == runs
+
+
+def test_a_result_shows_itself_in_a_notebook_with_markup_as_text():
+    result = ToyReading(MARKUP).order()
+    page = result._repr_html_()
+    assert "<img" not in page
+    assert "&lt;img src=x onerror=alert(1)&gt; &amp; press Enter." in page
+    assert page.count("kept ★") == len(MARKUP)
+    assert f'<td style="text-align:left">{result.trace.finalists[0].total:.2f}</td>' in page
