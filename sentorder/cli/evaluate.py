@@ -1,6 +1,7 @@
 """sentorder evaluate"""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -11,15 +12,19 @@ import sentorder
 from sentorder.cli import shared
 from sentorder.errors import InputError
 from sentorder.evaluation.metrics import measure
-from sentorder.evaluation.samples import draw_sample
+from sentorder.evaluation.runs import Plan, Run, RunFiles
+from sentorder.evaluation.samples import Puzzle, sample_for
 from sentorder.options import Options
 from sentorder.text.corpus import read_corpus
-from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
 
 
 def evaluate(
     file: Annotated[
-        Path, Argument(help='JSON Lines rows of {"sentences": [...]} in their true order; may be gzipped.')
+        Path,
+        Argument(
+            help="Documents in their true order: JSON Lines, plain text with blank lines between them, "
+            "ROCStories CSV, <eos> lines, TSV or SIND's JSON. It may be gzipped."
+        ),
     ],
     limit: Annotated[int | None, Option(min=1, help="Use a random sample of this many documents.")] = None,
     seed: Annotated[int, Option(help="Chooses the sample and the shuffles.")] = 0,
@@ -31,23 +36,45 @@ def evaluate(
     models: shared.Models = None,
     device: shared.Device = None,
     as_json: shared.Json = False,
+    details: Annotated[bool, Option("--details", help="Print JSON with intervals and the error analyses.")] = False,
+    save: Annotated[bool, Option("--save", help="Keep the run, for the Evaluate page to show.")] = False,
+    beam_sweep: Annotated[bool, Option("--beam-sweep", help="With --details or --save, try more beam sizes.")] = False,
 ) -> None:
     """Shuffle and order a corpus, and print Acc, τ and PMR."""
     options = Options(method, verify, verifier, effort, beam_size)
-    sample = draw_sample(read_corpus(file), limit, seed)
-    if not sample.puzzles:
-        raise InputError(
-            f"{file} has no document of {MIN_ITEMS} to {MAX_ITEMS} sentences, so there is nothing to order."
-        )
+    if beam_sweep and not (details or save):
+        raise InputError("Nothing would show the results of --beam-sweep. Add --details or --save.")
+    sample = sample_for(options, read_corpus(file), str(file), limit, seed)
     if sample.too_short or sample.too_long:
         shared.note(
             f"Left out: {sample.too_short} documents of one sentence or none, {sample.too_long} past the limits."
         )
+
+    from sentorder import versions
+    from sentorder.evaluation.examine import BEAM_SIZES, examine
+    from sentorder.evaluation.report import report
+    from sentorder.web.engine import CUSTOM
+
     orderer = sentorder.Orderer(models, device)
-    with shared.progress_bar() as bar:
-        puzzles = bar.track(sample.puzzles, description="Ordering")
+    if details or save:
+        version = CUSTOM if models else versions.active()
+        plan = Plan.of(file.name, sample, seed, options, list(BEAM_SIZES) if beam_sweep else [], version)
+        run = Run(plan, [examine(orderer, puzzle, options, plan.beam_sizes) for puzzle in _tracked(sample.puzzles)])
+        if save:
+            shared.note(f"Saved as run {RunFiles().save(run)}. The Evaluate page of sentorder serve shows it.")
+        if details:
+            print(json.dumps(report(run)))
+            return
+        metrics = measure([record.pair() for record in run.records])
+    else:
+        puzzles = _tracked(sample.puzzles)
         metrics = measure([(orderer.order(p.shuffled, **asdict(options)).sentences, p.truth) for p in puzzles])
     if as_json:
         print(json.dumps(asdict(metrics) | {"too_short": sample.too_short, "too_long": sample.too_long, "seed": seed}))
     else:
         print(f"Acc {metrics.acc:.1%}  τ {metrics.tau:.3f}  PMR {metrics.pmr:.1%}  ({metrics.documents:,} documents)")
+
+
+def _tracked(puzzles: list[Puzzle]) -> Iterator[Puzzle]:
+    with shared.progress_bar() as bar:
+        yield from bar.track(puzzles, description="Ordering")

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sentorder.errors import InputError
+from sentorder.options import Options
 from sentorder.text.corpus import Document
-from sentorder.text.limits import MIN_ITEMS, checked_items
+from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,26 @@ def draw_sample(documents: Iterable[Document], limit: int | None = None, seed: i
     keyed = ((rng.random(), document.sentences, document.id) for document in _orderable(documents, sample))
     for key, truth, name in sorted(keyed) if limit is None else heapq.nsmallest(limit, keyed):
         sample.puzzles.append(Puzzle(truth, random.Random(key).sample(truth, len(truth)), name))
+    return sample
+
+
+def sample_for(options: Options, documents: Iterable[Document], name: str, limit: int | None, seed: int) -> Sample:
+    """`draw_sample`, less what is too long for the method. Those go after the draw, so that methods share a sample."""
+    sample = draw_sample(documents, limit, seed)
+    if not sample.puzzles:
+        raise InputError(
+            f"{name} has no document of {MIN_ITEMS} to {MAX_ITEMS} sentences ({sample.too_short:,} shorter, "
+            f"{sample.too_long:,} longer). In plain text, put a blank line between documents and nowhere else."
+        )
+    drawn, sample.puzzles = sample.puzzles, []
+    for puzzle in drawn:
+        try:
+            options.check(puzzle.truth)
+            sample.puzzles.append(puzzle)
+        except InputError as error:
+            sample.too_long += 1
+            if puzzle is drawn[-1] and not sample.puzzles:
+                raise InputError(f"No document drawn from {name} can be ordered. {error}") from None
     return sample
 
 

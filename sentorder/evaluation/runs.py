@@ -1,0 +1,123 @@
+"""A run of one system over a sample, and the files that keep runs.
+
+A file is JSON Lines: the plan, a record a document, then how it ended. It only ever grows, so a crash loses
+one document at most.
+"""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from sentorder.errors import InputError
+from sentorder.evaluation.records import Record
+from sentorder.evaluation.samples import Sample
+from sentorder.options import Options
+from sentorder.paths import home
+
+FORMAT_VERSION = 1
+SYSTEM_OPTIONS = ("method", "verify", "verifier", "effort", "beam_size")
+
+
+@dataclass(frozen=True)
+class Plan:
+    corpus: str
+    options: dict[str, Any]
+    seed: int
+    sample_size: int
+    too_short: int
+    too_long: int
+    beam_sizes: list[int]
+    models: str  # the version of the weights
+    started: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+
+    @classmethod
+    def of(cls, corpus: str, sample: Sample, seed: int, options: Options, beam_sizes: list[int], models: str) -> "Plan":
+        system = {name: getattr(options, name) for name in SYSTEM_OPTIONS}
+        return cls(corpus, system, seed, len(sample.puzzles), sample.too_short, sample.too_long, beam_sizes, models)
+
+
+@dataclass(frozen=True)
+class Ending:
+    state: str  # "finished", "cancelled" or "failed"; "interrupted" if the file has no ending
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Run:
+    plan: Plan
+    records: list[Record]
+    ending: Ending = Ending("finished")
+
+
+class RunFiles:
+    """The runs in a folder, by number."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder or home() / "evaluations"
+
+    def path(self, number: int) -> Path:
+        return self._folder / f"{number}.jsonl"
+
+    def numbers(self) -> list[int]:
+        """The latest first."""
+        stems = (path.stem for path in self._folder.glob("*.jsonl"))
+        return sorted((int(stem) for stem in stems if stem.isdecimal() and stem == str(int(stem))), reverse=True)
+
+    def changed(self, number: int) -> int | None:
+        """When the run's file was last written, if it is still there."""
+        try:
+            return self.path(number).stat().st_mtime_ns
+        except FileNotFoundError:
+            return None
+
+    def create(self, plan: Plan) -> int:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        for number in count(max(self.numbers(), default=0) + 1):
+            try:
+                self._write(number, {"format": FORMAT_VERSION, **asdict(plan)}, "x")
+                break
+            except FileExistsError:  # another process took this number
+                continue
+        return number
+
+    def add(self, number: int, entry: Record | Ending) -> None:
+        self._write(number, asdict(entry), "a")
+
+    def save(self, run: Run) -> int:
+        number = self.create(run.plan)
+        for record in run.records:
+            self.add(number, record)
+        self.add(number, run.ending)
+        return number
+
+    def load(self, number: int) -> Run:
+        path = self.path(number)
+        try:
+            *lines, _unfinished = path.read_bytes().split(b"\n")
+            plan, *rows = map(json.loads, lines)
+            if (version := plan.pop("format")) <= FORMAT_VERSION:
+                ending = Ending(**rows.pop()) if rows and "state" in rows[-1] else Ending("interrupted")
+                return Run(Plan(**plan), [_checked(Record(**row)) for row in rows], ending)
+        except FileNotFoundError:
+            raise InputError(f"There is no run {number}. It may have been deleted.") from None
+        except (OSError, ValueError, TypeError, KeyError, AttributeError):
+            raise InputError(f"{path} is damaged. Delete the run and start it again.") from None
+        raise InputError(f"{path} was written by a newer sentorder (format {version}). Upgrade to read it.")
+
+    def delete(self, number: int) -> None:
+        self.path(number).unlink(missing_ok=True)
+
+    def _write(self, number: int, row: Mapping[str, Any], mode: str) -> None:
+        with self.path(number).open(mode, encoding="utf-8", newline="\n") as file:
+            file.write(json.dumps(row) + "\n")
+
+
+def _checked(record: Record) -> Record:
+    orders = [record.truth, record.order, record.unverified or record.order, *record.beams.values()]
+    if len(record.items) < 2 or any(sorted(order) != list(range(len(record.items))) for order in orders):
+        raise ValueError("not an order of the items")
+    return record
