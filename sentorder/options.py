@@ -15,6 +15,7 @@ METHODS = ("joint",)
 PAIRWISE_METHODS = ("btsort", "berson")
 VERIFIERS = ("lm",)
 EFFORTS = ("fast", "balanced", "best")
+TITLES = {"btsort": "B-TSort", "berson": "BERSON", "slm": "SLM", "lm": "Language model"}  # where not just capitalised
 TERMS = ("proposer", "likelihood", "graph")
 MAX_BEAM_SIZE = 128
 MAX_PAIRWISE_ITEMS = 20

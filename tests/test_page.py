@@ -166,7 +166,21 @@ def test_long_work_shows_progress(app):
     app.box.fill("\n".join(f"On day {day} they walked on." for day in range(1, 15)))
     app.press("Order")
     expect(app.page.get_by_text(re.compile(r"Placed \d+ of 14"))).to_be_visible()
-    expect(app.rows).to_have_count(14)
+    app.press("Stop")
+    expect(app.page.get_by_text("The order appears here")).to_be_visible()
+
+
+def test_the_last_of_quick_requests_is_answered_with_its_options(app, server):
+    app.page.get_by_text("Options").click()
+    app.page.get_by_label("Fast").check()
+    for text in (GARDEN, JUMBLED_BAKING):
+        app.box.fill("\n".join(text))
+        app.press("Order")
+    expect(app.sentences).to_have_text(BAKING)
+    fast = server.call("api/order", {"items": JUMBLED_BAKING, "effort": "fast"})[1]
+    expect(app.page.locator(".choice")).to_have_count(1 + len(fast["alternatives"]))
+    app.press("Shuffle")
+    expect(app.page.get_by_text("The order appears here")).to_be_visible()
 
 
 def test_chromium_can_install_it_as_an_app(browser, server, tmp_path):

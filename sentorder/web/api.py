@@ -30,14 +30,15 @@ def routes(engine: Engine) -> APIRouter:
             if ("text" in given) == ("items" in given):
                 raise InputError('Give either "text", to be split, or "items", a list of strings.')
             passage = parse(given.pop("text")) if "text" in given else Passage(given.pop("items"))
-            Options(**given).check_pins(checked_items(passage.items))  # refuse without waiting for the models
+            Options(**given).check(checked_items(passage.items))  # refuse without waiting for the models
             return engine.orderer().order(passage, **given).to_dict()
 
     @router.post("/score")
     def score(body: Body) -> dict[str, float]:
         with as_http_errors():
-            check_keys(body, ["items"])
+            check_keys(body, ["items", "verifier"])
             items = checked_items(body.get("items", []))
-            return {"coherence": engine.orderer().score(items)}
+            verifier = Options(verifier=body.get("verifier") or Options.verifier).verifier
+            return {"coherence": engine.orderer().score(items, verifier=verifier)}
 
     return router

@@ -2,20 +2,27 @@
 
 import json
 import random
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from fastapi import APIRouter
+from fastapi.responses import StreamingResponse
 
-from sentorder.errors import InputError, ModelError
+from sentorder.errors import InputError
+from sentorder.options import EFFORTS, METHODS, TITLES, VERIFIERS, Options
 from sentorder.paths import ASSETS
-from sentorder.result import separator
+from sentorder.result import Result, separator
 from sentorder.text.files import open_binary, read_passage
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
 from sentorder.text.paste import LEFT_OUT
 from sentorder.web.components import component
+from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
 from sentorder.web.split_view import SplitView, current_view, passage_of, shuffled_view
+from sentorder.web.streams import Send, stream
 
 _MASTHEAD = """
 <h1>sent<span>order</span></h1>
@@ -24,11 +31,13 @@ _MASTHEAD = """
 _PLACEHOLDER = (
     f"Paste {MIN_ITEMS} to {MAX_ITEMS} sentences: a paragraph, one a line, or an exam question. Ctrl+Enter orders them."
 )
-_QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
+_QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
+_ASK_FOR_ORDER = """(text, view, effort, method, verifier) => {
+  document.dispatchEvent(new CustomEvent("sentorder:order", { detail: { text, view, effort, method, verifier } }));
+}"""
 
 
 def build(services: Services) -> None:
-    engine = services.engine
     examples = json.loads((ASSETS / "examples" / "examples.json").read_text("utf-8"))
     gr.HTML(_MASTHEAD, elem_id="masthead", js_on_load=None)
     with gr.Row(elem_id="columns"):
@@ -48,39 +57,60 @@ def build(services: Services) -> None:
                 open_button = gr.UploadButton("Open…", min_width=90)
             with gr.Row(elem_id="examples"):
                 example_buttons = {gr.Button(f"Try {name}", size="sm"): example for name, example in examples.items()}
+            with gr.Accordion("Options", open=False, elem_id="options"):
+                effort = _choice("Effort", EFFORTS, Options.effort, "Time against quality.")
+                method = _choice("Method", METHODS, Options.method, "Joint is the best. The others are the papers'.")
+                verifier = _choice("CoVer's backbone", VERIFIERS, Options.verifier, "The language model is the better.")
             split = component("split", ["split_editor"])
         with gr.Column(scale=6, min_width=300):
-            result = component("result", ["sortable", "beam_steps", "ordered_list"])
+            result = component("result", ["requests", "sortable", "beam_steps", "ordered_list", "ordering"])
 
-    def order(text: str, view: SplitView | None, progress: gr.Progress = gr.Progress()) -> dict[str, Any]:  # noqa: B008
-        try:
-            view = current_view(text, view)
-            passage = passage_of(view)
-            if not engine.is_ready:
-                progress(None, "Loading the models. The first time, this downloads 320 MB.")
-            ordered = engine.orderer().order(passage, on_progress=progress)
-        except (InputError, ModelError) as error:
-            return {"problem": str(error)}
-        original = ((view or {}).get("original") or {}).get("items")
-        notes = [note for note in ordered.notes if not note.startswith(LEFT_OUT)]  # the split shows those
-        return ordered.to_dict() | {"separator": separator(ordered.items), "original": original, "notes": notes}
-
-    gr.on(
-        [order_button.click, text.submit],
-        order,
-        [text, split],
-        result,
-        api_visibility="private",
-        trigger_mode="always_last",
-        concurrency_limit=8,
-        scroll_to_output=True,
-    )
-    text.change(_resplit, [text, split], split, trigger_mode="always_last", concurrency_limit=8, **_QUIET)
+    gr.on([order_button.click, text.submit], None, [text, split, effort, method, verifier], js=_ASK_FOR_ORDER)
+    text.change(_resplit, [text, split], split, trigger_mode="always_last", **_QUIET)
     shuffle_button.click(_shuffle, [text, split], [text, split, result], **_QUIET)
     split.unshuffle(_unshuffle, split, [text, split, result], **_QUIET)
     open_button.upload(_open_file, open_button, [text, result], **_QUIET)
     for button, example in example_buttons.items():
         button.click(lambda example=example: (example, None), None, [text, result], **_QUIET)
+
+
+def routes(services: Services) -> APIRouter:
+    router = APIRouter(prefix="/api/first-page")
+
+    @router.post("/order")
+    def order(body: Body) -> StreamingResponse:
+        with as_http_errors():
+            check_keys(body, ["text", "view", "effort", "method", "verifier"])
+            view = current_view(body.pop("text", ""), body.pop("view", None))
+            passage = passage_of(view)
+            options = Options(**body, first=passage.first, last=passage.last)
+            options.check(passage.items)
+
+        def work(send: Send) -> None:
+            if not services.engine.is_ready:
+                send(doing="Loading the models. The first time, this downloads 320 MB.")
+            orderer = services.engine.orderer()
+            result = orderer.order(passage, **body, on_progress=lambda share, doing: send(share=share, doing=doing))
+            send(result=_shown(result, view or {}))
+
+        return stream(work)
+
+    return router
+
+
+def _shown(result: Result, view: SplitView) -> dict[str, Any]:
+    return result.to_dict() | {
+        "separator": separator(result.items),
+        "original": (view.get("original") or {}).get("items"),
+        "notes": [note for note in result.notes if not note.startswith(LEFT_OUT)],  # the split shows those
+        "options": asdict(result.options),
+    }
+
+
+def _choice(label: str, values: Sequence[str], default: str, info: str) -> gr.Radio:
+    return gr.Radio(
+        [(TITLES.get(value, value.title()), value) for value in values], value=default, label=label, info=info
+    )
 
 
 def _resplit(text: str, view: SplitView | None) -> Any:

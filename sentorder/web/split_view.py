@@ -15,7 +15,7 @@ def current_view(text: str, view: SplitView | None = None) -> SplitView | None:
     """The user's mended split if it is of this text, or else a fresh one."""
     if isinstance(view, dict) and view.get("source") == text:
         return view
-    if not text.strip():
+    if isinstance(text, str) and not text.strip():
         return None
     try:
         passage = parse(text)
@@ -33,8 +33,9 @@ def passage_of(view: SplitView | None) -> Passage:
         raise InputError(view["problem"])
     items = checked_items(view.get("items"))
     labels, notes = view.get("labels"), view.get("notes") or []
-    if labels and len(labels) != len(items):
-        raise InputError("The labels do not match the items. Paste the text again.")
+    is_text = all(isinstance(own, list) and all(isinstance(one, str) for one in own) for own in (labels or [], notes))
+    if not is_text or (labels and len(labels) != len(items)) or not isinstance(view.get("original") or {}, dict):
+        raise InputError("The split does not match the items. Paste the text again.")
     check_characters("".join([*(labels or []), *notes]))
     return Passage(items, labels, view.get("first"), view.get("last"), notes)
 

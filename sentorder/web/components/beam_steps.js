@@ -2,7 +2,7 @@
 
 const TERM_TITLES = { proposer: "Proposer", likelihood: "Likelihood", graph: "Graph" };
 
-function beamSteps(result) {
+function beamSteps(result, inspectButton) {
   const { steps } = result.trace;
   const tabs = steps.map((_, index) =>
     h("button", { class: "small", "aria-label": `Step ${index + 1}`, onclick: () => show(index) }, index + 1),
@@ -52,9 +52,10 @@ function beamSteps(result) {
       "p",
       { class: "hint" },
       "Each step adds one sentence. The proposer suggests it, and CoVer reads the most promising orders and adds " +
-        "its likelihood and graph terms. The highest total at the last step wins. ★ leads to the answer.",
+        "its own terms. The highest total at the last step wins. ★ leads to the answer.",
     ),
     h("div", { class: "tabs" }, h("span", { class: "hint" }, "Step"), tabs),
     body,
+    inspectButton,
   );
 }

@@ -1,21 +1,5 @@
 // The result: a list to rearrange, with its CoVer score, the runners-up and Copy.
-// The value is Result.to_dict() with {separator, original}, or {problem}.
-
-const root = mount("result", (value) => {
-  root.replaceChildren(...(value?.problem ? drawProblem(value.problem) : value ? drawResult(value) : drawEmpty()));
-  // On a phone the result is below the fold, and beside a long split it may be above it.
-  const { top } = root.getBoundingClientRect();
-  if (value && (top < 0 || top > innerHeight * 0.6)) root.scrollIntoView({ behavior: "smooth" });
-});
-
-function drawEmpty() {
-  const help = "Paste a jumbled paragraph and press Order. Or paste a text of your own and press Shuffle first.";
-  return [h("div", { class: "empty" }, h("h2", {}, "The order appears here"), h("p", { class: "hint" }, help))];
-}
-
-function drawProblem(message) {
-  return [h("p", { class: "problem", role: "alert" }, message)];
-}
+// It draws Result.to_dict() with {separator, original, options}.
 
 function confidenceInWords(confidence) {
   const words = confidence >= 0.8 ? "Confident" : confidence >= 0.5 ? "Fairly sure" : "Not sure";
@@ -23,11 +7,14 @@ function confidenceInWords(confidence) {
   return `${words}: ${percent < 1 ? "under 1" : `about ${percent}`}% likely to be exactly the author’s order.`;
 }
 
-async function fetchScore(items) {
-  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ items }) };
-  const response = await fetch("api/score", request);
-  if (!response.ok) throw new Error(response.statusText);
-  return (await response.json()).coherence;
+async function fetchScore(items, verifier) {
+  return (await (await ask("score", { items, verifier })).json()).coherence;
+}
+
+/** /inspect takes the passage from the tab's storage, since users' text never goes in a URL. */
+function openInspector({ items, labels, options }, truth) {
+  sessionStorage.setItem("sentorder.inspect", JSON.stringify({ items, labels, options, truth }));
+  location.assign("/inspect");
 }
 
 async function copyText(text) {
@@ -108,7 +95,7 @@ function drawResult(result) {
       change.textContent = String(order) === String(result.order) ? "" : `was ${result.coherence.toFixed(2)}`;
     } else if (!isScoring) {
       isScoring = true;
-      const fetched = await fetchScore(texts(order)).catch(() => undefined);
+      const fetched = await fetchScore(texts(order), result.options.verifier).catch(() => undefined);
       isScoring = false;
       if (fetched !== undefined) {
         scores.set(String(order), fetched);
@@ -126,6 +113,18 @@ function drawResult(result) {
     setTimeout(() => (copyButton.textContent = "Copy"), 2000);
   }
 
+  /** The true order, if one is known: the user's rearrangement, or else the text before Shuffle. */
+  function truth() {
+    if (String(currentOrder()) !== String(result.order)) return currentOrder();
+    const left = [...result.items];
+    const order = result.original?.map((text) => {
+      const index = left.indexOf(text);
+      left[index] = null;
+      return index;
+    });
+    return order?.length === result.items.length && !order.includes(-1) ? order : undefined;
+  }
+
   makeSortable(list, (row) => {
     announcer.textContent = `Moved to place ${[...list.children].indexOf(row) + 1} of ${rows.length}.`;
     refresh();
@@ -140,7 +139,7 @@ function drawResult(result) {
     h("p", { class: "hint", id: "move-help" }, "Drag a sentence to move it, or select it and press ↑ or ↓."),
     h("div", { class: "coherence" }, h("span", {}, "How well it flows (CoVer score)"), meter, score, change),
     h("div", { class: "choices", role: "group", "aria-label": "The best orders" }, choices.length > 1 && choiceButtons),
-    beamSteps(result),
+    beamSteps(result, h("button", { class: "small", onclick: () => openInspector(result, truth()) }, "Open in the inspector")),
     announcer,
   ];
 }
