@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["browsing", "databases"]
+pytest_plugins = ["browsing", "databases", "light_server"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")

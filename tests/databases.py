@@ -9,6 +9,9 @@ from itertools import count
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
+
+from sentorder.store import NewTask, Store
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +55,18 @@ def db(request, tmp_path):
 
 @pytest.fixture
 def store(db):
-    from sentorder.store import Store
-
     with closing(Store(db)) as opened:
         yield opened
+
+
+def numbered_tasks(count, start=0, **options):
+    """Three items each, in their true order."""
+    return [
+        NewTask([f"Trip {number} began.", f"Trip {number} went on.", f"Trip {number} ended."], **options)
+        for number in range(start, start + count)
+    ]
+
+
+def rows(store, table):
+    with store.read() as session:
+        return session.scalars(select(table).order_by(*table.__table__.primary_key)).all()

@@ -8,9 +8,7 @@ from sentorder.cli import shared
 
 
 def serve(
-    host: Annotated[
-        str, Option(help="The address to listen on. There is no login, so keep to loopback.")
-    ] = "127.0.0.1",
+    host: Annotated[str, Option(help="The address to listen on. Any but loopback needs accounts.")] = "127.0.0.1",
     port: Annotated[int | None, Option(min=0, max=65535, help="By default, the first free one from 7860.")] = None,
     open_browser: Annotated[bool, Option("--open", help="Open the app in the browser.")] = False,
     db: shared.Db = None,

@@ -66,11 +66,13 @@ def record(
     mine = select(Annotation).filter_by(task_id=task.id, annotator=annotator)
     earlier = session.scalars(mine.order_by(Annotation.revision)).all()
     for annotation in earlier:
-        is_retry = answer.request_id and answer.request_id == annotation.request_id
-        if is_retry or (annotation.current and _says_the_same(annotation, answer)):
+        if answer.request_id and answer.request_id == annotation.request_id:
             return annotation
-    for annotation in earlier:
-        annotation.current = False
+    session.execute(delete(Lease).filter_by(task_id=task.id, annotator=annotator))
+    if earlier:
+        if _says_the_same(earlier[-1], answer):
+            return earlier[-1]
+        earlier[-1].current = False
     annotation = Annotation(
         task=task,
         annotator=annotator,
@@ -85,7 +87,6 @@ def record(
         request_id=answer.request_id,
     )
     session.add(annotation)
-    session.execute(delete(Lease).filter_by(task_id=task.id, annotator=annotator))
     recount(session, Task.id == task.id)
     return annotation
 

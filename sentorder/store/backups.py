@@ -10,14 +10,17 @@ from sqlalchemy.exc import DBAPIError
 
 from sentorder.errors import InputError
 from sentorder.paths import home
-from sentorder.store.database import Database
+from sentorder.store.database import Database, cause_of
 from sentorder.store.migrations import migrate, newest_revision, revision_of
 from sentorder.store.tables import now
 
 
 def back_up(database: Database, path: Path | None = None) -> Path:
     """Copies one snapshot while others go on writing. The file appears only once it is whole."""
-    path = (path or _folder_for(database)).expanduser()
+    with database.opening():
+        if (database.is_sqlite and not Path(database.name).is_file()) or not revision_of(database):
+            raise InputError(f"There is nothing to back up at {database.name}. Check --db.")
+        path = (path or _folder_for(database)).expanduser()
     if path.is_dir():
         path /= f"sentorder-{now():%Y%m%d-%H%M%S-%f}.db"
     if path.exists():
@@ -28,8 +31,8 @@ def back_up(database: Database, path: Path | None = None) -> Path:
             unfinished.touch(0o600)
             (_copy_pages if database.is_sqlite else _copy_from_postgresql)(database, unfinished)
             unfinished.replace(path)
-    except (OSError, sqlite3.Error) as error:
-        raise InputError(f"Cannot write {path}: {getattr(error, 'strerror', error)}. Choose another place.") from None
+    except (DBAPIError, sqlite3.Error, OSError) as error:
+        raise InputError(f"Cannot write {path}: {cause_of(error)}. Choose another place.") from None
     return path
 
 
@@ -44,7 +47,7 @@ def restore(path: Path, target: Database) -> None:
             migrate(copy, newest_revision())
             _copy_rows(copy, target)
         except (DBAPIError, sqlite3.Error) as error:
-            raise InputError(f"Cannot restore {path}: {getattr(error, 'orig', error)}. Try another backup.") from None
+            raise InputError(f"Cannot restore {path}: {cause_of(error)}. Try another backup.") from None
 
 
 def _folder_for(database: Database) -> Path:

@@ -14,6 +14,11 @@ class NotFoundError(InputError):
     """The task, collection or account is not there."""
 
 
+def plain(text: str) -> str:
+    """Without the differences that do not show."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
 def checked_text(what: str, value: object, limit: int) -> str:
     if not isinstance(value, str):
         raise InputError(f"The {what} must be text, not {short(value)}.")
@@ -26,8 +31,7 @@ def checked_text(what: str, value: object, limit: int) -> str:
 
 def checked_name(what: str, value: object) -> str:
     """Of a person or a collection, with its white space tidied."""
-    text = checked_text(what, "" if value is None else value, MAX_NAME)
-    if not (name := " ".join(unicodedata.normalize("NFC", text).split())):
+    if not (name := plain(checked_text(what, "" if value is None else value, MAX_NAME))):
         raise InputError(f"The {what} is missing. Give a name.")
     return name
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import select, true
 from sqlalchemy.orm import Session
 
+from sentorder.store.checks import plain
 from sentorder.store.tables import Adjudication, Annotation, Task
 from sentorder.store.tasks import in_order, passage_key
 
@@ -36,7 +37,7 @@ class _Vote:
 
     @property
     def verdict(self) -> tuple[str, ...] | None:
-        return tuple(" ".join(text.split()) for text in in_order(self.task.items, self.order)) if self.order else None
+        return tuple(map(plain, in_order(self.task.items, self.order))) if self.order else None
 
 
 def settled_orders(session: Session, collection_id: int | None = None) -> list[Correction]:

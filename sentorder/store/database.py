@@ -1,15 +1,16 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
 import json
+import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, create_engine, event, make_url, text
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from sentorder.errors import InputError
@@ -63,8 +64,27 @@ class Database:
                 session.execute(text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"))
             yield session
 
+    def scrub(self) -> None:
+        """Call after deleting text, which SQLite's log would still hold. It gives way to a long reader."""
+        if self.is_sqlite:
+            with closing(sqlite3.connect(self.name, timeout=1)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    @contextmanager
+    def opening(self) -> Iterator[None]:
+        """Says in one line why the block could not reach the database."""
+        try:
+            yield
+        except (DBAPIError, sqlite3.Error, OSError) as error:
+            raise InputError(f"Cannot open the database {self.name}: {cause_of(error)}. Check --db.") from None
+
     def close(self) -> None:
         self.engine.dispose()
+
+
+def cause_of(error: Exception) -> str:
+    """The driver's or the system's own words, without the query."""
+    return str(getattr(error, "orig", None) or getattr(error, "strerror", error)).partition("\n")[0]
 
 
 def _set_up_sqlite(connection: Any, _: object) -> None:

@@ -1,14 +1,10 @@
 """Store: a database that is ready for use."""
 
-import sqlite3
 import sys
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError
-
-from sentorder.errors import InputError
 from sentorder.store.backups import back_up
 from sentorder.store.corrections import Correction, settled_orders
 from sentorder.store.database import Database
@@ -24,13 +20,8 @@ class Store(Database):
 
     def __init__(self, url_or_path: str | Path | None = None) -> None:
         super().__init__(url_or_path)
-        try:
+        with self.opening(), closing(self):  # connections are made again as they are needed
             self._prepare()
-        except (DBAPIError, sqlite3.Error, OSError) as error:
-            cause = str(getattr(error, "orig", None) or getattr(error, "strerror", error)).splitlines()[0]
-            raise InputError(f"Cannot open the database {self.name}: {cause}. Check --db.") from None
-        finally:
-            self.close()  # connections are made again as they are needed
 
     def _prepare(self) -> None:
         if self.is_sqlite:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,7 @@ from sqlalchemy import ColumnElement, case, exists, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from sentorder.store.checks import MAX_ID, NotFoundError, checked_name, checked_order, checked_text
+from sentorder.store.checks import MAX_ID, NotFoundError, checked_name, checked_order, checked_text, plain
 from sentorder.store.database import Database
 from sentorder.store.tables import Adjudication, Annotation, Collection, Task
 from sentorder.text.limits import checked_items
@@ -28,7 +27,7 @@ class NewTask:
 
 def passage_key(items: Sequence[str]) -> str:
     """The same for the same items, in any order and with any spacing."""
-    return _digest(sorted(" ".join(unicodedata.normalize("NFC", item).split()) for item in items))
+    return _digest(sorted(map(plain, items)))
 
 
 def task_key(items: Sequence[str], source_id: str | None = None) -> str:

@@ -4,12 +4,18 @@ from pathlib import Path
 
 import gradio as gr
 from fastapi import FastAPI
+from sqlalchemy.exc import OperationalError
 
+from sentorder.store.accounts import Accounts
 from sentorder.web import api, components
+from sentorder.web.access.guard import Guard, database_failure
+from sentorder.web.access.login import account_routes, login_routes
+from sentorder.web.access.rules import ANYONE, MAX_GRADIO_BYTES, Rules
 from sentorder.web.pages import PAGES
 from sentorder.web.services import Services
 
 _HERE = Path(__file__).parent
+_SCRIPTS = ["page.js", "access/navbar.js"]
 
 _THEME = gr.themes.Base(
     primary_hue="teal",
@@ -31,12 +37,41 @@ _THEME = gr.themes.Base(
 )
 
 
-def create_app(services: Services) -> FastAPI:
+def create_app(services: Services, *, public: bool = False) -> FastAPI:
+    """A `public` app asks everybody to sign in, even if there is no account."""
     app = FastAPI(title="sentorder", openapi_url=None)  # its documentation pages load scripts from the internet
-    app.include_router(api.routes(services.engine))
-    for page in PAGES:
-        if hasattr(page.module, "routes"):
-            app.include_router(page.module.routes(services))
+    accounts, roles = Accounts(services.store), {page.path: str(page.role) for page in PAGES}
+    routers = [
+        (login_routes(accounts, roles), ANYONE),
+        (account_routes(roles), "annotator"),
+        (api.routes(services.engine), "annotator"),
+        *((page.module.routes(services), page.role) for page in PAGES if hasattr(page.module, "routes")),
+    ]
+    for router, _ in routers:
+        app.include_router(router)
+    pages = _build_pages(services)
+    events = {index: roles[f"/{event.page}"] for index, event in pages.fns.items()}
+    app.add_middleware(Guard, rules=Rules(roles, routers, events), accounts=accounts, public=public)
+    app.add_exception_handler(OperationalError, database_failure)
+    return gr.mount_gradio_app(
+        app,
+        pages,
+        path="/",
+        theme=_THEME,
+        css="\n".join(path.read_text("utf-8") for path in [_HERE / "page.css", *components.STYLE_SHEETS]),
+        head="".join(f"<script>{(_HERE / name).read_text('utf-8')}</script>" for name in _SCRIPTS),
+        favicon_path=str(_HERE / "icon.png"),
+        pwa=True,
+        max_file_size=MAX_GRADIO_BYTES,
+        footer_links=[],
+        run_history=False,
+        show_error=False,
+        ssr_mode=False,
+        enable_monitoring=False,
+    )
+
+
+def _build_pages(services: Services) -> gr.Blocks:
     first, *others = PAGES
     with gr.Blocks(title="sentorder", analytics_enabled=False, delete_cache=(600, 600)) as pages:
         gr.Navbar(main_page_name=first.title)
@@ -45,19 +80,4 @@ def create_app(services: Services) -> FastAPI:
         with pages.route(page.title, page.path):
             gr.Navbar(main_page_name=first.title)
             page.module.build(services)
-    return gr.mount_gradio_app(
-        app,
-        pages,
-        path="/",
-        theme=_THEME,
-        css="\n".join(path.read_text("utf-8") for path in [_HERE / "page.css", *components.STYLE_SHEETS]),
-        head=f"<script>{(_HERE / 'page.js').read_text('utf-8')}</script>",
-        favicon_path=str(_HERE / "icon.png"),
-        pwa=True,
-        max_file_size="5mb",
-        footer_links=[],
-        run_history=False,
-        show_error=False,
-        ssr_mode=False,
-        enable_monitoring=False,
-    )
+    return pages

@@ -11,8 +11,11 @@ import uvicorn
 
 from sentorder.errors import InputError
 from sentorder.store import Store
+from sentorder.store.accounts import Accounts
+from sentorder.web.access.origins import is_loopback
 from sentorder.web.engine import Engine
 from sentorder.web.services import Services
+from sentorder.web.suggester import suggesting
 
 DEFAULT_PORTS = range(7860, 7880)
 
@@ -21,6 +24,11 @@ def serve(
     host: str, port: int | None, *, open_browser: bool, models: Path | None, device: str | None, db: str | None
 ) -> None:
     store = Store(db)
+    public = not is_loopback(host)
+    if public and not Accounts(store).all():
+        raise InputError(
+            f"{host} is not a loopback address, so it needs accounts. Add one: sentorder users add NAME --role admin"
+        )
     listener = _listen(host, port)
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = f"http://{name}:{listener.getsockname()[1]}/"
@@ -28,14 +36,15 @@ def serve(
     from sentorder.web.app import create_app  # slow, so only once the port is ours
 
     engine = Engine(models, device)
-    server = uvicorn.Server(
-        uvicorn.Config(create_app(Services(engine, store)), log_level="warning", timeout_graceful_shutdown=2)
-    )
+    app = create_app(Services(engine, store), public=public)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
+    sys.setswitchinterval(0.0005)  # or a save waits 5 ms at each query while the model's thread runs Python
     engine.start()
     print(f"sentorder is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
     if open_browser:
         Thread(target=webbrowser.open, args=[url], daemon=True).start()  # a text browser would block
-    server.run([listener])
+    with suggesting(engine, store):
+        server.run([listener])
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
@@ -43,7 +52,9 @@ def _listen(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in DEFAULT_PORTS if port is None else [port]:
         try:
-            return socket.create_server((host, candidate), family=family)
+            listener = socket.create_server((host, candidate), family=family)
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer's body waits 40 ms
+            return listener
         except OSError as error:
             cause = os.strerror(error.errno).lower() if error.errno and error.errno > 0 else "unknown host"
     raise InputError(f"Cannot listen on {host} port {candidate}: {cause}. Choose another --host or --port.")

@@ -2,7 +2,10 @@
 
 const SCROLL_EDGE = 56; // a drag this close to the window's edge scrolls the page
 
-/** Rows are the list's children; a touch drags by their `.handle`. `onMove(row)` follows each change of order. */
+/**
+ * Rows are the list's children; a touch drags by their `.handle`. `onMove(row)` follows each change of order.
+ * Returns `shift(row, places)`, for buttons that move a row.
+ */
 function makeSortable(list, onMove) {
   const placeOf = (row) => [...list.children].indexOf(row);
 
@@ -72,12 +75,17 @@ function makeSortable(list, onMove) {
     drag(row, event);
   });
 
-  list.addEventListener("keydown", (event) => {
-    const row = event.target.closest("li");
-    const place = { ArrowUp: placeOf(row) - 1, ArrowDown: placeOf(row) + 1, Home: 0, End: Infinity }[event.key];
-    if (place === undefined) return;
-    event.preventDefault();
-    if (moveTo(row, place)) onMove(row);
+  function shift(row, places) {
+    if (moveTo(row, placeOf(row) + places)) onMove(row);
     row.scrollIntoView({ block: "nearest" });
+  }
+
+  list.addEventListener("keydown", (event) => {
+    const places = { ArrowUp: -1, ArrowDown: 1, Home: -Infinity, End: Infinity }[event.key];
+    if (!places) return;
+    event.preventDefault();
+    shift(event.target.closest("li"), places);
   });
+
+  return shift;
 }

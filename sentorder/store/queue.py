@@ -1,0 +1,163 @@
+"""Who gets which task. A task is leased to the person who gets it, so that it is done no more often than is meant."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, exists, func, select
+from sqlalchemy.orm import Session
+
+from sentorder.store.annotations import Answer, starting_order
+from sentorder.store.checks import NotFoundError
+from sentorder.store.database import Database
+from sentorder.store.tables import Annotation, Collection, Lease, Task, now
+from sentorder.store.tasks import answer_count, find_task
+
+LEASE = timedelta(minutes=15)
+
+_SORT_KEYS: dict[str, list[Any]] = {
+    "least_confident": [Task.confidence.nulls_last(), Task.id],
+    "in_order": [Task.id],
+    "random": [Task.lot],
+}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """All that an annotator may know of a task: never another's answer, nor whether it is gold."""
+
+    id: int
+    collection: int
+    items: list[str]
+    blind: bool
+    suggestion: list[int] | None  # None if blind, or if the model has not come to it yet
+    confidence: float | None
+    shown: list[int]  # the order to start from
+    revision: int  # how many times this annotator has answered it
+    answer: dict[str, Any] | None  # their latest
+    draft: dict[str, Any] | None
+
+
+def next_task(
+    database: Database, annotator: str, collection_id: int | None = None, holding: Sequence[int] = ()
+) -> Assignment | None:
+    """A task that they have not finished, or else a new one. Naming those that they are `holding` fetches ahead."""
+    with database.write() as session:
+        served = select(Collection).where(~Collection.paused).order_by(Collection.id)
+        collections = [each for each in session.scalars(served) if collection_id in (None, each.id)]
+        if task := _resume(session, annotator, collections, holding):
+            return assignment(session, task, annotator)
+        for collection in collections:
+            if task := _choose(session, annotator, collection, holding):
+                session.add(Lease(task_id=task.id, annotator=annotator, expires_at=now() + LEASE))
+                return assignment(session, task, annotator)
+        return None
+
+
+def previous_task(database: Database, annotator: str, before: int | None = None) -> Assignment | None:
+    """The task that they first answered just before the task `before`, or else their last."""
+    with database.read() as session:
+        firsts = select(Annotation).filter_by(annotator=annotator, revision=1)
+        if before and (anchor := session.scalar(firsts.filter_by(task_id=before))):
+            firsts = firsts.where(Annotation.id < anchor.id)
+        served = firsts.join(Task).join(Collection).where(~Collection.paused)
+        found = session.scalar(served.order_by(Annotation.id.desc()).limit(1))
+        return assignment(session, found.task, annotator) if found else None
+
+
+def own_task(database: Database, task_id: int, annotator: str) -> Assignment:
+    with database.read() as session:
+        return assignment(session, _find_own(session, task_id, annotator), annotator)
+
+
+def keep_draft(database: Database, task_id: int, annotator: str, draft: Answer, revision: object) -> None:
+    """Also renews the lease. A draft of a revision that has been saved since is dropped."""
+    with database.write() as session:
+        draft = draft.checked(len(_find_own(session, task_id, annotator).items))
+        latest = _latest(session, task_id, annotator)
+        if revision == (latest.revision if latest else 0):
+            expires_at = now() if latest else now() + LEASE  # an edit keeps no one else from the task
+            session.merge(Lease(task_id=task_id, annotator=annotator, draft=_work_in(draft), expires_at=expires_at))
+
+
+def waiting(collection: Collection, state: str) -> Select[Task]:
+    """Its open or its gold tasks, in the order that they are served."""
+    return select(Task).filter_by(collection_id=collection.id, state=state).order_by(*_SORT_KEYS[collection.queue])
+
+
+def assignment(session: Session, task: Task, annotator: str) -> Assignment:
+    latest, lease = _latest(session, task.id, annotator), session.get(Lease, (task.id, annotator))
+    blind = task.collection.blind
+    return Assignment(
+        id=task.id,
+        collection=task.collection_id,
+        items=task.items,
+        blind=blind,
+        suggestion=None if blind else task.suggestion,
+        confidence=None if blind else task.confidence,
+        shown=starting_order(task, annotator),
+        revision=latest.revision if latest else 0,
+        answer=_work_in(latest) | {"status": None if latest.order else latest.status} if latest else None,
+        draft=lease.draft if lease else None,
+    )
+
+
+def _work_in(source: Answer | Annotation) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in ("order", "shown", "comment", "seconds")}
+
+
+def _resume(session: Session, annotator: str, collections: list[Collection], holding: Sequence[int]) -> Task | None:
+    begun_first = select(Lease).filter_by(annotator=annotator).order_by(Lease.draft.is_(None), Lease.taken_at)
+    for lease in session.scalars(begun_first).all():
+        task = find_task(session, lease.task_id)
+        if task.id in holding or task.collection not in collections:
+            continue
+        if _latest(session, task.id, annotator):
+            return task  # a half-done edit
+        has_room = select(Task.id).where(Task.id == task.id, _has_room(task.collection, annotator))
+        if task.state == "gold" or (task.state == "open" and (lease.expires_at > now() or session.scalar(has_room))):
+            lease.expires_at = now() + LEASE
+            return task
+        session.delete(lease)  # it has gone to someone else
+    return None
+
+
+def _choose(session: Session, annotator: str, collection: Collection, holding: Sequence[int]) -> Task | None:
+    is_new = (
+        ~exists().where(Annotation.task_id == Task.id, Annotation.annotator == annotator)
+        & ~exists().where(Lease.task_id == Task.id, Lease.annotator == annotator)
+        & Task.id.not_in(holding)
+    )
+    gold = session.scalar(waiting(collection, "gold").where(is_new).limit(1)) if collection.gold_every else None
+    if gold and _gold_is_due(session, annotator, collection):
+        return gold
+    return session.scalar(waiting(collection, "open").where(is_new, _has_room(collection, annotator)).limit(1)) or gold
+
+
+def _has_room(collection: Collection, annotator: str) -> ColumnElement[bool]:
+    held = select(func.count()).where(Lease.task_id == Task.id, Lease.annotator != annotator, Lease.expires_at > now())
+    return answer_count() + held.correlate(Task).scalar_subquery() < collection.overlap
+
+
+def _gold_is_due(session: Session, annotator: str, collection: Collection) -> bool:
+    """The gap between gold tasks is uniform, so that counting does not give them away, and none is very long."""
+    longest_gap = 2 * (collection.gold_every - 1)
+    states = select(Task.state).filter_by(collection_id=collection.id)
+    held = states.join(Lease).filter_by(annotator=annotator).order_by(Lease.taken_at.desc())
+    done = states.join(Annotation).filter_by(annotator=annotator, revision=1).order_by(Annotation.id.desc())
+    gap = [*session.scalars(held), *session.scalars(done.limit(longest_gap)), "gold"].index("gold")
+    return gap >= longest_gap or random.randint(gap, longest_gap) == gap
+
+
+def _latest(session: Session, task_id: int, annotator: str) -> Annotation | None:
+    mine = select(Annotation).filter_by(task_id=task_id, annotator=annotator)
+    return session.scalar(mine.order_by(Annotation.revision.desc()).limit(1))
+
+
+def _find_own(session: Session, task_id: int, annotator: str) -> Task:
+    task = find_task(session, task_id)
+    if not (session.get(Lease, (task_id, annotator)) or _latest(session, task_id, annotator)):
+        raise NotFoundError(f"Task {task_id} is not in your hands. Ask for the next task.")
+    return task

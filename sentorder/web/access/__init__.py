@@ -1,0 +1,1 @@
+"""Who may ask for what. Every request passes `guard.Guard` first."""

@@ -1,0 +1,49 @@
+"""Fills in the tasks' suggestions: in the background, and at once for a task that someone is waiting for."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import OperationalError
+
+from sentorder.store import Store
+from sentorder.store.suggestions import forget_other_versions, keep_suggestion, tasks_to_suggest
+from sentorder.web.engine import Engine
+
+_IDLE_SECONDS = 1.0
+_BREATH_SECONDS = 0.05  # lets a waiting visitor have the model first
+
+
+def suggest(engine: Engine, store: Store, task_id: int, items: list[str]) -> None:
+    orderer, version = engine.orderer(), engine.version
+    result = orderer.order(items)
+    keep_suggestion(store, task_id, result.order, result.confidence, version)
+
+
+@contextmanager
+def suggesting(engine: Engine, store: Store) -> Iterator[None]:
+    stop = threading.Event()
+    thread = threading.Thread(target=_work, args=[engine, store, stop], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(10)  # torch may abort if Python exits under it
+
+
+def _work(engine: Engine, store: Store, stop: threading.Event) -> None:
+    version, tasks = None, []
+    while not stop.wait(0 if tasks else _IDLE_SECONDS):
+        if not engine.is_ready:
+            continue
+        try:
+            if version != engine.version:
+                forget_other_versions(store, engine.version)
+                version = engine.version
+            for task in (tasks := tasks_to_suggest(store)):
+                suggest(engine, store, task.id, task.items)
+                if stop.wait(_BREATH_SECONDS):
+                    return
+        except OperationalError:  # the database may come back
+            tasks = []
