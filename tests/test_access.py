@@ -2,9 +2,12 @@
 
 import io
 from contextlib import closing
+from types import SimpleNamespace
 
+import gradio as gr
 import pytest
 from databases import numbered_tasks, rows
+from fastapi.testclient import TestClient
 from light_server import LightServer
 from sqlalchemy import update
 
@@ -12,8 +15,11 @@ from sentorder.cli import main
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
 from sentorder.store.tables import Annotation, Token, User, now
+from sentorder.web import app
 from sentorder.web.access import attempts
-from sentorder.web.pages import PAGES
+from sentorder.web.engine import Engine
+from sentorder.web.pages import PAGES, Page
+from sentorder.web.services import Services
 
 PASSWORD = "long enough"
 ADMIN_PAGES = [page.path for page in PAGES if page.role == "admin"]
@@ -116,9 +122,6 @@ def test_pages_check_the_role(team):
 
 
 def test_every_pages_routes_check_the_role(team):
-    from sentorder.web.engine import Engine
-    from sentorder.web.services import Services
-
     for page in (page for page in PAGES if hasattr(page.module, "routes")):
         for route in page.module.routes(Services(Engine(), team.store)).routes:
             path = route.path_format.format(**dict.fromkeys(route.param_convertors, 99))
@@ -129,10 +132,18 @@ def test_every_pages_routes_check_the_role(team):
     assert team.stranger.get("api/health").json() == {"detail": "The models are loading."}
 
 
-def test_gradios_events_have_their_pages_role():
-    from sentorder.web.access.rules import Rules
+def test_gradios_events_have_their_pages_role(team, monkeypatch):
+    with_an_event = SimpleNamespace(build=lambda _: gr.Button().click(lambda: None))
+    pages = [Page("Open", "/", "annotator", with_an_event), Page("Closed", "/closed", "admin", with_an_event)]
+    monkeypatch.setattr(app, "PAGES", pages)
+    client = TestClient(app.create_app(Services(Engine(), team.store)))
 
-    assert Rules({}, [], {0: "annotator", 1: "admin"}).role_for_event(b'{"fn_index": 1}') == "admin"
+    def status(visitor, index, route="queue/join"):
+        event = {"fn_index": index, "data": [], "session_hash": "test"}
+        return client.post(f"gradio_api/{route}", json=event, headers=visitor.headers).status_code
+
+    assert (status(team.annotator, 0), status(team.annotator, 1), status(team.admin, 1)) == (200, 403, 200)
+    assert status(team.annotator, 1, "run/predict") == 403
 
 
 def test_gradios_own_routes_are_checked_or_closed(team):

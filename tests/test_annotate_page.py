@@ -128,7 +128,7 @@ def test_a_restart_in_mid_task_loses_nothing_and_a_double_click_saves_once(store
         desk.page.mouse.move(**centre(desk.rows.first), steps=8)
         desk.page.mouse.up()
     server.kill()
-    desk.comment.fill("Typed while it was down")
+    desk.comment.fill("Typed meanwhile")
     desk.button("Save").click()
     expect(desk.page.get_by_role("alert")).to_contain_text("Not saved.")
     moved = [GARDEN[2], *GARDEN[:2]]
@@ -138,7 +138,7 @@ def test_a_restart_in_mid_task_loses_nothing_and_a_double_click_saves_once(store
     server.start()
     desk.page.reload()
     expect(desk.sentences).to_have_text(moved)
-    expect(desk.comment).to_have_value("Typed while it was down")
+    expect(desk.comment).to_have_value("Typed meanwhile")
     expect(Desk(open_page(server.url + "annotate")).begin("a").sentences).to_have_text(moved)  # another browser
 
     desk.button("Save").click()
@@ -147,7 +147,7 @@ def test_a_restart_in_mid_task_loses_nothing_and_a_double_click_saves_once(store
     desk.button("Accept").dblclick()
     expect(desk.sentences).to_have_text(MARKUP)
     assert answers(store) == [
-        (1, "corrected", [2, 0, 1], "Typed while it was down"),
+        (1, "corrected", [2, 0, 1], "Typed meanwhile"),
         (2, "accepted", [0, 1, 2, 3, 4], ""),
     ]
 

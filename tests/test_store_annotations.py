@@ -27,7 +27,7 @@ def test_adding_tasks_is_whole_and_repeats_add_nothing(store):
 def test_an_annotation_holds_everything_and_an_edit_keeps_the_earlier_one(store):
     store.add_tasks("Songs", [NewTask(["La.", "Di.", "La."])])
     keep_suggestion(store, 1, [0, 1, 2], 0.5, "v3")
-    save(store, 1, " a ", Answer([2, 1, 0], seconds=2.5, comment="Equal\0 items"))
+    save(store, 1, " a ", Answer([2, 1, 0], seconds=2.5, comment="Twi\0ns"))
     save(store, 1, "a", Answer([1, 0, 2], status="accepted"))
     first, second = rows(store, Annotation)
     assert (first.annotator, first.status, first.order, first.shown) == ("a", "accepted", [2, 1, 0], [0, 1, 2])
@@ -35,7 +35,7 @@ def test_an_annotation_holds_everything_and_an_edit_keeps_the_earlier_one(store)
         [0, 1, 2],
         "v3",
         2.5,
-        "Equal items",
+        "Twins",
     )
     assert timedelta(0) < now() - first.created_at < timedelta(hours=1)
     assert (first.current, second.current, second.revision, second.status) == (False, True, 2, "corrected")

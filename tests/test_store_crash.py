@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 
 import httpx
 from databases import numbered_tasks, rows
@@ -45,11 +44,12 @@ def test_eight_clients_save_during_an_import_and_the_server_is_killed(store, db,
 
     def keep_importing():
         """So that one is running whenever the kill comes."""
-        for number in count(1):
-            command = ["-m", "sentorder", "import", file, "--db", db, "--collection", f"More {number}"]
+        imports = 0
+        while not killed.is_set():
+            command = ["-m", "sentorder", "import", file, "--db", db, "--collection", f"More {imports}"]
             subprocess.run([sys.executable, *command], check=True, capture_output=True)
-            if killed.is_set():
-                return number
+            imports += 1
+        return imports
 
     with ThreadPoolExecutor(CLIENTS + 1) as pool:
         importing = pool.submit(keep_importing)

@@ -47,7 +47,7 @@ def sentorder(*arguments):
 
 @pytest.fixture
 def used(store):
-    store.add_tasks("Trips", [*numbered_tasks(3), NewTask(["Ünï\0code 🙂", "'); --"], "g", [1, 0])])
+    store.add_tasks("Trips", [*numbered_tasks(3), NewTask(["Ünï\0code 🙂", "A quote: '); --"], "g", [1, 0])])
     save(store, 1, "a", Answer([2, 1, 0], seconds=1.5, comment="Why"))
     save(store, 1, "a", Answer(status="skipped"))
     keep_draft(store, (task := next_task(store, "a")).id, "a", Answer(task.shown), 0)
