@@ -47,7 +47,7 @@ class Effort(NamedTuple):
 
 EFFORT_LEVELS: Mapping[str, Effort] = {
     "fast": Effort(4, margin=2.0, paper_beam_size=4),
-    "balanced": Effort(8, margin=3.0, paper_beam_size=16),
+    "balanced": Effort(8, margin=2.5, paper_beam_size=16),
     "best": Effort(24, margin=6.0, paper_beam_size=32),
 }
 

@@ -3,7 +3,15 @@
 import torch
 from texts import BAKING, GARDEN
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
-from transformers import AlbertConfig, AlbertModel, LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
+from transformers import (
+    AlbertConfig,
+    AlbertModel,
+    DebertaV2Config,
+    DebertaV2Model,
+    LlamaConfig,
+    LlamaForCausalLM,
+    PreTrainedTokenizerFast,
+)
 
 SPECIAL = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "unk", "cls", "sep", "bos")}
 
@@ -18,6 +26,15 @@ def save_tiny_bases(folder):
     bases = {
         "encoder": AlbertModel(
             AlbertConfig(**shape, embedding_size=16, num_hidden_layers=2, max_position_embeddings=256)
+        ),
+        "deberta": DebertaV2Model(
+            DebertaV2Config(
+                **shape,
+                num_hidden_layers=2,
+                max_position_embeddings=256,
+                relative_attention=True,
+                pos_att_type=["p2c", "c2p"],
+            )
         ),
         "lm": LlamaForCausalLM(LlamaConfig(**shape, num_hidden_layers=4, initializer_range=0.2)),
     }

@@ -50,5 +50,5 @@ def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress
     fit(objective, recipe, accelerator, checkpoint, on_progress)
     if accelerator.is_main_process:
         save_model(objective.model, weights)
-    accelerator.end_training()
+    accelerator.wait_for_everyone()
     return weights

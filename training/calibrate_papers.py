@@ -1,0 +1,85 @@
+"""Fits paper-systems.json on the `valid` files. Run it after `calibrate.py`, or after training any of the other models.
+
+python training/calibrate_papers.py CORPORA MODELS
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+from corpora import puzzles
+from fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right
+from rich.progress import track
+
+from sentorder.calibration import PaperSystems, System
+from sentorder.decoding import plan
+from sentorder.evaluation.samples import Puzzle
+from sentorder.models.model_set import PAPER_SYSTEMS, ModelSet
+from sentorder.options import METHODS, VERIFIERS, Options
+from sentorder.search import Pins, Step, Trace
+
+SHARES = {"roc": 0.9, "nips": 0.05, "wikipedia": 0.05}
+ALPHAS = (0.1, 0.01, 0.5, 1.0)  # the paper's choices for Equation 2; its own comes first, to win a tie
+
+EVERY = [Options(method, bool(verifier), verifier or "lm") for method in METHODS for verifier in (None, *VERIFIERS)]
+SYSTEMS = {options.system: options for options in EVERY if options.system not in ("joint", "joint+lm")}
+
+
+def reweighted(trace: Trace, system: str, weight: float) -> Trace:
+    """The finalists as ranked with this weight in place of 1."""
+    scales_proposer = system == "berson+encoder"
+    finalists = [
+        replace(
+            c, terms={k: term * (weight if (k == "proposer") == scales_proposer else 1) for k, term in c.terms.items()}
+        )
+        for c in trace.finalists
+    ]
+    return Trace([*trace.steps[:-1], Step(sorted(finalists, key=lambda candidate: -candidate.total))])
+
+
+def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -> float:
+    results = list(zip(sample, traces, strict=True))
+    if system == "berson+encoder":
+        return max(
+            ALPHAS, key=lambda a: sum(is_right(p, reweighted(t, system, a).finalists[0].prefix) for p, t in results)
+        )
+    if system == "btsort+encoder" or not SYSTEMS[system].verify:
+        return 1.0
+    lists = [
+        (
+            [[c.terms["proposer"], c.total - c.terms["proposer"]] for c in trace.finalists],
+            [is_right(puzzle, c.prefix) for c in trace.finalists],
+        )
+        for puzzle, trace in results
+    ]
+    return fit_choice(lists)[0]
+
+
+def main(corpora: Path, models: Path, documents: int = 60) -> None:
+    model_set = ModelSet(models)
+    model_set.paper_systems = PaperSystems([0] * 5, dict.fromkeys(SYSTEMS, System(1.0, [])))
+    sample = [
+        p
+        for name, share in SHARES.items()
+        for p in puzzles(corpora / name / "valid.jsonl.gz", round(share * documents))
+    ]
+    traces, contrasts = defaultdict(list), []
+    for puzzle in track(sample, "Searching"):
+        passes = model_set.passes(puzzle.shuffled)
+        for name, options in SYSTEMS.items():
+            traces[name].append(plan(passes, options, Pins()).run())
+        contrasts.append(Contrast.read(passes.witness("encoder"), puzzle))
+    fitted = {}
+    for name, own in traces.items():
+        weight = fit_weight(name, sample, own)
+        ranked = [reweighted(trace, name, weight) for trace in own]
+        fitted[name] = System(weight, fit_confidence(sample, ranked))
+        right = sum(is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in zip(sample, ranked, strict=True))
+        print(f"{name}: weight {weight}, {right} of {len(sample)} right")
+    PaperSystems(fit_coherence(contrasts, [0, 1]), fitted).save(models / PAPER_SYSTEMS)
+
+
+if __name__ == "__main__":
+    typer.run(main)

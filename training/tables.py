@@ -1,0 +1,122 @@
+"""Prints the docs' tables from what `records.py` has kept. It runs no model, and leaves out what has no records.
+
+python training/tables.py CORPORA
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+import typer
+from records import SINGLE_TERMS, Row, options_of, read_rows, record_file
+
+from sentorder import ranking
+from sentorder.calibration import logistic
+from sentorder.evaluation import analysis
+from sentorder.evaluation.metrics import Pair
+from sentorder.evaluation.records import Record
+from sentorder.evaluation.uncertainty import Estimate, estimates
+from sentorder.models.model_set import ModelSet
+from sentorder.options import METHODS, VERIFIERS
+
+SYSTEMS = [method + suffix for method in METHODS for suffix in ("", *(f"+{v}" for v in VERIFIERS))] + [*SINGLE_TERMS]
+SAMPLES = [(name, None) for name in ("roc", "sind", "nips", "acl_abstracts", "wikipedia", "onestop", "propara")]
+LONG_SAMPLES = [("openstax", 20), ("openstax", 50)]
+
+
+@dataclass(frozen=True)
+class Run:
+    corpus: str
+    system: str
+    rows: Sequence[Row]
+
+    @property
+    def records(self) -> list[Record]:
+        return [Record(**row["record"]) for row in self.rows]
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [record.pair() for record in self.records]
+
+
+def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
+    """Expected calibration error over ten equal bins."""
+    bins = np.minimum(np.multiply(confidences, 10).astype(int), 9)
+    return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))
+
+
+def quality(run: Run, models: ModelSet) -> dict[str, str]:
+    weights = ranking.system(models, options_of(run.system, models)).confidence
+    confidences = [logistic(weights, row["confidence_features"]) for row in run.rows]
+    error = calibration_error(confidences, [record.is_right() for record in run.records])
+    acc, tau, pmr = map(with_interval, estimates(run.pairs).values())
+    return {"Acc": acc, "τ": tau, "PMR": pmr, "Calibration error": f"{error:.3f}"}
+
+
+def with_interval(estimate: Estimate) -> str:
+    return f"{100 * estimate.value:.1f} ({100 * estimate.low:.0f}–{100 * estimate.high:.0f})"
+
+
+def percentages(rates: Mapping[str, analysis.Rate]) -> dict[str, str]:
+    return {name: f"{100 * rate.value:.1f}" for name, rate in rates.items()}
+
+
+def by_length(run: Run) -> dict[str, str]:
+    groups = analysis.by_length(run.pairs).items()
+    return {name: f"τ {100 * m.tau:.1f}, PMR {100 * m.pmr:.1f} ({m.documents})" for name, m in groups}
+
+
+def after_true_prefix(run: Run) -> dict[str, str]:
+    """These choices need not form an order, so τ is not defined. All are right exactly when greedy decoding is."""
+    hits = [np.equal(row["after_true_prefix"], row["record"]["truth"]) for row in run.rows]
+    return {"Acc": f"{100 * np.concatenate(hits).mean():.1f}", "PMR": f"{100 * fmean(map(all, hits)):.1f}"}
+
+
+def show(title: str, rows: Iterable[tuple[Run, Mapping[str, str]]]) -> None:
+    table = [
+        {"Corpus": f"`{r.corpus}`", "System": f"`{r.system}`", "Documents": len(r.rows), **cells} for r, cells in rows
+    ]
+    if columns := list(dict.fromkeys(name for row in table for name in row)):
+        lines = [columns, ["---"] * len(columns), *([row.get(name, "–") for name in columns] for row in table)]
+        print(f"\n## {title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n")
+
+
+def main(corpora: Path, models: Path | None = None, split: str = "test") -> None:
+    model_set = ModelSet(models)
+    runs = [
+        Run(f"{name}, {length} sentences" if length else name, system, rows)
+        for name, length in SAMPLES + LONG_SAMPLES
+        for system in SYSTEMS
+        if (rows := read_rows(record_file(model_set, corpora / name / f"{split}.jsonl.gz", system, length)))
+    ]
+    abstracts = [run for run in runs if run.corpus in ("nips", "acl_abstracts")]
+    nips = [run for run in runs if run.corpus == "nips"]
+    proposers = [run for run in nips if "+" not in run.system]
+    show("Acc, τ and PMR in percent, with 95% intervals", ((run, quality(run, model_set)) for run in runs))
+    show("Error by distance", ((r, percentages(analysis.error_by_distance(r.pairs))) for r in nips))
+    show(
+        "The pairs' error by distance",
+        ((r, percentages(analysis.preference_error_by_distance(r.records))) for r in proposers),
+    )
+    show(
+        "The pairs' confidence by distance",
+        ((r, percentages(analysis.confidence_by_distance(r.records))) for r in proposers),
+    )
+    show("Decoding after a true prefix", ((r, after_true_prefix(r)) for r in runs if r.system == "berson"))
+    show("Error by position", ((r, percentages(analysis.error_by_position(r.pairs))) for r in nips))
+    show("First and last sentence", ((r, percentages(analysis.first_and_last(r.pairs))) for r in runs))
+    show("Short and long texts", ((r, by_length(r)) for r in abstracts))
+    show(
+        "The graph's logit prefers the true order to a shuffle",
+        (
+            (r, {"Share": f"{fmean(row['graph_prefers_truth'] for row in r.rows):.1%}"})
+            for r in runs
+            if r.system == "joint+graph"
+        ),
+    )
+
+
+if __name__ == "__main__":
+    typer.run(main)
