@@ -16,7 +16,7 @@ _SCRIPTS = ("shared", "start_form", "run_list", "scores", "charts", "failures", 
 
 
 def build(services: Services) -> None:
-    component("evaluate", [f"evaluate/{name}" for name in _SCRIPTS])
+    component("evaluate", ["requests", *(f"evaluate/{name}" for name in _SCRIPTS)])
 
 
 def routes(services: Services) -> APIRouter:

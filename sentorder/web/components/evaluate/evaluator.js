@@ -2,14 +2,20 @@
 
 const POLL_MS = 1000;
 
-const state = { runs: [], models: null, shown: remembered.get("shown"), baseline: remembered.get("baseline"), awaited: null };
+const state = {
+  runs: [],
+  models: null,
+  shown: remembered.get("shown"),
+  baseline: remembered.get("baseline"),
+  awaited: null,
+};
 const problem = h("p", { class: "note", role: "alert", hidden: true });
 const announcer = h("p", { class: "unseen", role: "status" });
 const results = h("div", { class: "results" });
 const list = runList({
   onShow: (number) => attempt(() => show(number, null).then(() => results.scrollIntoView({ block: "start" }))),
-  onCancel: (number) => attempt(() => ask(`/runs/${number}/cancel`, { method: "POST", json: {} }).then(refresh)),
-  onDelete: (number) => attempt(() => ask(`/runs/${number}`, { method: "DELETE" }).then(refresh)),
+  onCancel: (number) => attempt(() => ask(`evaluate/runs/${number}/cancel`, {}).then(refresh)),
+  onDelete: (number) => attempt(() => ask(`evaluate/runs/${number}`, undefined, { method: "DELETE" }).then(refresh)),
 });
 let [timer, drawn, latestRefresh, latestShow] = [null, null, 0, 0];
 
@@ -30,7 +36,7 @@ async function refresh() {
     clearTimeout(timer);
     if (state.runs.some(isActive) && root.isConnected) timer = setTimeout(() => attempt(refresh), POLL_MS);
   };
-  const answer = await ask("/runs").catch((error) => (poll(), Promise.reject(error)));
+  const answer = await answerOf("runs").catch((error) => (poll(), Promise.reject(error)));
   if (turn !== latestRefresh) return;
   const before = withFigures().map((run) => run.number);
   Object.assign(state, answer);
@@ -42,7 +48,9 @@ async function refresh() {
     announcer.textContent = `Run ${state.awaited} has ended. Its figures are below.`;
     [state.shown, state.baseline, state.awaited] = [state.awaited, null, null];
   }
-  await (numbers.includes(state.shown) ? show(state.shown, numbers.includes(state.baseline) ? state.baseline : null) : show(numbers[0] ?? null, null));
+  await (numbers.includes(state.shown)
+    ? show(state.shown, numbers.includes(state.baseline) ? state.baseline : null)
+    : show(numbers[0] ?? null, null));
 }
 
 async function show(number, baseline) {
@@ -54,15 +62,17 @@ async function show(number, baseline) {
   results.ariaBusy = "true";
   const query = baseline ? `?baseline=${baseline}` : "";
   const [figures, rows, other] = await Promise.all([
-    number && ask(`/runs/${number}/figures.json${query}`),
-    number && ask(`/runs/${number}/documents.json`),
-    baseline && ask(`/runs/${baseline}/figures.json`),
+    number && answerOf(`runs/${number}/figures.json${query}`),
+    number && answerOf(`runs/${number}/documents.json`),
+    baseline && answerOf(`runs/${baseline}/figures.json`),
   ]);
   if (turn !== latestShow) return;
   const hadFocus = document.activeElement?.name === "baseline";
   drawn?.discard();
   drawn = number && charts(number, figures, other);
-  results.replaceChildren(...(number ? [overview(number, figures, other, query), drawn.node, failures(figures, rows.documents)] : []));
+  results.replaceChildren(
+    ...(number ? [overview(number, figures, other, query), drawn.node, failures(number, figures, rows.documents)] : []),
+  );
   if (hadFocus) results.querySelector("[name=baseline]")?.focus();
   await drawn?.draw();
   if (turn === latestShow) results.ariaBusy = "false";
@@ -79,7 +89,11 @@ function overview(number, figures, other, query) {
   const downloads = ["figures.csv", "figures.json", "documents.csv", "documents.json"].map((file) => {
     const [what, format] = file.split(".");
     const href = `${API}/runs/${number}/${file}${what === "figures" ? query : ""}`;
-    return h("a", { class: "small", href, download: `run-${number}-${file}` }, `${capitalised(what)} as ${format.toUpperCase()}`);
+    return h(
+      "a",
+      { class: "small", href, download: `run-${number}-${file}` },
+      `${capitalised(what)} as ${format.toUpperCase()}`,
+    );
   });
   return h(
     "section",
@@ -87,14 +101,23 @@ function overview(number, figures, other, query) {
     h("div", { class: "heading" }, h("h2", {}, `Run ${number}: ${figures.corpus}`), compare),
     scores(number, figures, other),
     figures.models !== state.models &&
-      h("p", { class: "note" }, `This run used the ${figures.models} models. Inspect uses the ${state.models} ones, so it may find other orders.`),
+      h(
+        "p",
+        { class: "note" },
+        `This run used the ${figures.models} models. Inspect uses the ${state.models} ones, so it may find other orders.`,
+      ),
     h("div", { class: "actions" }, h("span", { class: "hint" }, "Download"), downloads),
   );
 }
 
 const root = mount("evaluator", () => {});
 root.append(
-  h("header", {}, h("h1", {}, "Evaluate"), h("p", { class: "hint" }, "Shuffle a corpus, order it, and see where and why the orders go wrong.")),
+  h(
+    "header",
+    {},
+    h("h1", {}, "Evaluate"),
+    h("p", { class: "hint" }, "Shuffle a corpus, order it, and see where and why the orders go wrong."),
+  ),
   problem,
   list.node,
   results,
@@ -106,5 +129,5 @@ attempt(async () => {
     state.awaited = number;
     return refresh();
   };
-  await Promise.all([refresh(), ask("/choices").then((choices) => problem.before(startForm(choices, onStarted)))]);
+  await Promise.all([refresh(), answerOf("choices").then((choices) => problem.before(startForm(choices, onStarted)))]);
 });

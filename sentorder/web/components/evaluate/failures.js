@@ -1,12 +1,19 @@
 // A run's documents, at first only its failures, to sort, filter and open in /inspect.
 
 const PAGE_ROWS = 25;
-const COLUMNS = { id: "Document", length: "Sentences", tau: "τ", verdict: "Verdict", cover: "CoVer", confidence: "Confidence" };
+const COLUMNS = {
+  id: "Document",
+  length: "Sentences",
+  tau: "τ",
+  verdict: "Verdict",
+  cover: "CoVer",
+  confidence: "Confidence",
+};
 const NUMBER_COLUMNS = ["length", "tau", "confidence"];
 const COVER_EFFECTS = { mended: "CoVer mended it", broke: "CoVer broke it" };
 
-function failures(figures, documents) {
-  const key = `table.${figures.started}`;
+function failures(run, figures, documents) {
+  const key = `table.${run}.${figures.started}`;
   const view = { sort: "tau", descending: false, page: 0, filters: {}, ...remembered.get(key) };
   const kinds = [...new Set(documents.map((row) => row.verdict))].sort();
   const tally = (text, test) => `${text} (${whole(documents.filter(test).length)})`;
@@ -62,19 +69,26 @@ function failures(figures, documents) {
     (NUMBER_COLUMNS.includes(view.sort) ? a - b : !a - !b || collator.compare(a, b)) * (view.descending ? -1 : 1);
 
   function drawRow(row) {
-    const handOver = () =>
-      sessionStorage.setItem("sentorder.inspect", JSON.stringify({ items: row.items, truth: row.truth, options: figures.options }));
-    // A button, for a link that is opened in a new tab would not bring this tab's storage along.
-    const open = () => (handOver(), location.assign("/inspect"));
+    // No link does this, since one that is opened in a new tab would not bring this tab's storage along.
+    function open() {
+      const passage = { items: row.items, truth: row.truth, options: figures.options };
+      sessionStorage.setItem("sentorder.inspect", JSON.stringify(passage));
+      location.assign("/inspect");
+    }
     const places = row.places.map((place, index) => h(place === index + 1 ? "span" : "mark", {}, place));
     return h(
       "tr",
-      { onclick: () => getSelection().isCollapsed && open() },
+      { onclick: open },
       h(
         "th",
         { scope: "row", class: "wide" },
         h("button", { class: "open", title: row.sentences.join("\n") }, row.sentences[0]),
-        h("span", { class: "hint places" }, `${row.id} ·`, places.flatMap((place) => [" ", place])),
+        h(
+          "span",
+          { class: "hint places" },
+          `${row.id} ·`,
+          places.flatMap((place) => [" ", place]),
+        ),
       ),
       h("td", { class: "number" }, row.length),
       h("td", { class: "number" }, fixed(row.tau, 2)),
@@ -90,8 +104,11 @@ function failures(figures, documents) {
     const start = view.page * PAGE_ROWS;
     const shown = rows.slice(start, start + PAGE_ROWS);
     body.replaceChildren(...shown.map(drawRow));
-    for (const head of heads) head.ariaSort = head.dataset.column !== view.sort ? null : view.descending ? "descending" : "ascending";
-    status.textContent = rows.length ? `${whole(start + 1)} to ${whole(start + shown.length)} of ${whole(rows.length)}` : "No document matches.";
+    for (const head of heads)
+      head.ariaSort = head.dataset.column !== view.sort ? null : view.descending ? "descending" : "ascending";
+    status.textContent = rows.length
+      ? `${whole(start + 1)} to ${whole(start + shown.length)} of ${whole(rows.length)}`
+      : "No document matches.";
     [previous.disabled, next.disabled] = [!start, start + PAGE_ROWS >= rows.length];
     previous.hidden = next.hidden = rows.length <= PAGE_ROWS;
   }
@@ -101,7 +118,11 @@ function failures(figures, documents) {
     "section",
     { class: "card failures" },
     h("h2", {}, "Failures"),
-    h("p", { class: "hint" }, "Choose a row to inspect it. The numbers under its first sentence are the output, as true positions; misplaced ones are underlined."),
+    h(
+      "p",
+      { class: "hint" },
+      "Choose a row to inspect it. The numbers under its first sentence are the output, as true positions; misplaced ones are underlined.",
+    ),
     form,
     scrollingTable("Documents", heads, body),
     h("div", { class: "actions" }, status, previous, next),

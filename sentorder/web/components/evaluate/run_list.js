@@ -26,26 +26,44 @@ function runList({ onShow, onCancel, onDelete }) {
   function outcomeCells(run) {
     if (isActive(run)) {
       const bar = h("progress", { max: run.sample_size, "aria-label": `Progress of run ${run.number}` });
-      const cancel = h("button", { class: "small", "aria-label": `Cancel run ${run.number}`, onclick: () => onCancel(run.number) }, "Cancel");
+      const cancel = h(
+        "button",
+        { class: "small", "aria-label": `Cancel run ${run.number}`, onclick: () => onCancel(run.number) },
+        "Cancel",
+      );
       return [h("td", { colspan: 4 }, bar, h("span", { class: "hint status" })), h("td", { class: "number" }, cancel)];
     }
-    const early = run.state !== "finished" && h("span", { class: "hint" }, `${run.state}${run.sample_size ? `, of ${whole(run.sample_size)}` : ""}`);
-    const metrics = Object.keys(METRIC_NAMES).map((name) => (run.metrics ? estimateCell(name, run.metrics[name]) : h("td", { class: "number" }, "–")));
-    return [h("td", { class: "number" }, whole(run.done), early), ...metrics, h("td", { class: "number" }, deleteButton(run.number))];
+    const early =
+      run.state !== "finished" &&
+      h("span", { class: "hint" }, `${run.state}${run.sample_size ? `, of ${whole(run.sample_size)}` : ""}`);
+    const metrics = Object.keys(METRIC_NAMES).map((name) =>
+      run.metrics ? estimateCell(name, run.metrics[name]) : h("td", { class: "number" }, "–"),
+    );
+    return [
+      h("td", { class: "number" }, whole(run.done), early),
+      ...metrics,
+      h("td", { class: "number" }, deleteButton(run.number)),
+    ];
   }
 
   function drawRow(run) {
     const name = `Run ${run.number}`;
-    const when = run.started && new Date(run.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const when =
+      run.started && new Date(run.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     return h(
       "tr",
       { "data-run": run.number, "data-state": run.state },
-      h("th", { scope: "row" }, run.metrics ? h("button", { class: "small show", onclick: () => onShow(run.number) }, name) : name),
+      h(
+        "th",
+        { scope: "row" },
+        run.metrics ? h("button", { class: "small show", onclick: () => onShow(run.number) }, name) : name,
+      ),
       h(
         "td",
         { class: "wide" },
         run.options && systemName(run.options),
-        run.options && h("span", { class: "hint" }, `${run.corpus} · seed ${run.seed} · ${run.models} models · ${when}`),
+        run.options &&
+          h("span", { class: "hint" }, `${run.corpus} · seed ${run.seed} · ${run.models} models · ${when}`),
         run.problem && h("p", { class: "note" }, run.problem),
       ),
       outcomeCells(run),
@@ -61,7 +79,8 @@ function runList({ onShow, onCancel, onDelete }) {
       const row = rows.get(keyOf(run));
       row.dataset.state = run.state;
       row.querySelector(".show")?.setAttribute("aria-pressed", run.number === shown);
-      if (isActive(run)) [row.querySelector("progress").value, row.querySelector(".status").textContent] = [run.done, progressText(run)];
+      if (isActive(run))
+        [row.querySelector("progress").value, row.querySelector(".status").textContent] = [run.done, progressText(run)];
     });
     [table.hidden, empty.hidden] = [!runs.length, runs.length > 0];
   }

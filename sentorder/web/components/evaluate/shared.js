@@ -2,19 +2,10 @@
 
 const API = "/api/evaluate";
 const METHOD_NAMES = { joint: "Joint", btsort: "B-TSort", berson: "BERSON", slm: "SLM" };
-const VERIFIER_NAMES = { lm: "language model", encoder: "encoder" };
+const VERIFIER_NAMES = { lm: "CoVer, language model", encoder: "CoVer, encoder" };
 const METRIC_NAMES = { acc: "Acc", tau: "τ", pmr: "PMR" };
 
-/** A route's answer. A refusal is thrown with its message. */
-async function ask(path, { method = "GET", json, file } = {}) {
-  const headers = { "Content-Type": file ? "application/octet-stream" : "application/json" };
-  const response = await fetch(API + path, { method, headers, body: file ?? JSON.stringify(json) }).catch(() => {
-    throw new Error(`The app did not answer${file ? ", or the file has changed since it was chosen" : ""}. Try again.`);
-  });
-  const answer = await response.json().catch(() => null);
-  if (response.ok) return answer;
-  throw new Error(typeof answer?.detail === "string" ? answer.detail : `The app answered ${response.status}.`);
-}
+const answerOf = async (route, ...request) => (await ask(`evaluate/${route}`, ...request)).json();
 
 /** Kept while the tab is open, so that Back from a failure returns to the same view. */
 const remembered = {
@@ -25,18 +16,29 @@ const remembered = {
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 const whole = (count) => count.toLocaleString("en");
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-const fixed = (value, digits) => value.toFixed(digits).replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+const fixed = (value, digits) =>
+  value
+    .toFixed(digits)
+    .replace(/^-(?=[0.]*$)/, "")
+    .replace("-", "−");
 const metricText = (name, value) => (name === "tau" ? fixed(value, 3) : fixed(100 * value, 1));
 const rangeText = (name, { low, high }) => `${metricText(name, low)} to ${metricText(name, high)}`;
 
 function systemName({ method, verify, verifier, effort, beam_size: beam }) {
   const cover = verify ? ` + CoVer${verifier === "lm" ? "" : ` (${verifier})`}` : " alone";
-  return (METHOD_NAMES[method] ?? method) + cover + (beam ? `, beam ${beam}` : effort === "balanced" ? "" : `, ${effort}`);
+  return (
+    (METHOD_NAMES[method] ?? method) + cover + (beam ? `, beam ${beam}` : effort === "balanced" ? "" : `, ${effort}`)
+  );
 }
 
 /** A metric over its interval. */
 const estimateCell = (name, estimate, text = metricText(name, estimate.value)) =>
-  h("td", { class: "number", "data-metric": name }, h("b", {}, text), h("span", { class: "hint" }, rangeText(name, estimate)));
+  h(
+    "td",
+    { class: "number", "data-metric": name },
+    h("b", {}, text),
+    h("span", { class: "hint" }, rangeText(name, estimate)),
+  );
 
 const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
 

@@ -13,15 +13,23 @@ function startForm(choices, onStarted) {
   const hints = {
     examples: "Short model-written passages, for trying the page. They are too few to judge a method by.",
     corrections: "The orders that people have saved in this app. A retrained model has seen some of them.",
-    upload: "JSON Lines, plain text with blank lines between documents, ROCStories CSV, <eos> lines, TSV or SIND’s " +
+    upload:
+      "JSON Lines, plain text with blank lines between documents, ROCStories CSV, <eos> lines, TSV or SIND’s " +
       "JSON, gzipped or not, with sentences in their true order. You can also drop it here.",
   };
   const hint = h("p", { class: "hint" });
   const upload = field("Corpus file", picker);
-  const number = (label, name, attributes) => field(label, h("input", { type: "number", name, max: limits[name], ...attributes }));
+  const number = (label, name, attributes) =>
+    field(label, h("input", { type: "number", name, max: limits[name], ...attributes }));
   const form = h(
     "form",
-    { class: "card start", onsubmit: submit, onchange: update, ondragover: (event) => event.preventDefault(), ondrop: drop },
+    {
+      class: "card start",
+      onsubmit: submit,
+      onchange: update,
+      ondragover: (event) => event.preventDefault(),
+      ondrop: drop,
+    },
     h("h2", {}, "New run"),
     h(
       "div",
@@ -35,19 +43,32 @@ function startForm(choices, onStarted) {
     h(
       "div",
       { class: "fields" },
-      choice("Method", { name: "method" }, choices.methods.map((name) => [name, METHOD_NAMES[name] ?? name])),
+      choice(
+        "Method",
+        { name: "method" },
+        choices.methods.map((name) => [name, METHOD_NAMES[name] ?? name]),
+      ),
       choice("Verifier", { name: "verifier" }, [
-        ...choices.verifiers.map((name) => [name, `CoVer, ${VERIFIER_NAMES[name] ?? name}`]),
+        ...choices.verifiers.map((name) => [name, VERIFIER_NAMES[name] ?? name]),
         ["", "None"],
       ]),
-      choice("Effort", { name: "effort" }, choices.efforts.map((name) => [name, capitalised(name)])),
+      choice(
+        "Effort",
+        { name: "effort" },
+        choices.efforts.map((name) => [name, capitalised(name)]),
+      ),
       number("Beam size", "beam_size", { min: 1, placeholder: "By effort" }),
     ),
     h(
       "div",
       { class: "actions" },
       start,
-      h("label", { class: "check" }, h("input", { type: "checkbox", name: "beam_sweep", checked: true }), `Also try beams of ${choices.beam_sizes.join(", ")} (slower)`),
+      h(
+        "label",
+        { class: "check" },
+        h("input", { type: "checkbox", name: "beam_sweep" }),
+        `Also try beams of ${choices.beam_sizes.join(", ")} (several times slower)`,
+      ),
     ),
     problem,
   );
@@ -73,7 +94,7 @@ function startForm(choices, onStarted) {
     chooseUpload();
   }
 
-  function send() {
+  async function send() {
     const settings = {
       method: inputs.method.value,
       verify: inputs.verifier.value !== "",
@@ -81,12 +102,22 @@ function startForm(choices, onStarted) {
       effort: inputs.effort.disabled ? null : inputs.effort.value,
       beam_sweep: inputs.beam_sweep.checked,
     };
-    for (const name of ["limit", "seed", "beam_size"]) settings[name] = inputs[name].value ? inputs[name].valueAsNumber : null;
+    for (const name of ["limit", "seed", "beam_size"])
+      settings[name] = inputs[name].value ? inputs[name].valueAsNumber : null;
     const [source, file] = [inputs.source.value, picker.files[0]];
-    if (source !== "upload") return ask("/runs", { method: "POST", json: { source, ...settings } });
+    if (source !== "upload") return answerOf("runs", { source, ...settings });
     if (!file) throw new Error("Choose a corpus file first.");
-    if (file.size > limits.bytes) throw new Error(`${file.name} is over the limit of ${limits.bytes / 1e6} MB. Gzip it.`);
-    return ask(`/uploads?${new URLSearchParams({ name: file.name, settings: JSON.stringify(settings) })}`, { method: "POST", file });
+    if (file.size > limits.bytes)
+      throw new Error(`${file.name} is over the limit of ${limits.bytes / 1e6} MB. Gzip it.`);
+    await file
+      .slice(0, 1)
+      .arrayBuffer()
+      .catch(() => {
+        picker.value = "";
+        throw new Error(`${file.name} has changed or moved since you chose it. Choose it again.`);
+      });
+    const query = new URLSearchParams({ name: file.name, settings: JSON.stringify(settings) });
+    return answerOf(`uploads?${query}`, file, { headers: { "Content-Type": "application/octet-stream" } });
   }
 
   async function submit(event) {
