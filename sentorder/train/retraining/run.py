@@ -16,6 +16,7 @@ from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
 from sentorder.models.language_model import LanguageModel
 from sentorder.models.model_set import CALIBRATION, COVER, JOINT, ModelSet
+from sentorder.models.tokens import token_count
 from sentorder.paths import SHIPPED_MODELS
 from sentorder.reading import Reading
 from sentorder.train.retraining import gate, job, tuning
@@ -61,7 +62,7 @@ def _train_and_compare(
     before = ModelSet(source, device)
 
     def tokens(lesson: Lesson) -> int:
-        return sum(map(len, before.joint.encode(lesson.sentences)))
+        return token_count(before.joint.encode(lesson.sentences))
 
     def fitted(lesson: Lesson) -> Lesson:
         return lesson.opening(len(opening(before.joint.encode(lesson.sentences), before.joint.window - 1)))

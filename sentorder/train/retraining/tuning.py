@@ -19,6 +19,7 @@ from sentorder.models.devices import has_bf16
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
 from sentorder.models.language_model import LanguageModel, PrefixTree
+from sentorder.models.tokens import like_length_batches, token_count
 from sentorder.train.cover import MAX_ITEMS, CoverObjective
 from sentorder.train.joint import joint_loss
 from sentorder.train.loop import fit
@@ -28,8 +29,9 @@ from sentorder.train.recipe import Schedule
 from sentorder.train.retraining.lessons import Lesson
 from sentorder.train.sampling import shuffled
 
-PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=4, learning_rate=2e-4, base_learning_rate=2e-5, warmup=0.1)
-VERIFIER_SCHEDULE = Schedule(epochs=2, batch_size=8, learning_rate=1e-4, warmup=0.1)  # batch sizes are in passages
+# A batch is counted in tokens for the proposer, and in passages for the verifier.
+PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=320, learning_rate=2e-4, base_learning_rate=2e-5, warmup=0.1)
+VERIFIER_SCHEDULE = Schedule(epochs=2, batch_size=8, learning_rate=1e-4, warmup=0.1)
 KEPT_SHARE = 0.7  # of the way from the active weights to the trained ones
 MISTAKE_WEIGHT = 0.5
 
@@ -43,7 +45,8 @@ class ProposerTuning(Objective):
     schedule = PROPOSER_SCHEDULE
 
     def __init__(self, joint: Joint, lessons: Sequence[Lesson]) -> None:
-        super().__init__(joint, _batches(lessons, self.schedule), base=joint.encoder)
+        batches = _batches(lessons, lambda lesson: token_count(joint.encode(lesson.sentences)), self.schedule)
+        super().__init__(joint, batches, base=joint.encoder)
 
     def forward(self, batch: Sequence[Lesson]) -> Tensor:
         shuffles = [torch.randperm(len(lesson.sentences)) for lesson in batch]
@@ -77,7 +80,7 @@ class VerifierTuning(Objective):
     forward = CoverObjective.forward
 
     def __init__(self, graph: CoherenceGraph, passages: Sequence[tuple[Contrast, Tensor]]) -> None:
-        super().__init__(graph, _batches(passages, self.schedule))
+        super().__init__(graph, _batches(passages, lambda _: 1, self.schedule))
 
 
 def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path: Path, on_step: OnStep) -> None:
@@ -98,7 +101,6 @@ def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path:
     save_model(objective.model, path)
 
 
-def _batches(things: Sequence[T], schedule: Schedule) -> list[list[T]]:
-    rng, size = random.Random(schedule.seed), schedule.batch_size
-    stream = [thing for _ in range(schedule.epochs) for thing in shuffled(things, rng)]
-    return [stream[start : start + size] for start in range(0, len(stream), size)]
+def _batches(things: Sequence[T], size: Callable[[T], int], schedule: Schedule) -> list[list[T]]:
+    rng, batches = random.Random(schedule.seed), like_length_batches(things, size, schedule.batch_size)
+    return [batch for _ in range(schedule.epochs) for batch in shuffled(batches, rng)]
