@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Self
 
@@ -70,12 +70,12 @@ def coherence_features(verifier_total: float, length: int, baseline: tuple[float
     return [1.0, verifier_total / length, 1 / length, likelihood * (length - 1) / length, logit]
 
 
-def probability_right(weights: Sequence[float], trace: Trace, free_items: int) -> float:
-    return logistic(weights, confidence_features(trace, free_items)) if free_items > 1 else 1.0
+def probability_right(weights: Sequence[float], trace: Trace, free_items: Set[str]) -> float:
+    return logistic(weights, confidence_features(trace, free_items)) if len(free_items) > 1 else 1.0
 
 
-def confidence_features(trace: Trace, free_items: int) -> list[float]:
-    """The winner's lead over all runners-up together, the proposer's belief in it, and the number of orders."""
+def confidence_features(trace: Trace, free_items: Set[str]) -> list[float]:
+    """The winner's lead over all runners-up, the proposer's belief in it, and the items' number and length."""
     best, *others = trace.finalists
     had_choice = any(len(step.candidates) > 1 for step in trace.steps)  # a topological sort has none
     belief = min(trace.proposer_log_probability(best.prefix) if had_choice else best.terms["proposer"], -1e-4)
@@ -83,7 +83,14 @@ def confidence_features(trace: Trace, free_items: int) -> list[float]:
         lead = best.total - np.logaddexp.reduce([other.total for other in others])
     else:  # a beam of one has only the proposer's odds to go by
         lead = belief - math.log(-math.expm1(belief))
-    return [1.0, float(np.clip(lead, -MAX_LEAD, MAX_LEAD)), belief, math.lgamma(free_items + 1)]
+    length = sum(map(len, free_items)) / len(free_items)  # long sentences give large leads, right or wrong
+    return [
+        1.0,
+        float(np.clip(lead, -MAX_LEAD, MAX_LEAD)),
+        belief,
+        math.lgamma(len(free_items) + 1),
+        math.log(length / 100),
+    ]
 
 
 def logistic(weights: Sequence[float], features: Sequence[float]) -> float:

@@ -60,8 +60,6 @@ class Options:
             )
         self._pinned(len(items))
 
-    check_pins = check
-
     def pins(self, items: Sequence[str]) -> "Pins":
         from sentorder.search import Pins  # NumPy would slow `import sentorder` down
 

@@ -66,7 +66,7 @@ class Reading:
                 self._passes.on_progress = None
             trace = search.run(report_step).renumbered(numbers)
             notes = self._notes(options.method) + ([_OWN_PROPOSER] if proposer else [])
-        free_items = len({text for index, text in enumerate(self.items) if index not in pins.item_at.values()})
+        free_items = {text for index, text in enumerate(self.items) if index not in pins.item_at.values()}
         confidence = probability_right(system(self._models, options).confidence, trace, free_items)
         return Result(self.items, trace, confidence, self._passage.labels if self._passage else None, notes, options)
 

@@ -93,9 +93,10 @@ import socket, sys
 def no_network(*_): sys.exit("the network was asked")
 socket.socket.connect = socket.getaddrinfo = no_network
 from sentorder import cli, paths
-from sentorder.web import app, engine
+from sentorder.store import Store
+from sentorder.web import app, engine, services
 assert paths.ASSETS.parent.name == "sentorder", paths.ASSETS
-app.create_app(engine.Engine())
+app.create_app(services.Services(engine.Engine(), Store()))
 cli.main(["order"])
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONIOENCODING": "ascii"}

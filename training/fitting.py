@@ -57,7 +57,7 @@ def fit_coherence(contrasts: Sequence[Contrast], weights: Sequence[float]) -> li
 
 def fit_confidence(puzzles: Sequence[Puzzle], traces: Sequence[Trace]) -> list[float]:
     results = list(zip(puzzles, traces, strict=True))
-    features = [confidence_features(trace, len(puzzle.truth)) for puzzle, trace in results]
+    features = [confidence_features(trace, {*puzzle.truth}) for puzzle, trace in results]
     return fit_logistic(features, [is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in results])
 
 

@@ -63,7 +63,7 @@ def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
     preferences = None if options.verify else reading.preferences(options.method).round(4).tolist()
     row: Row = {
         "record": Record.of(puzzle, result.order, preferences=preferences).to_dict(),
-        "confidence_features": confidence_features(result.trace, len(truth)),
+        "confidence_features": confidence_features(result.trace, {*puzzle.truth}),
     }
     if system == "joint+graph":
         shuffle = other_than(truth, len(truth), random.Random(puzzle.id))

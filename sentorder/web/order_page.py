@@ -32,6 +32,10 @@ _PLACEHOLDER = (
     f"Paste {MIN_ITEMS} to {MAX_ITEMS} sentences: a paragraph, one a line, or an exam question. Ctrl+Enter orders them."
 )
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
+_RESULT_SCRIPTS = [
+    *("requests", "sortable", "annotate/client", "annotate/save_correction"),
+    *("beam_steps", "ordered_list", "ordering"),
+]
 _ASK_FOR_ORDER = """(text, view, effort, method, verifier) => {
   document.dispatchEvent(new CustomEvent("sentorder:order", { detail: { text, view, effort, method, verifier } }));
 }"""
@@ -63,7 +67,7 @@ def build(services: Services) -> None:
                 verifier = _choice("CoVer's backbone", VERIFIERS, Options.verifier, "The language model is the better.")
             split = component("split", ["split_editor"])
         with gr.Column(scale=6, min_width=300):
-            result = component("result", ["requests", "sortable", "beam_steps", "ordered_list", "ordering"])
+            result = component("result", _RESULT_SCRIPTS)
 
     gr.on([order_button.click, text.submit], None, [text, split, effort, method, verifier], js=_ASK_FOR_ORDER)
     text.change(_resplit, [text, split], split, trigger_mode="always_last", **_QUIET)

@@ -139,6 +139,7 @@ function drawResult(result) {
     h("p", { class: "hint", id: "move-help" }, "Drag a sentence to move it, or select it and press ↑ or ↓."),
     h("div", { class: "coherence" }, h("span", {}, "How well it flows (CoVer score)"), meter, score, change),
     h("div", { class: "choices", role: "group", "aria-label": "The best orders" }, choices.length > 1 && choiceButtons),
+    saveCorrection(result, currentOrder),
     beamSteps(result, h("button", { class: "small", onclick: () => openInspector(result, truth()) }, "Open in the inspector")),
     announcer,
   ];
