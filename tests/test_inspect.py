@@ -59,7 +59,8 @@ def test_a_search_error_has_its_margin_and_the_smallest_beam_that_mends_it():
     for seed in range(30):
         reading = ToyReading(LETTERS, seed)
         best = reading.order(beam_size=24).order
-        run = with_wider_beams(reading, inspect(reading, best, beam_size=1))
+        run = inspect(reading, best, beam_size=1)
+        *_, run = run, *with_wider_beams(reading, run)
         found = run.diagnosis
         if found.kind == "right":
             continue
@@ -70,6 +71,7 @@ def test_a_search_error_has_its_margin_and_the_smallest_beam_that_mends_it():
         assert found.margin == (rival.total - lost.total if lost.verified else rival.promise - lost.promise)
         assert found.smallest_beam == next(k for k in (2, 4, 8, 16, 32) if reading.order(beam_size=k).order == best)
         assert f"at step {found.step}, by {found.margin:.2f}. A beam of {found.smallest_beam} keeps" in found.summary
+        assert diagnose(reading, run.result, best, wider_beams=[32, 16, 8, 4, 2]) == found
         causes.add(found.cause)
     assert causes == {"pruned", "not shortlisted"}
 

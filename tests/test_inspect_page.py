@@ -211,6 +211,12 @@ def test_cycles_are_marked_and_every_figure_saves_with_markup_as_text(open_repor
     expect(app.page.locator(".heat-map .cell .ring")).to_have_count(3)
 
 
+def test_the_example_fails_as_the_docs_say(app):
+    app.press("Try an example")
+    expect(app.page.locator(".diagnosis h2")).to_have_text("Model error")
+    expect(app.page.locator(".diagnosis")).to_contain_text("shortlist at step 5")
+
+
 def test_the_routes_refuse_bad_input(server):
     assert server.call("api/inspect/run", {"items": GARDEN, "truth": [0, 0, 1]})[0] == 422
     status, answer = server.call("api/inspect/report", {"format": trace_file.FORMAT_VERSION + 1})

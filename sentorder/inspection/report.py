@@ -9,10 +9,8 @@ from sentorder.inspection.notebook import result_html
 from sentorder.inspection.run import Run
 
 # The scripts that show a finished run. They ask nothing of a server.
-VIEW_SCRIPTS = [
-    f"inspect/{name}"
-    for name in ("runs", "figure", "pieces", "verdict", "steps", "tree", "graphs", "comparison", "player", "viewer")
-]
+_VIEWS = "runs pieces figure bars tooltip verdict steps tree arcs cover_graph preferences comparison player viewer"
+VIEW_SCRIPTS = [f"inspect/{name}" for name in _VIEWS.split()]
 
 _HERE = Path(__file__).parent
 _WEB = _HERE.parent / "web"  # read as files: importing it would load Gradio

@@ -1,14 +1,15 @@
 """One inspected search, with all that the views need, so that looking at it calls no model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from sentorder.inspection.beams import OnTrying, try_beams
 from sentorder.inspection.truth import checked_truth
 from sentorder.inspection.verdict import Diagnosis, diagnose
 from sentorder.options import MAX_BEAM_SIZE, Options
 from sentorder.result import Result
-from sentorder.search import Step, Trace
+from sentorder.search import Trace
 
 if TYPE_CHECKING:
     from sentorder.reading import Reading
@@ -68,10 +69,8 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
     )
 
 
-def wider_beams(run: Run) -> list[int]:
-    """The sizes worth trying on a search error: powers of two, within the budget if CoVer must read them."""
-    if not run.diagnosis or run.diagnosis.kind != "search error":
-        return []
+def _wider_beams(run: Run) -> list[int]:
+    """The sizes worth trying: powers of two, within the budget if CoVer must read them."""
     width = max(len(step.kept) for step in run.trace.steps)
     # An effort also cuts by a margin, so a plain beam of the same width may keep more.
     narrowest = width if run.options.verify and not run.options.beam_size else width + 1
@@ -79,9 +78,9 @@ def wider_beams(run: Run) -> list[int]:
     return [size for power in range(MAX_BEAM_SIZE.bit_length()) if narrowest <= (size := 2**power) <= widest]
 
 
-def with_wider_beams(reading: "Reading", run: Run, on_step: Callable[[Step], object] | None = None) -> Run:
-    """`run`, with the smallest of `wider_beams` that keeps the true order in its diagnosis."""
-    if not run.diagnosis or not (sizes := wider_beams(run)):
-        return run
-    diagnosis = diagnose(reading, run.result, run.diagnosis.truth, wider_beams=sizes, on_step=on_step)
-    return replace(run, diagnosis=diagnosis)
+def with_wider_beams(reading: "Reading", run: Run, on_trying: OnTrying | None = None) -> Iterator[Run]:
+    """For a search error: `run` again after each wider beam that is tried, with the trials in its diagnosis."""
+    if (diagnosis := run.diagnosis) and diagnosis.kind == "search error":
+        for trial in try_beams(reading, run.options, diagnosis.truth, _wider_beams(run), on_trying):
+            diagnosis = replace(diagnosis, beams=[*diagnosis.beams, trial])
+            yield replace(run, diagnosis=diagnosis)

@@ -1,13 +1,14 @@
 """Given the true order: was the search or the model to blame?"""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from sentorder.inspection.beams import BeamTrial, try_beams
 from sentorder.inspection.truth import as_searched, checked_truth, kept_path, reading_alike
 from sentorder.result import Result
-from sentorder.search import Candidate, Step
+from sentorder.search import Candidate
 
 if TYPE_CHECKING:
     from sentorder.reading import Reading
@@ -28,12 +29,6 @@ class Join:
     after: int | None
     truly_after: int | None
     terms: dict[str, float]  # what the item adds to the output, less what it adds to the true order
-
-
-@dataclass(frozen=True)
-class BeamTrial:
-    beam_size: int
-    keeps_truth: bool
 
 
 @dataclass(frozen=True)
@@ -80,16 +75,9 @@ class Diagnosis:
         return f"A beam of {self.beams[-1].beam_size} still loses it." if self.beams else ""
 
 
-def diagnose(
-    reading: "Reading",
-    result: Result,
-    truth: Sequence[int],
-    *,
-    wider_beams: Iterable[int] = (),
-    on_step: Callable[[Step], object] | None = None,
-) -> Diagnosis:
+def diagnose(reading: "Reading", result: Result, truth: Sequence[int], *, wider_beams: Iterable[int] = ()) -> Diagnosis:
     """`truth` holds indices into the items. A search error is searched again with each of `wider_beams`,
-    smallest first, until one keeps the true order; `on_step` sees those searches.
+    smallest first, until one keeps the true order.
 
     An output that outscores the true order is a model error even if the search also lost it: no search would mend it.
     """
@@ -101,18 +89,12 @@ def diagnose(
     step = len(path) + 1 if len(path) < len(truth) else None
     if any(truth[position] != item for position, item in result.options.pins(result.items).item_at.items()):
         return Diagnosis("never proposed", truth, None, step, "pinned out", path=path)
-    options = asdict(result.options)
     if step:
-        path += reading.follow(truth, **options)[len(path) :]
+        path += reading.follow(truth, **asdict(result.options))[len(path) :]
     gap = path[-1].total - output[-1].total
     unoffered_step = next((len(candidate.prefix) for candidate in path if not candidate.proposed), None)
     kind: Kind = "never proposed" if unoffered_step and gap > -_TIE else "search error" if gap > _TIE else "model error"
-    beams = []
-    for size in sorted(wider_beams) if kind == "search error" else []:
-        wider = reading.order(**options | {"beam_size": size}, on_step=on_step)
-        beams.append(BeamTrial(size, len(kept_path(wider, as_searched(wider, truth))) == len(truth)))
-        if beams[-1].keeps_truth:
-            break
+    beams = list(try_beams(reading, result.options, truth, wider_beams)) if kind == "search error" else []
     cause, rival, margin = _cut(result, truth[:step]) if step else (None, None, None)
     joins = _wrong_joins(result.items, output, path)
     return Diagnosis(kind, truth, gap, step, cause, rival, margin, unoffered_step, joins, beams, path)

@@ -1,10 +1,5 @@
 """/inspect: one passage's search, step by step, and why its order went wrong."""
 
-import asyncio
-import json
-import threading
-from collections.abc import AsyncIterator, Callable
-from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -13,22 +8,20 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import HTMLResponse, Response, StreamingResponse
 
 from sentorder import options
-from sentorder.errors import InputError, ModelError
 from sentorder.inspection import trace_file
 from sentorder.inspection.example import EXAMPLE
 from sentorder.inspection.report import VIEW_SCRIPTS, report_html
 from sentorder.inspection.request import KEYS, Request, read_request
-from sentorder.inspection.run import Run, inspect, wider_beams, with_wider_beams
+from sentorder.inspection.run import Run, inspect, with_wider_beams
 from sentorder.web.components import component
 from sentorder.web.engine import Engine
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
-
-Send = Callable[..., None]  # each keyword call is one line of the answer
+from sentorder.web.streams import Send, stream
 
 
 def build(services: Services) -> None:
-    component("inspector", [*VIEW_SCRIPTS, "inspect/forms", "inspect/page"])
+    component("inspector", ["requests", *VIEW_SCRIPTS, "inspect/forms", "inspect/page"])
 
 
 async def _trace_bytes(request: fastapi.Request) -> bytearray:
@@ -64,8 +57,7 @@ def routes(services: Services) -> APIRouter:
         with as_http_errors():
             check_keys(body, KEYS)
             request = read_request(body)
-        lines = _json_lines(lambda send: _search(services.engine, request, send))
-        return StreamingResponse(lines, media_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+        return stream(lambda send: _search(services.engine, request, send))
 
     @router.post("/trace")
     def trace(data: TraceBytes) -> Response:
@@ -99,37 +91,5 @@ def _search(engine: Engine, request: Request, send: Send) -> None:
         on_step=lambda step: send(step={"candidates": [candidate.to_dict() for candidate in step.candidates]}),
     )
     finish(run)
-    if wider_beams(run):
-        send(progress="Trying wider beams")
-        finish(with_wider_beams(reading, run, lambda _: send(progress="Trying wider beams")))
-
-
-class _Abandoned(Exception):
-    """The browser has stopped listening."""
-
-
-async def _json_lines(work: Callable[[Send], None]) -> AsyncIterator[str]:
-    """What `work` sends from a thread of its own. Once nobody listens, its next `send` ends it."""
-    loop, lines, abandoned = asyncio.get_running_loop(), asyncio.Queue[str](), threading.Event()
-
-    def send(**event: Any) -> None:
-        if abandoned.is_set():
-            raise _Abandoned
-        loop.call_soon_threadsafe(lines.put_nowait, json.dumps(event, allow_nan=False) + "\n")
-
-    def run() -> None:
-        with suppress(_Abandoned):
-            try:
-                work(send)
-                send(done=True)
-            except (InputError, ModelError) as error:
-                send(problem=str(error))
-            finally:
-                loop.call_soon_threadsafe(lines.put_nowait, "")
-
-    threading.Thread(target=run, daemon=True).start()
-    try:
-        while line := await lines.get():
-            yield line
-    finally:
-        abandoned.set()
+    for widened in with_wider_beams(reading, run, lambda size: send(progress=f"Trying a beam of {size}")):
+        finish(widened)

@@ -28,10 +28,10 @@ function runColumn(runs, place, step) {
     [
       run.items[item] !== original.items[item] && "edited",
       place > 0 && original.winner.prefix[position] !== item && "moved",
-      diagnosis && diagnosis.truth[position] !== item && "✕",
+      diagnosis && diagnosis.truth[position] !== item && "misplaced",
     ]
       .filter(Boolean)
-      .join(" ");
+      .join(", ");
   const kept = (run.steps[Math.min(step, run.steps.length - 1)] ?? []).filter((node) => node.kept);
   const leaders = kept.filter((node, rank) => rank < COMPARED_PREFIXES || isTrue(run, node) || isWinner(run, node));
   return h(
@@ -47,7 +47,7 @@ function runColumn(runs, place, step) {
             winner.prefix.map((item, position) => sentenceRow(run, item, {}, remarkOn(item, position))),
           ),
           hint(
-            `Total ${decimal(winner.total)} · ${percent(run.confidence)} confident`,
+            `Total ${decimal(winner.total)} · ${confidenceOf(run)}`,
             winner.verified && ` · CoVer score ${decimal(winner.coherence)}`,
           ),
         ]
@@ -66,6 +66,8 @@ function runColumn(runs, place, step) {
 function comparisonView({ runs, step }) {
   if (runs.length < 2) return h("div");
   const [original, other] = runs;
+  const changes = changesBetween(original, other);
+  const isRescored = changes.some((change) => !/^(effort|beam size) /.test(change));
   const isSame = other.winner && leadsTo(other.winner.prefix, original.winner.prefix);
   return h(
     "div",
@@ -73,7 +75,7 @@ function comparisonView({ runs, step }) {
     h(
       "p",
       { class: "changes" },
-      `Changed: ${changesBetween(original, other).join("; ") || "nothing"}. `,
+      `Changed: ${changes.join("; ") || "nothing"}. `,
       other.winner && h("b", {}, isSame ? "The output is the same." : "The output differs."),
     ),
     h(
@@ -81,5 +83,6 @@ function comparisonView({ runs, step }) {
       { class: "side-by-side" },
       runs.map((_, place) => runColumn(runs, place, step)),
     ),
+    isRescored && hint("This change alters the scoring, so compare totals only within a run."),
   );
 }

@@ -2,28 +2,6 @@
 
 const HAND_OVER = "sentorder.inspect"; // other pages leave a passage here, since users' text never goes in a URL
 
-async function ask(route, body, signal) {
-  const request =
-    body === undefined ? {} : { method: "POST", headers: { "Content-Type": "application/json" }, body, signal };
-  const response = await fetch(`/api/inspect/${route}`, request).catch(() => {
-    throw new Error("The app does not answer. Check that it is still running.");
-  });
-  if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({}));
-  throw new Error(detail ?? `The app answered ${response.status}. Try again.`);
-}
-
-async function* jsonLines(response) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk; !(chunk = await reader.read()).done;) {
-    const lines = chunk.value.split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop();
-    yield* lines.map((line) => JSON.parse(line));
-  }
-}
-
 function inspector(root, choices) {
   let search = null; // the AbortController of the search that is running
   const whatIf = whatIfForm(choices, (request) => run(1, request));
@@ -83,7 +61,7 @@ function inspector(root, choices) {
 
   async function follow(place, request, signal) {
     let saved;
-    for await (const event of jsonLines(await ask("run", JSON.stringify(request), signal))) {
+    for await (const event of jsonLines(await ask("inspect/run", request, { signal }))) {
       if (signal.aborted || event.done) return;
       if (event.problem) throw new Error(event.problem);
       if (event.progress) {
@@ -119,7 +97,7 @@ function inspector(root, choices) {
   async function openTrace() {
     const [file] = picker.files;
     picker.value = "";
-    const { runs } = await (await ask("trace", file)).json();
+    const { runs } = await (await ask("inspect/trace", file)).json();
     stop();
     views.clear();
     runs.forEach((saved, place) => views.show(place, saved));
@@ -129,7 +107,7 @@ function inspector(root, choices) {
   }
 
   async function exportReport() {
-    download("sentorder-report.html", await (await ask("report", traceFile())).blob(), "text/html");
+    download("sentorder-report.html", await (await ask("inspect/report", traceFile())).blob(), "text/html");
   }
 
   function takeHandOver() {
@@ -160,6 +138,6 @@ function inspector(root, choices) {
 }
 
 const page = mount("inspector", () => {});
-ask("choices")
+ask("inspect/choices")
   .then(async (response) => inspector(page, await response.json()))
   .catch((error) => page.append(h("p", { class: "problem", role: "alert" }, error.message)));

@@ -7,8 +7,8 @@ const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const decimal = (number) => (number == null ? "–" : number.toFixed(2).replace("-0.00", "0.00").replace("-", "−"));
 const signed = (number) => (number >= 0.005 ? "+" : "") + decimal(number);
 const percent = (share) => `${Math.round(100 * share)}%`;
-const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, Math.abs(number)), 1e-9);
 
+const confidenceOf = (run) => `${run.confidence < 0.01 ? "under 1%" : percent(run.confidence)} confident`;
 const namesOf = (run, prefix) => prefix.map((item) => nameOf(run, item)).join(" ");
 const sentenceOf = (run, item) => `${nameOf(run, item)}: ${run.items[item]}`;
 const marksOf = (run, node) => (isWinner(run, node) ? WINNER : "") + (isTrue(run, node) ? TRUE : "");
@@ -28,22 +28,6 @@ function optionsInWords(run) {
     ...Object.entries(weights ?? {}).map(([term, weight]) => weight !== 1 && `${term} × ${weight}`),
   ];
   return words.filter(Boolean).join(" · ");
-}
-
-/** A number, with a bar that grows left or right from zero. `scale` fills one half. */
-function bar(number, scale, format = decimal) {
-  const width = Math.min(50, (50 * Math.abs(number ?? 0)) / scale);
-  const fill = h("i", {
-    class: number < 0 && "negative",
-    style: `left:${number < 0 ? 50 - width : 50}%;width:${width}%`,
-  });
-  return h("span", { class: "bar" }, h("span", {}, format(number)), h("span", { class: "track" }, fill));
-}
-
-/** A CoVer score, with a bar from 0 to 1. */
-function meter(share) {
-  const fill = h("i", { style: `width:${percent(share ?? 0)}` });
-  return h("span", { class: "bar" }, h("span", {}, decimal(share)), h("span", { class: "track meter" }, fill));
 }
 
 function table(titles, rows) {

@@ -27,10 +27,14 @@ function abbreviator(run, nodes) {
       : namesOf(run, node.prefix);
 }
 
-const termScale = (run, nodes) => largest(nodes.flatMap((node) => Object.values(node.terms)));
+const termAxes = (run, nodes, width) =>
+  axesOf(
+    run.terms.map((term) => nodes.map((node) => node.terms[term])),
+    width,
+  );
 
 function stepTable(run, nodes) {
-  const [scale, names] = [termScale(run, nodes), abbreviator(run, nodes)];
+  const [axes, names] = [termAxes(run, nodes, 140), abbreviator(run, nodes)];
   const { verify } = run.options;
   const line = (node) => {
     const title = h(
@@ -43,14 +47,14 @@ function stepTable(run, nodes) {
       ? `CoVer moved it ${node.shift > 0 ? "up" : "down"} ${plural(Math.abs(node.shift), "place")}`
       : null;
     const verified = [
-      h("span", {}, meter(node.coherence)),
+      meter(node.coherence),
       h("span", { class: "shift", role: moved && "img", "aria-label": moved, "data-tip": moved }, shiftOf(node)),
       decimal(node.promise),
     ];
     return row(
       title,
       [
-        ...run.terms.map((term) => bar(node.terms[term], scale)),
+        ...run.terms.map((term, index) => bar(node.terms[term], axes[index])),
         h("b", { class: "total" }, decimal(isScored(run, node) ? node.total : null)),
         ...(verify ? verified : []),
         h("span", { class: "fate" }, fateOf(run, node)),
@@ -72,28 +76,15 @@ function stepTable(run, nodes) {
 }
 
 function stepDrawing(run, nodes, title) {
-  const [scale, names] = [termScale(run, nodes), abbreviator(run, nodes)];
-  const [rowHeight, termWidth, half] = [24, 140, 40];
+  const [axes, names] = [termAxes(run, nodes, 240), abbreviator(run, nodes)];
+  const [rowHeight, numberWidth] = [24, 76];
   const left = 50 + CHARACTER_WIDTH * Math.max(10, ...nodes.map((node) => names(node).length));
-  const right = left + termWidth * run.terms.length;
+  const startOf = (index) => left + numberWidth * (index + 1) + sum(axes.slice(0, index).map((axis) => axis.width));
+  const right = startOf(axes.length) - numberWidth + 24;
   const columns = (y, texts, className) => texts.map((text, index) => label(right + 70 * index, y, text, className));
   const line = (node, place) => {
     const y = rowHeight * (place + 1.5);
-    const bars = run.terms.map((term, index) => {
-      const [number, zero] = [node.terms[term], left + termWidth * index + 50 + half];
-      const width = (half * Math.abs(number ?? 0)) / scale;
-      return [
-        label(zero - half - 4, y, decimal(number), "end"),
-        s("rect", {
-          x: number < 0 ? zero - width : zero,
-          y: y - 5,
-          width,
-          height: 10,
-          class: number < 0 ? "against" : "for",
-        }),
-        s("path", { d: `M${zero} ${y - 9}v18`, class: "axis" }),
-      ];
-    });
+    const bars = run.terms.map((term, index) => barShapes(node.terms[term], axes[index], startOf(index), y));
     const fate = fateOf(run, node) + (node.afterwards ? "; scored afterwards" : "");
     const texts = [decimal(isScored(run, node) ? node.total : null), decimal(node.coherence), shiftOf(node), fate];
     const tip = sentenceOf(run, node.prefix.at(-1));
@@ -105,7 +96,7 @@ function stepDrawing(run, nodes, title) {
     rowHeight * (nodes.length + 1),
     [[label(8, 0, WINNER), "leads to the output"], run.truth && [label(8, 0, TRUE), "true"]],
     label(4, rowHeight / 2, "Order so far", "faint"),
-    run.terms.map((term, index) => label(left + termWidth * index + 8, rowHeight / 2, capitalised(term), "faint")),
+    run.terms.map((term, index) => label(startOf(index) - 6, rowHeight / 2, capitalised(term), "end faint")),
     columns(rowHeight / 2, ["Total", "CoVer", "Moved", "Fate"], "faint"),
     nodes.map(line),
   );
@@ -113,8 +104,8 @@ function stepDrawing(run, nodes, title) {
 
 function stepsView({ run, step, selected }) {
   const all = run.steps[step];
-  const searched = all.filter((node) => !node.unreached);
-  const title = `Step ${step + 1}: ${all.filter((node) => node.kept).length} kept of ${plural(searched.length, "candidate")}`;
+  const [kept, searched] = [(node) => node.kept, (node) => !node.unreached].map((test) => all.filter(test).length);
+  const title = `Step ${step + 1}: ${kept} kept of ${plural(searched, "candidate")}`;
   const body = h("div");
   let shown;
 
@@ -128,7 +119,7 @@ function stepsView({ run, step, selected }) {
     };
     body.replaceChildren(
       stepTable(run, shown),
-      hidden ? smallButton(`Show ${Math.min(hidden, MORE_ROWS)} more of ${hidden}`, more) : "",
+      hidden ? smallButton(`Show ${hidden > MORE_ROWS ? `${MORE_ROWS} of ` : ""}${hidden} more`, more) : "",
     );
   }
 
@@ -148,8 +139,9 @@ function stepsView({ run, step, selected }) {
       `${WINNER} leads to the output. `,
       run.truth && `${TRUE} is true. `,
       run.options.verify &&
-        "The terms add up to the total. CoVer reads the prefixes of highest promise; ▲ and ▼ count the places that it then moved them " +
-          "from the proposer’s ranking. ",
+        "The terms add up to the total. CoVer reads the prefixes of highest promise. ▲ and ▼ count the places that " +
+          "it then moved them from the proposer’s ranking; under the slider, ▲ marks a change of leader. ",
+      run.diagnosis?.step && "✕ marks where the true order left the beam. ",
       all.some((node) => node.afterwards) && "Scores in italics were computed after the search, for the verdict.",
     ),
   );

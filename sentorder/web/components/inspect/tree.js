@@ -19,7 +19,7 @@ function treeColumns(run, isShown) {
 function treeDrawing(run, columns) {
   const pitch = Math.max(64, Math.min(170, Math.floor(780 / run.items.length)));
   const showsTotals = pitch >= 125;
-  const width = showsTotals ? 92 : 44;
+  const width = showsTotals ? 92 : 38;
   const [xOf, yOf] = [(step) => 34 + pitch * step, (place) => 24 + TREE_ROW * (place + 0.5)];
 
   function edge({ node, parentRow }, step, place) {
@@ -48,7 +48,7 @@ function treeDrawing(run, columns) {
         "data-tip": `${sentenceOf(run, item)}\n${namesOf(run, node.prefix)} · ${fate}${total ? ` · total ${total}` : ""}`,
       },
       s("rect", { x, y: y - 10, width, height: 20, rx: 6 }),
-      label(x + 22, y, shortened(nameOf(run, item), 28) + (isTrue(run, node) ? TRUE : ""), "middle strong"),
+      label(x + 19, y, shortened(nameOf(run, item), 28) + (isTrue(run, node) ? TRUE : ""), "middle strong"),
       showsTotals && total && label(x + width - 5, y, total, "end"),
     );
   }

@@ -1,6 +1,7 @@
 // The card above the views: the output and, given the true order, what is to blame.
 
 const SHOWN_JOINS = 3;
+const LEAD_WIDTH = 72;
 const KIND_MEANINGS = {
   right: "",
   "search error": "The models prefer the true order to the output, but the search lost it.",
@@ -17,7 +18,7 @@ function orderStrip(run, title, order, isWrong = () => false) {
         class: `name ${isWrong(item, place) ? "wrong" : ""}`,
         "data-prefix": keyOf(order.slice(0, place + 1)),
         "data-tip": run.items[item],
-        "aria-label": `${title}, place ${place + 1}${isWrong(item, place) ? ", misplaced" : ""}: ${sentenceOf(run, item)}`,
+        "aria-label": `${title}, ${isWrong(item, place) ? "wrong " : ""}place ${place + 1}: ${sentenceOf(run, item)}`,
       },
       nameOf(run, item),
     );
@@ -43,11 +44,11 @@ function termsTable(run) {
   const truth = run.diagnosis.path.at(-1);
   const lines = run.terms.map((term) => [capitalised(term), run.winner.terms[term], truth.terms[term]]);
   if (lines.length > 1) lines.push(["Total", run.winner.total, totalOf(truth)]);
-  const scale = largest(lines.map(([, output, truly]) => output - truly));
+  const [axis] = axesOf([lines.map(([, output, truly]) => output - truly)], LEAD_WIDTH);
   return table(
     ["Term", `${WINNER} Output`, `${TRUE} True`, "Output’s lead"],
     lines.map(([title, output, truly]) =>
-      row(title, [decimal(output), decimal(truly), bar(output - truly, scale, signed)]),
+      row(title, [decimal(output), decimal(truly), bar(output - truly, axis, signed)]),
     ),
   );
 }
@@ -56,7 +57,7 @@ function joinsTable(run) {
   const { joins, gap } = run.diagnosis;
   const shown = joins.filter((join) => totalOf(join) > 0).slice(0, SHOWN_JOINS);
   const rest = -gap - sum(shown.map(totalOf));
-  const scale = largest([rest, ...shown.map(totalOf)]);
+  const [axis] = axesOf([[rest, ...shown.map(totalOf)]], LEAD_WIDTH);
   const joinOf = (before, item) => {
     const tip = [before, item].filter((one) => one != null).map((one) => sentenceOf(run, one));
     return h(
@@ -70,14 +71,14 @@ function joinsTable(run) {
     return row(joinOf(join.after, join.item), [
       joinOf(join.truly_after, join.item),
       mainTerm,
-      bar(totalOf(join), scale, signed),
+      bar(totalOf(join), axis, signed),
     ]);
   };
   return (
     shown.length > 0 &&
     table(
       ["Wrong join", "True join", "Mostly", "Output’s lead"],
-      [...shown.map(line), row("The rest", ["", "", bar(rest, scale, signed)])],
+      [...shown.map(line), row("The rest", ["", "", bar(rest, axis, signed)])],
     )
   );
 }
@@ -86,13 +87,14 @@ function verdictCard(run) {
   const { diagnosis, winner } = run;
   const isMisplaced = (item, place) => diagnosis && item !== diagnosis.truth[place];
   const isWrong = diagnosis && diagnosis.kind !== "right";
-  const figures = [
-    `${percent(run.confidence)} confident`,
-    winner.verified && `CoVer score ${decimal(winner.coherence)}`,
-  ];
+  const figures = [confidenceOf(run), winner.verified && `CoVer score ${decimal(winner.coherence)}`];
   return h(
     "section",
-    { class: `card ${diagnosis ? "diagnosis" : "outcome"}`, "data-kind": diagnosis?.kind, "aria-label": "Verdict" },
+    {
+      class: `card verdict-card ${diagnosis ? "diagnosis" : "outcome"}`,
+      "data-kind": diagnosis?.kind,
+      "aria-label": "Verdict",
+    },
     h(
       "div",
       {},

@@ -1,0 +1,45 @@
+"""Would a wider beam have kept the true order?"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING
+
+from sentorder.inspection.truth import reading_alike
+from sentorder.options import Options
+from sentorder.search import Step
+
+if TYPE_CHECKING:
+    from sentorder.reading import Reading
+
+OnTrying = Callable[[int], object]  # is told the beam's size, at each step
+
+
+@dataclass(frozen=True)
+class BeamTrial:
+    beam_size: int
+    keeps_truth: bool
+
+
+class _Lost(Exception):
+    """The true order has left the beam, so the rest of the search can be spared."""
+
+
+def try_beams(
+    reading: "Reading", options: Options, truth: Sequence[int], sizes: Iterable[int], on_trying: OnTrying | None = None
+) -> Iterator[BeamTrial]:
+    """A search with each size, smallest first, until one keeps `truth` to the end."""
+    for size in sorted(sizes):
+
+        def watch(step: Step, size: int = size) -> None:
+            if on_trying:
+                on_trying(size)
+            if not reading_alike(step.kept, reading.items, truth[: len(step.kept[0].prefix)]):
+                raise _Lost
+
+        try:
+            reading.order(**asdict(replace(options, beam_size=size)), on_step=watch)
+        except _Lost:
+            yield BeamTrial(size, keeps_truth=False)
+        else:
+            yield BeamTrial(size, keeps_truth=True)
+            return
