@@ -51,12 +51,9 @@ def import_(
     if not preview:
         importing.check_usable(found, name, skip_unusable=skip_unusable, remedy="give --skip-unusable")
     with closing(Store(db)) as store:
-        report = importing.preview(store, collection, found)
-        if not preview:
-            if len(settings) > 1:  # first, so that no task is served under the old ones
-                collections.save_collection(store, collections.collection_id_of(store, collection), settings)
-            added = importing.import_tasks(store, collection, found)
-            report |= {"new": added, "repeated": len(found.entries) - added}
+        if len(settings) > 1 and not preview:  # first, so that no task is served under the old ones
+            collections.save_collection(store, collections.collection_id_of(store, collection), settings)
+        report = (importing.preview if preview else importing.import_tasks)(store, collection, found)
     if as_json:
         print(json.dumps(report, ensure_ascii=False))
     else:

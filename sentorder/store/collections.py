@@ -73,6 +73,10 @@ def list_collections(database: Database) -> list[dict[str, Any]]:
         return [settings_of(collection) | {"tasks": tasks} for collection, tasks in rows]
 
 
+def default_settings() -> dict[str, Any]:
+    return {name: column.default.arg for name in _SETTINGS if (column := Collection.__table__.c[name]).default}
+
+
 def settings_of(collection: Collection) -> dict[str, Any]:
     return {name: getattr(collection, name) for name in ("id", *_SETTINGS)}
 

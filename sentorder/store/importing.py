@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from sentorder.errors import InputError
 from sentorder.store.checks import checked_name
+from sentorder.store.collections import collection_id_of
 from sentorder.store.database import Database
 from sentorder.store.tables import Collection, Task
 from sentorder.store.tasks import NewTask, add_tasks, in_order, task_key
@@ -46,9 +47,12 @@ def check_usable(found: Found, name: str, *, skip_unusable: bool, remedy: str) -
         raise InputError(f"{name}, {found.problems[0]}{others} Nothing was imported. {advice}.")
 
 
-def import_tasks(database: Database, collection: str, found: Found) -> int:
-    """All or none. Returns how many were not there before."""
-    return add_tasks(database, collection, map(_new_task, found.entries))
+def import_tasks(database: Database, collection: str, found: Found) -> dict[str, Any]:
+    """All or none. Returns what it did, in the form of a preview."""
+    report = preview(database, collection, found)
+    added = add_tasks(database, collection, map(_new_task, found.entries))
+    counts = {"new": added, "repeated": len(found.entries) - added}  # another import may have come between
+    return report | counts | {"collection_id": collection_id_of(database, collection)}
 
 
 def _new_task(entry: Entry) -> NewTask:

@@ -42,15 +42,17 @@ def disputed_tasks(session: Session, collection_id: int) -> set[int]:
     return {task_id for task_id, given in orders.items() if len(given) > 1}
 
 
-def list_tasks(database: Database, collection_id: int, view: str, search: str = "", page: int = 1) -> dict[str, Any]:
-    """A page that is past the end gives the last one."""
+def list_tasks(
+    database: Database, collection_id: int, view: str, search: str = "", page: int = 1, after: int = 0
+) -> dict[str, Any]:
+    """Those whose id is above `after`. A page that is past the end gives the last one."""
     if view not in _VIEWS:
         raise InputError(f"Unknown view {view[:40]!r}. Choose from: {', '.join(_VIEWS)}.")
     with database.read() as session:
         in_collection = Task.collection_id == find_collection(session, collection_id).id
         matches = session.scalars(select(Task.id).where(in_collection, _VIEWS[view], _has(search)).order_by(Task.id))
         disputed = disputed_tasks(session, collection_id)
-        ids = [task_id for task_id in matches if view != "disputed" or task_id in disputed]
+        ids = [task_id for task_id in matches if task_id > after and (view != "disputed" or task_id in disputed)]
         pages = max(1, -(-len(ids) // PAGE_SIZE))
         page = max(1, min(page, pages))
         shown = Task.id.in_(ids[(page - 1) * PAGE_SIZE : page * PAGE_SIZE])
