@@ -7,6 +7,7 @@ from sentorder.text.files import not_text, sniff_encoding
 
 # What Excel saves as "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)". They differ too little for charset-normalizer.
 _WESTERN = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman", "cp850": "DOS 850"}
+_OTHERS = ["cp932", "gb18030", "cp949", "cp950", "cp874", *(f"cp{page}" for page in range(1250, 1258))]
 _MISREAD = re.compile(
     r"(?<=[a-z.,!?])[À-ÖØ-ÞŠŽŒŸ]|[À-ÖØ-Þ](?=[A-Z][a-z])"  # a capital inside a word
     r"|(?<=[A-Za-z])[‚„ˆ˜‹›ƒ¤¦¨¬¯¸±∞≠≤≥∂∑∏∫√≈∆◊─-▓]|[‘“•†‡‰§¶](?<=[a-z].)(?=[a-z])"  # a symbol inside a word
@@ -49,7 +50,7 @@ def _guess(data: bytes, name: str) -> tuple[str, str]:
             return "".join(line.decode(best if line in foreign else "utf-8") for line in lines), _WESTERN[best]
         from charset_normalizer import from_bytes
 
-        if match := from_bytes(data).best():
+        if match := from_bytes(data, cp_isolation=_OTHERS).best():
             return str(match), match.encoding
     except UnicodeError:
         pass

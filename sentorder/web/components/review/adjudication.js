@@ -51,7 +51,8 @@ function adjudicationPanel(task, place) {
     const earlier = task.annotations.filter((other) => !other.current && other.annotator === answer.annotator);
     const said = (other) => (other.order ? letters(other.order) : other.status.replaceAll("_", " "));
     return [
-      answer.comment && h("p", { class: "comment", dir: "auto" }, h("strong", {}, `${answer.annotator}: `), answer.comment),
+      answer.comment &&
+        h("p", { class: "comment", dir: "auto" }, h("strong", {}, `${answer.annotator}: `), answer.comment),
       earlier.length > 0 && hint(`${answer.annotator} gave before: ${earlier.map(said).join("; ")}`),
     ];
   }
@@ -61,14 +62,24 @@ function adjudicationPanel(task, place) {
     const who = group.map((answer) => answer.annotator).join(", ");
     const moved = order ? outOfStep(order, decision()) : [];
     const row = (item) =>
-      h("li", { class: moved.includes(item) && "moved" }, sentence(item), moved.includes(item) && h("em", {}, "differs"));
+      h(
+        "li",
+        { class: moved.includes(item) && "moved" },
+        sentence(item),
+        moved.includes(item) && h("em", {}, "differs"),
+      );
     const use = button("Use", () => arrange(order, `The decision is now the order of ${who}.`));
     use.ariaLabel = `Use the order of ${who}`;
     const about = order && [letters(order), String(order) === String(task.suggestion) && ", as the model suggested"];
     return h(
       "section",
       { class: "answer", "aria-label": who },
-      h("div", { class: "heading" }, h("h2", {}, who), order && (moved.length ? use : h("span", { class: "tag" }, "Same as the decision"))),
+      h(
+        "div",
+        { class: "heading" },
+        h("h2", {}, who),
+        order && (moved.length ? use : h("span", { class: "tag" }, "Same as the decision")),
+      ),
       hint(about || (status === "skipped" ? "Skipped" : "No single right order")),
       order && h("ol", { class: "order" }, order.map(row)),
       group.flatMap(remarks),
@@ -112,7 +123,15 @@ function adjudicationPanel(task, place) {
       "div",
       { class: "comparison" },
       answers,
-      h("section", { class: "verdict" }, h("div", { class: "heading" }, h("h2", {}, "Decision")), source, list, help, decisionForm(task, place, decision)),
+      h(
+        "section",
+        { class: "verdict" },
+        h("div", { class: "heading" }, h("h2", {}, "Decision")),
+        source,
+        list,
+        help,
+        decisionForm(task, place, decision),
+      ),
     ),
     taskRemoval(task),
   );
@@ -120,15 +139,27 @@ function adjudicationPanel(task, place) {
 
 function decisionForm(task, place, decision) {
   const comment = h("input", { type: "text", maxlength: 2000, value: task.adjudication?.comment });
-  const name = h("input", { type: "text", maxlength: 100, placeholder: "admin", value: localStorage.getItem(NAME_KEY) });
+  const name = h("input", {
+    type: "text",
+    maxlength: 100,
+    placeholder: "admin",
+    value: localStorage.getItem(NAME_KEY),
+  });
   const gold = checkbox(Boolean(task.gold));
 
   async function save(order) {
-    const body = { order, comment: comment.value, gold: gold.checked && order !== null, adjudicator: name.value.trim() };
+    const body = {
+      order,
+      comment: comment.value,
+      gold: gold.checked && order !== null,
+      adjudicator: name.value.trim(),
+    };
     await call("PUT", `tasks/${task.id}/adjudication`, body);
     localStorage.setItem(NAME_KEY, body.adjudicator);
     const message = `Saved the decision on task ${task.id}.`;
-    await (place.view === "disputed" ? openNextDispute(task.collection_id, task.id, message) : go({ task: null }, message));
+    await (place.view === "disputed"
+      ? openNextDispute(task.collection_id, task.id, message)
+      : go({ task: null }, message));
   }
 
   async function withdraw() {
@@ -142,7 +173,8 @@ function decisionForm(task, place, decision) {
     actions(
       button("Save this order", () => save(decision()), "primary"),
       button("No single right order", () => save(null)),
-      (task.adjudication || task.gold) && button(task.adjudication ? "Withdraw the decision" : "Remove the gold order", withdraw),
+      (task.adjudication || task.gold) &&
+        button(task.adjudication ? "Withdraw the decision" : "Remove the gold order", withdraw),
     ),
   ];
 }

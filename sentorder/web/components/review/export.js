@@ -4,7 +4,11 @@ const EXPORTS = [
   ["jsonl", "JSON Lines", "A row an annotation."],
   ["csv", "CSV", "The same rows, with lists as JSON."],
   ["xlsx", "Excel", "The same rows, and a sheet of the settled orders."],
-  ["corpus", "Training corpus", "Each answered passage once, in its settled order: adjudicated, or gold, or the commonest answer."],
+  [
+    "corpus",
+    "Training corpus",
+    "Each answered passage once, in its settled order: adjudicated, or gold, or the commonest answer.",
+  ],
 ];
 
 function exportPanel({ report: { collection, annotators } }) {
@@ -20,7 +24,8 @@ function exportPanel({ report: { collection, annotators } }) {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   }
 
-  const offer = ([format, label, about]) => h("div", { class: "offer" }, actions(button(label, () => download(format))), hint(about));
+  const offer = ([format, label, about]) =>
+    h("div", { class: "offer" }, actions(button(label, () => download(format))), hint(about));
   return card(
     "Export",
     !annotators.length && h("p", { class: "note" }, "This collection has no annotations yet."),

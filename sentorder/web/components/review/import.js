@@ -1,6 +1,10 @@
 // Choosing a file, seeing what it holds, and importing it.
 
-const PASSAGES = [["auto", "Detect"], ["lines", "One a line"], ["blocks", "Between empty lines"]];
+const PASSAGES = [
+  ["auto", "Detect"],
+  ["lines", "One a line"],
+  ["blocks", "Between empty lines"],
+];
 const ENCODINGS = [
   ["", "Detect"],
   ["utf-8", "UTF-8"],
@@ -15,7 +19,10 @@ const ENCODINGS = [
 ];
 const LAYOUTS = [
   ["Text, Word", "A paragraph is a passage. So is a list, or a sentence a line, up to an empty line."],
-  ["CSV, TSV, Excel", "A column “text”; or “sentence 1”, “sentence 2” and so on; or a sentence a row, under “id” and “sentence”. A column “gold” with yes marks rows that are in their right order."],
+  [
+    "CSV, TSV, Excel",
+    "A column “text”; or “sentence 1”, “sentence 2” and so on; or a sentence a row, under “id” and “sentence”. A column “gold” with yes marks rows that are in their right order.",
+  ],
   ["JSON Lines", '{"id": "a1", "sentences": ["First.", "Second."]}'],
 ];
 
@@ -30,7 +37,12 @@ function importPanel({ report }) {
   const encoding = select(ENCODINGS, "", showPreview);
   const passagesField = field("Passages", passages);
   const columnsField = h("fieldset", { class: "actions", hidden: true });
-  const choices = h("div", { hidden: true }, h("div", { class: "fields" }, field("Encoding", encoding), passagesField), columnsField);
+  const choices = h(
+    "div",
+    { hidden: true },
+    h("div", { class: "fields" }, field("Encoding", encoding), passagesField),
+    columnsField,
+  );
   const result = h("div", { class: "preview", "aria-live": "polite" });
   let file, columns, typing;
   let latest = 0;
@@ -48,8 +60,15 @@ function importPanel({ report }) {
   }
 
   function upload(options) {
-    if (file.size > limits.upload) throw new Error(`${file.name} is larger than the limit of ${megabytes(limits.upload)}. Split it.`);
-    const asked = { name: file.name, gold: gold.checked, column: columns, passages: passages.value, encoding: encoding.value };
+    if (file.size > limits.upload)
+      throw new Error(`${file.name} is larger than the limit of ${megabytes(limits.upload)}. Split it.`);
+    const asked = {
+      name: file.name,
+      gold: gold.checked,
+      column: columns,
+      passages: passages.value,
+      encoding: encoding.value,
+    };
     return call("POST", `import?${query({ collection: target.value || " ", ...asked, ...options })}`, file);
   }
 
@@ -61,7 +80,10 @@ function importPanel({ report }) {
       if (!preview || turn !== latest) return;
       passagesField.hidden = !preview.is_prose;
       if (!columns.length) offerColumns(preview.columns);
-      fill(result, drawPreview(preview, () => commit(preview)));
+      fill(
+        result,
+        drawPreview(preview, () => commit(preview)),
+      );
     } catch (error) {
       if (turn === latest) fill(result, problem(error.message));
     }
@@ -73,13 +95,20 @@ function importPanel({ report }) {
       columns = boxes.filter(([, box]) => box.checked).map(([name]) => name);
       showPreview();
     }
-    fill(columnsField, h("legend", {}, "Columns that hold the sentences"), boxes.map(([name, box]) => field(name, box)));
+    fill(
+      columnsField,
+      h("legend", {}, "Columns that hold the sentences"),
+      boxes.map(([name, box]) => field(name, box)),
+    );
     columnsField.hidden = !boxes.length;
   }
 
   async function commit(preview) {
     const done = await upload({ skip_unusable: preview.unusable > 0 });
-    await go({ collection: done.collection_id, tab: "progress" }, `Imported ${counted(done.new, "task")} from ${file.name}.`);
+    await go(
+      { collection: done.collection_id, tab: "progress" },
+      `Imported ${counted(done.new, "task")} from ${file.name}.`,
+    );
   }
 
   const zone = h(
@@ -97,13 +126,21 @@ function importPanel({ report }) {
     choose(picker.files[0]);
   }
 
-  const layouts = h("dl", {}, LAYOUTS.flatMap(([kind, layout]) => [h("dt", {}, kind), h("dd", {}, layout)]));
+  const layouts = h(
+    "dl",
+    {},
+    LAYOUTS.flatMap(([kind, layout]) => [h("dt", {}, kind), h("dd", {}, layout)]),
+  );
   return card(
     report ? "Import passages" : "Import the passages that you want put in order",
     zone,
     h("details", {}, h("summary", { class: "hint" }, "How to lay a file out"), layouts),
     h("div", { class: "fields" }, field("Into the collection", target, "A new name makes a new collection.")),
-    field("These are gold tasks", gold, "Each passage stands in its right order. They are shuffled and mixed in, to check annotators."),
+    field(
+      "These are gold tasks",
+      gold,
+      "Each passage stands in its right order. They are shuffled and mixed in, to check annotators.",
+    ),
     choices,
     result,
   );
@@ -122,7 +159,11 @@ function drawPreview(preview, commit) {
       "section",
       { class: "passage" },
       hint(id && `${id}: `, counted(items.length, "sentence"), gold && ", gold"),
-      h("ol", {}, items.map((item) => h("li", { dir: "auto" }, item))),
+      h(
+        "ol",
+        {},
+        items.map((item) => h("li", { dir: "auto" }, item)),
+      ),
     );
   const label = `Import ${counted(preview.new, "task")}${preview.unusable ? `, leaving out ${number(preview.unusable)}` : ""}`;
   return [

@@ -33,10 +33,15 @@ async function draw(message = "") {
   try {
     listing = await call("GET", "collections");
     const { collections } = listing;
-    const chosen = collections.find(({ id }) => id === Number(place.collection)) ?? collections.findLast((c) => !c.paused) ?? collections[0];
+    const chosen =
+      collections.find(({ id }) => id === Number(place.collection)) ??
+      collections.findLast((c) => !c.paused) ??
+      collections[0];
     const report = chosen && place.tab !== "new" && (await call("GET", `collections/${chosen.id}`));
     const tab = report ? (place.tab in TABS ? place.tab : "progress") : place.tab === "new" ? "settings" : "import";
-    const content = await (async () => TABS[tab][1]({ report: report || null, place }))().catch((error) => problem(error.message));
+    const content = await (async () => TABS[tab][1]({ report: report || null, place }))().catch((error) =>
+      problem(error.message),
+    );
     if (turn !== drawings) return;
     if (report) history.replaceState(null, "", `#${query({ ...place, collection: chosen.id })}`);
     keepingFocus(() => {
@@ -72,7 +77,8 @@ function drawHeader(current) {
 
 function tabLink(name, label, current, { collection, disputed }) {
   const href = `#${query({ collection: collection.id, tab: name })}`;
-  const badge = name === "tasks" && disputed > 0 && h("span", { class: "tag disputed" }, `${number(disputed)} disputed`);
+  const badge =
+    name === "tasks" && disputed > 0 && h("span", { class: "tag disputed" }, `${number(disputed)} disputed`);
   return h("a", { href, id: `tab-${name}`, "aria-current": name === current && "page" }, label, badge);
 }
 

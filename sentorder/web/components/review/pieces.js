@@ -27,7 +27,11 @@ async function call(method, path, body) {
 const number = (value) => value.toLocaleString("en");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (share) => `${share > 0.99 && share < 1 ? 99 : Math.round(share * 100)}%`;
-const decimal = (value) => value.toFixed(2).replace(/^-(?=0\.00)/, "").replace("-", "−");
+const decimal = (value) =>
+  value
+    .toFixed(2)
+    .replace(/^-(?=0\.00)/, "")
+    .replace("-", "−");
 const hint = (...text) => h("p", { class: "hint" }, ...text);
 const problem = (message) => h("p", { class: "problem", role: "alert" }, message);
 const card = (title, ...content) => h("section", { class: "card" }, title && h("h2", {}, title), ...content);
@@ -93,12 +97,30 @@ const checkbox = (checked, onchange = null) => h("input", { type: "checkbox", ch
 
 /** `options` are pairs of a value and its label. */
 const select = (options, chosen, onchange = null) =>
-  h("select", { onchange }, options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)));
+  h(
+    "select",
+    { onchange },
+    options.map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
+  );
 
 /** The first cell of a row is its heading. */
 function table(label, headings, rows) {
-  const row = ([first, ...rest]) => h("tr", {}, h("th", { scope: "row" }, first), rest.map((cell) => h("td", {}, cell)));
-  const head = h("thead", {}, h("tr", {}, headings.map((heading) => h("th", { scope: "col" }, heading))));
+  const row = ([first, ...rest]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, first),
+      rest.map((cell) => h("td", {}, cell)),
+    );
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      headings.map((heading) => h("th", { scope: "col" }, heading)),
+    ),
+  );
   const body = h("table", {}, head, h("tbody", {}, rows.map(row)));
   return h("div", { class: "scroller", role: "region", "aria-label": label, tabindex: 0 }, body);
 }

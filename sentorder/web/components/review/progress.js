@@ -4,7 +4,8 @@ function progressPanel({ report }) {
   return [overallProgress(report), annotatorTable(report), agreementCard(report)];
 }
 
-const figure = (value, label) => h("div", { class: "figure" }, h("strong", {}, value), h("span", { class: "hint" }, label));
+const figure = (value, label) =>
+  h("div", { class: "figure" }, h("strong", {}, value), h("span", { class: "hint" }, label));
 
 function overallProgress({ collection, done, open, begun, gold, disputed }) {
   const total = done + open;
@@ -12,7 +13,12 @@ function overallProgress({ collection, done, open, begun, gold, disputed }) {
   const people = collection.overlap === 1 ? "one person has" : `${collection.overlap} people have`;
   return card(
     `${number(done)} of ${counted(total, "task")} done`,
-    h("div", { class: "bar", "aria-hidden": "true" }, h("span", { style: share(done) }), h("span", { style: share(begun) })),
+    h(
+      "div",
+      { class: "bar", "aria-hidden": "true" },
+      h("span", { style: share(done) }),
+      h("span", { style: share(begun) }),
+    ),
     h(
       "div",
       { class: "figures" },
@@ -34,7 +40,10 @@ function overallProgress({ collection, done, open, begun, gold, disputed }) {
 
 function annotatorTable({ annotators }) {
   if (!annotators.length)
-    return card("Annotators", hint("No one has begun. Annotators work on the ", h("a", { href: "/annotate" }, "Annotate page"), "."));
+    return card(
+      "Annotators",
+      hint("No one has begun. Annotators work on the ", h("a", { href: "/annotate" }, "Annotate page"), "."),
+    );
   const columns = {
     Name: (person) => person.name,
     Answered: (person) => number(person.answered),
@@ -44,7 +53,8 @@ function annotatorTable({ annotators }) {
     Skipped: (person) => number(person.skipped),
     "Median time": (person) => duration(person.median_seconds),
     "Total time": (person) => duration(person.seconds),
-    "Gold right": ({ gold_right: right, gold_answered: all }) => (all ? `${right} of ${all} (${percent(right / all)})` : "–"),
+    "Gold right": ({ gold_right: right, gold_answered: all }) =>
+      all ? `${right} of ${all} (${percent(right / all)})` : "–",
     "Gold τ": (person) => (person.gold_tau === null ? "–" : decimal(person.gold_tau)),
   };
   const rows = annotators.map((person) => Object.values(columns).map((cell) => cell(person)));
@@ -78,7 +88,8 @@ function agreementCard({ agreement, collection }) {
     table("Agreement by pair", ["Pair", "Shared tasks", "τ", "Same order"], rows),
     hint(
       "Each is a mean over tasks, and 1 is full agreement.",
-      !collection.blind && " Annotators start from the same suggestion, which can raise agreement; blind mode hides it.",
+      !collection.blind &&
+        " Annotators start from the same suggestion, which can raise agreement; blind mode hides it.",
     ),
   );
 }

@@ -1,6 +1,10 @@
 // A collection's settings, and deleting what it holds.
 
-const QUEUES = [["least_confident", "Least confident first"], ["in_order", "In the order of import"], ["random", "At random"]];
+const QUEUES = [
+  ["least_confident", "Least confident first"],
+  ["in_order", "In the order of import"],
+  ["random", "At random"],
+];
 
 const unsaved = new Map(); // by collection, so that a look at another tab loses no typing
 
@@ -17,14 +21,18 @@ function settingsPanel({ report }) {
     blind: checkbox(values.blind),
     paused: checkbox(values.paused),
   };
-  const valueOf = (control) => ({ checkbox: control.checked, number: control.valueAsNumber })[control.type] ?? control.value;
+  const valueOf = (control) =>
+    ({ checkbox: control.checked, number: control.valueAsNumber })[control.type] ?? control.value;
   const entered = () => Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, valueOf(control)]));
   const status = hint(unsaved.has(id) && "Not saved yet.");
 
   async function save() {
     const saved = await (id ? call("PATCH", `collections/${id}`, entered()) : call("POST", "collections", entered()));
     unsaved.delete(id);
-    await go({ collection: saved.id, tab: id ? "settings" : "import" }, id ? "Saved the settings." : `Made “${saved.name}”.`);
+    await go(
+      { collection: saved.id, tab: id ? "settings" : "import" },
+      id ? "Saved the settings." : `Made “${saved.name}”.`,
+    );
   }
 
   const form = card(
@@ -51,10 +59,14 @@ function settingsPanel({ report }) {
 
 function collectionRemoval({ collection, annotators, done, open, gold }) {
   const ofPerson = ({ name, answered, skipped }) =>
-    deleteButton(`Delete the work of ${name}`, `Delete what ${name} said of ${counted(answered + skipped, "task")}?`, async () => {
-      await call("DELETE", `collections/${collection.id}/annotations?${query({ annotator: name })}`);
-      await go({}, `Deleted the work of ${name}.`);
-    });
+    deleteButton(
+      `Delete the work of ${name}`,
+      `Delete what ${name} said of ${counted(answered + skipped, "task")}?`,
+      async () => {
+        await call("DELETE", `collections/${collection.id}/annotations?${query({ annotator: name })}`);
+        await go({}, `Deleted the work of ${name}.`);
+      },
+    );
   const question = `Delete “${collection.name}”, its ${counted(done + open + gold, "task")} and all their answers?`;
   const ofCollection = deleteButton("Delete the collection", question, async () => {
     await call("DELETE", `collections/${collection.id}`);

@@ -19,7 +19,12 @@ async function tasksPanel({ report, place }) {
     const onclick = () => go({ view: name, page: null });
     return h("button", { class: "small", id: `view-${name}`, "aria-pressed": String(name === view), onclick }, label);
   });
-  const search = h("input", { type: "search", id: "task-search", "aria-label": "Search", placeholder: "Words or an id" });
+  const search = h("input", {
+    type: "search",
+    id: "task-search",
+    "aria-label": "Search",
+    placeholder: "Words or an id",
+  });
   search.value = place.search ?? "";
   function onsubmit(event) {
     event.preventDefault();
@@ -42,8 +47,13 @@ async function tasksPanel({ report, place }) {
       h("div", { class: "actions", role: "group", "aria-label": "Which tasks" }, views),
       h("form", { role: "search", onsubmit }, search, h("button", { class: "small" }, "Search")),
     ),
-    h("ul", { class: "tasks" }, tasks.map((task) => h("li", {}, row(task)))),
-    !total && h("p", { class: "hint empty" }, place.search ? "No task in this view matches the search." : VIEWS[view][1]),
+    h(
+      "ul",
+      { class: "tasks" },
+      tasks.map((task) => h("li", {}, row(task))),
+    ),
+    !total &&
+      h("p", { class: "hint empty" }, place.search ? "No task in this view matches the search." : VIEWS[view][1]),
     total > 0 &&
       actions(
         hint(counted(total, "task"), pages > 1 && `, page ${page} of ${number(pages)}`),
