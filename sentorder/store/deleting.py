@@ -41,8 +41,4 @@ def delete_answers(database: Database, collection_id: int, annotator: str, task_
 def _erasing(database: Database) -> Iterator[Session]:
     with database.write() as session:
         yield session
-    if database.is_sqlite:  # its log still holds the text
-        with database.engine.connect() as connection:
-            connection.detach()  # it is not to go back to the pool with so little patience
-            connection.exec_driver_sql("PRAGMA busy_timeout=1000")  # writers wait while this waits for readers
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    database.scrub()

@@ -24,14 +24,14 @@ def decode_file(data: bytes, name: str, encoding: str | None = None) -> tuple[st
     sniffed = sniff_encoding(data[:4096], name)
     try:
         text = data.decode(encoding or sniffed)
-    except LookupError:
-        raise InputError(f"Unknown encoding {encoding!r}. Give a name such as utf-8, cp1252 or shift_jis.") from None
     except UnicodeError:
         if encoding:
             raise InputError(f"{name} is not in the encoding {encoding}. Choose another, or none.") from None
         if not sniffed.startswith("utf-8") or b"\0" in data:
             raise not_text(name) from None
         text, guess = _guess(data, name)
+    except (LookupError, ValueError):
+        raise InputError(f"Unknown encoding {encoding!r}. Give a name such as utf-8, cp1252 or shift_jis.") from None
     is_binary = text.rstrip("\0").count("\0") > len(text) / 20
     text = _DEBRIS.sub("", text)
     if is_binary or _CONTROL_CHARACTER.search(text):

@@ -10,4 +10,4 @@ _SCRIPTS = ["pieces", "progress", "tasks", "adjudication", "import", "export", "
 
 
 def build(services: Services) -> None:
-    component("review", ["sortable", *(f"review/{name}" for name in _SCRIPTS)])
+    component("review", ["requests", "sortable", *(f"review/{name}" for name in _SCRIPTS)])

@@ -1,6 +1,6 @@
 // One task: the orders that people gave, side by side, and the decision between them.
 
-const NAME_KEY = "sentorder.adjudicator";
+const NAME_KEY = "sentorder-annotator"; // the name given on the Annotate page
 
 /** Which of `order`'s items are out of step with `other`: the fewest that one would have to move. */
 function outOfStep(order, other) {
@@ -155,7 +155,7 @@ function decisionForm(task, place, decision) {
       adjudicator: name.value.trim(),
     };
     await call("PUT", `tasks/${task.id}/adjudication`, body);
-    localStorage.setItem(NAME_KEY, body.adjudicator);
+    if (body.adjudicator) localStorage.setItem(NAME_KEY, body.adjudicator);
     const message = `Saved the decision on task ${task.id}.`;
     await (place.view === "disputed"
       ? openNextDispute(task.collection_id, task.id, message)

@@ -17,7 +17,7 @@ function exportPanel({ report: { collection, annotators } }) {
 
   async function download(format) {
     const asked = query({ format, collection: !everything.checked && collection.id, history: history.checked });
-    const response = await send("GET", `export?${asked}`);
+    const response = await ask(`review/export?${asked}`);
     const ending = response.headers.get("Content-Disposition").match(/\.[\w.]+/)[0];
     const href = URL.createObjectURL(await response.blob());
     h("a", { href, download: (everything.checked ? "sentorder" : collection.name) + ending }).click();

@@ -31,6 +31,7 @@ const megabytes = (bytes) => `${bytes / 1e6} MB`;
 function importPanel({ report }) {
   const { limits } = listing;
   const picker = h("input", { type: "file", onchange: () => choose(picker.files[0]) });
+  picker.addEventListener("click", () => (picker.value = "")); // or choosing the same file, mended, would do nothing
   const target = h("input", { type: "text", maxlength: 100, value: report?.collection.name ?? "Tasks" });
   const gold = checkbox(false, showPreview);
   const passages = select(PASSAGES, "auto", showPreview);
@@ -59,9 +60,13 @@ function importPanel({ report }) {
     showPreview();
   }
 
-  function upload(options) {
+  async function upload(options) {
     if (file.size > limits.upload)
       throw new Error(`${file.name} is larger than the limit of ${megabytes(limits.upload)}. Split it.`);
+    // A browser will not read a file that has been edited since it was chosen.
+    const content = await file.arrayBuffer().catch(() => {
+      throw new Error(`${file.name} has changed or cannot be read. Choose it again.`);
+    });
     const asked = {
       name: file.name,
       gold: gold.checked,
@@ -69,7 +74,7 @@ function importPanel({ report }) {
       passages: passages.value,
       encoding: encoding.value,
     };
-    return call("POST", `import?${query({ collection: target.value || " ", ...asked, ...options })}`, file);
+    return call("POST", `import?${query({ collection: target.value || " ", ...asked, ...options })}`, new Blob([content]));
   }
 
   async function showPreview() {

@@ -5,22 +5,10 @@ const query = (values) =>
     Object.entries(values).flatMap(([name, value]) => [value].flat().flatMap((one) => (one ? [[name, one]] : []))),
   );
 
-/** A route's response. A failure throws an Error whose message is for the reader. */
-async function send(method, path, body) {
-  const isFile = body instanceof Blob;
-  const request = { method, cache: "no-store", body: isFile ? body : JSON.stringify(body) };
-  if (body) request.headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
-  const response = await fetch(`/api/review/${path}`, request).catch(() => {
-    const hint = isFile ? " If the file has changed since you chose it, choose it again." : "";
-    throw new Error(`The app did not answer. Is it still running?${hint}`);
-  });
-  if (response.ok) return response;
-  const { detail } = await response.json().catch(() => ({}));
-  throw new Error(typeof detail === "string" ? detail : `The app answered with error ${response.status}.`);
-}
-
+/** A review route's JSON. A failure throws an Error whose message is for the reader. */
 async function call(method, path, body) {
-  const response = await send(method, path, body);
+  const asFile = body instanceof Blob && { headers: { "Content-Type": "application/octet-stream" } };
+  const response = await ask(`review/${path}`, body, { method, cache: "no-store", ...asFile });
   return response.status === 204 ? null : response.json();
 }
 
@@ -64,7 +52,7 @@ const actions = (...buttons) => h("div", { class: "actions" }, ...buttons);
 
 /** A button that asks before it runs `action`. */
 function deleteButton(label, question, action) {
-  const ask = () =>
+  const isConfirmed = () =>
     new Promise((resolve) => {
       const onclose = () => {
         dialog.remove();
@@ -78,7 +66,7 @@ function deleteButton(label, question, action) {
       const dialog = root.appendChild(h("dialog", { "aria-label": question, onclose }, form));
       dialog.showModal();
     });
-  return button(label, async () => (await ask()) && action(), "small danger");
+  return button(label, async () => (await isConfirmed()) && action(), "small danger");
 }
 
 let fieldCount = 0;
