@@ -152,7 +152,7 @@ def test_routes_refuse_bad_input_and_annotators(store, serve):
         accounts = Accounts(store)
         for role, status in [("annotator", 403), ("admin", 204)]:
             accounts.add(role, role, "a long password")
-            client.headers["Authorization"] = f"Bearer {accounts.issue_token(role)}"
+            client.headers["Authorization"] = f"Bearer {accounts.new_token(role)}"
             body = {"order": None, "adjudicator": "someone else"}
             assert client.put("api/review/tasks/1/adjudication", json=body).status_code == status
         assert task_details(store, 1)["adjudication"]["adjudicator"] == "admin"
