@@ -129,7 +129,9 @@ def test_routes_refuse_bad_input_and_annotators(store, serve):
     with serve(store.name).client() as client:
 
         def upload(content, headers=FILE, **options):
-            return client.post("api/review/import", content=content, headers=headers, params={"collection": "a"} | options)
+            return client.post(
+                "api/review/import", content=content, headers=headers, params={"collection": "a"} | options
+            )
 
         too_much = b" " * (MAX_UPLOAD_BYTES + 1)
         for status, response in [

@@ -18,7 +18,8 @@ from sentorder.store.task_lists import disputed_tasks
 from sentorder.store.tasks import answer_count, in_order
 
 
-def progress(database: Database, collection_id: int) -> dict[str, Any]:
+def progress(database: Database, collection_id: int, *, brief: bool = False) -> dict[str, Any]:
+    """`brief` leaves out the annotators and their agreement, which take a pass over every annotation."""
     with database.read() as session:
         collection = find_collection(session, collection_id)
         counts = session.execute(
@@ -28,17 +29,18 @@ def progress(database: Database, collection_id: int) -> dict[str, Any]:
         begun = (
             select(func.count(Task.id)).filter_by(collection_id=collection_id, state="open").where(answer_count() > 0)
         )
-        agreed = agreement(_shared_orders(session, collection_id))
-        return {
+        report = {
             "collection": settings_of(collection),
             "done": states["done"],
             "open": states["open"],
             "gold": states["gold"],
             "begun": session.scalar(begun),
             "disputed": len(disputed_tasks(session, collection_id)),
-            "annotators": _annotators(session, collection_id),
-            "agreement": agreed and asdict(agreed),
         }
+        if brief:
+            return report
+        agreed = agreement(_shared_orders(session, collection_id))
+        return report | {"annotators": _annotators(session, collection_id), "agreement": agreed and asdict(agreed)}
 
 
 def _shared_orders(session: Session, collection_id: int) -> list[dict[str, Order]]:

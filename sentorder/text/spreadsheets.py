@@ -16,6 +16,7 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CELL_CHARACTERS = 32_767
 _CUT = "… [cut here: a cell holds no more]"
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 _WIDE_COLUMNS = ("items", "sentences", "comment")
 
 
@@ -61,7 +62,7 @@ def write_xlsx(stream: IO[bytes], sheets: Mapping[str, tuple[Sequence[str], Rows
 
 
 def _flat(value: object) -> object:
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list) else value
+    return _as_json(value) if isinstance(value, list) else value
 
 
 def _typed_cell(sheet: Any, value: object) -> object:

@@ -32,9 +32,13 @@ class Sheet:
         return f"{self.name}, {self.unit} {row.number}".removeprefix(", ")
 
 
-def row_of(number: int, values: Iterable[str]) -> Row:
-    if number > MAX_ROWS:
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
         raise InputError(f"The file has more than {MAX_ROWS:,} rows or lines. Split it.")
+
+
+def row_of(number: int, values: Iterable[str]) -> Row:
+    check_rows(number)
     cells = [value.strip() for value in values]
     while cells and not cells[-1]:
         cells.pop()

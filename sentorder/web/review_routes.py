@@ -66,8 +66,8 @@ def routes(services: Services) -> APIRouter:
         return collections.save_collection(store, None, body)
 
     @router.get("/collections/{collection}")
-    def collection_progress(collection: int) -> dict[str, Any]:
-        return progress(store, collection)
+    def collection_progress(collection: int, brief: bool = False) -> dict[str, Any]:
+        return progress(store, collection, brief=brief)
 
     @router.patch("/collections/{collection}")
     def change_collection(collection: int, body: Body) -> dict[str, Any]:

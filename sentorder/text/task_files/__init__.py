@@ -7,7 +7,7 @@ from sentorder.errors import InputError
 from sentorder.text.encodings import decode_file
 from sentorder.text.office import PARAGRAPH, read_office
 from sentorder.text.packed import gunzip
-from sentorder.text.tables import NO_SEPARATOR, Sheet, best_separator, read_delimited, row_of
+from sentorder.text.tables import NO_SEPARATOR, Sheet, best_separator, check_rows, read_delimited, row_of
 from sentorder.text.task_files.columns import named_header, table_merit
 from sentorder.text.task_files.found import Choices, Entry, Found
 from sentorder.text.task_files.prose import add_prose
@@ -49,6 +49,7 @@ def _add_text(found: Found, data: bytes, name: str) -> None:
     if suffix in (".jsonl", ".ndjson", ".json") or looks_like_json(text):
         add_records(found, text, name)
         return
+    check_rows(text.count("\n") or text.count("\r"))
     separator = best_separator(text, table_merit)
     lines = re.split(r"\r*\n|[\r\f]", text)
     if suffix in (".csv", ".tsv", ".tab") or _is_table(lines[:100], separator):

@@ -11,7 +11,7 @@ const EXPORTS = [
   ],
 ];
 
-function exportPanel({ report: { collection, annotators } }) {
+function exportPanel({ report: { collection, done, begun, gold } }) {
   const everything = checkbox(false);
   const history = checkbox(false);
 
@@ -28,7 +28,7 @@ function exportPanel({ report: { collection, annotators } }) {
     h("div", { class: "offer" }, actions(button(label, () => download(format))), hint(about));
   return card(
     "Export",
-    !annotators.length && h("p", { class: "note" }, "This collection has no annotations yet."),
+    !done && !begun && !gold && h("p", { class: "note" }, "No task of this collection has been answered yet."),
     field("All collections", everything),
     field("Include answers that were edited later", history),
     h("div", { class: "offers" }, EXPORTS.map(offer)),

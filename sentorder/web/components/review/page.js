@@ -37,7 +37,8 @@ async function draw(message = "") {
       collections.find(({ id }) => id === Number(place.collection)) ??
       collections.findLast((c) => !c.paused) ??
       collections[0];
-    const report = chosen && place.tab !== "new" && (await call("GET", `collections/${chosen.id}`));
+    const brief = ["tasks", "import", "export"].includes(place.tab);
+    const report = chosen && place.tab !== "new" && (await call("GET", `collections/${chosen.id}?brief=${brief}`));
     const tab = report ? (place.tab in TABS ? place.tab : "progress") : place.tab === "new" ? "settings" : "import";
     const content = await (async () => TABS[tab][1]({ report: report || null, place }))().catch((error) =>
       problem(error.message),
