@@ -155,7 +155,7 @@ def test_gradios_own_routes_are_checked_or_closed(team):
     assert team.admin.post(join, json=event | {"data": [{"path": f"{team.url}favicon.ico"}]}).status_code == 403
     for path in ("monitoring", "gradio_api/openapi.json", "gradio_api/call/order", f"gradio_api/file={team.url}"):
         assert team.admin.get(path).status_code == 404
-    assert team.admin.get(f"gradio_api/file={team.store.name}").status_code in (403, 404)
+    assert team.admin.get(f"gradio_api/file={team.store.name}").status_code == 404
     assert team.admin.get("api/tasks/next").status_code == 405
     upload = team.annotator.build_request("POST", "gradio_api/upload", files=[("files", b"a" * 2**20)] * 6)
     assert team.annotator.send(upload).status_code == 413

@@ -1,5 +1,7 @@
 """/annotate in Chromium. The suggestions are the tests' own, so no model is needed."""
 
+from pathlib import Path
+
 import pytest
 from browsing import PHONE, centre
 from databases import numbered_tasks, rows
@@ -10,7 +12,7 @@ from sentorder.store import NewTask, Store
 from sentorder.store.accounts import Accounts
 from sentorder.store.collections import save_collection
 from sentorder.store.suggestions import keep_suggestion
-from sentorder.store.tables import Annotation, Lease
+from sentorder.store.tables import Annotation, Lease, Task
 
 HOLD_SUGGESTIONS = """() => {
   const send = fetch;
@@ -201,3 +203,19 @@ def test_a_late_suggestion_is_shown_unless_work_has_begun(store, serve, open_pag
     page.evaluate("held.splice(0).forEach((release) => release())")
     desk.shows("The model has no suggestion.")
     expect(desk.button("Save")).to_be_enabled()
+
+
+def test_save_correction_stores_nothing_until_pressed_and_can_be_deleted(store, serve, open_page):
+    desk = Desk(page := open_page(serve(store.name).url + "login"))  # a bare page, to put the control on
+    folder = Path(__file__).parents[1] / "sentorder" / "web" / "components"
+    for name in ("dom", "requests", "annotate/client", "annotate/save_correction"):
+        page.add_script_tag(path=folder / f"{name}.js")
+    result = {"items": GARDEN[::-1], "order": [1, 2, 0]}
+    page.evaluate("result => document.body.append(saveCorrection(result, () => [2, 1, 0]))", result)
+    assert rows(store, Task) == []
+    desk.button("Save correction").dblclick()
+    desk.shows("Saved 3 2 1")
+    assert answers(store) == [(1, "corrected", [2, 1, 0], "")]
+    desk.button("Delete it").click()
+    desk.shows("Deleted.")
+    assert rows(store, Task) == []

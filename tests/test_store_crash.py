@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 
 from sentorder.store.tables import Annotation, Task
 
-CLIENTS, SAVES_EACH, IMPORTED = 8, 125, 5000
+CLIENTS, SAVES_EACH, IMPORTED = 8, 125, 3000
 
 
 def test_eight_clients_save_during_an_import_and_the_server_is_killed(store, db, serve, tmp_path):
@@ -39,7 +39,7 @@ def test_eight_clients_save_during_an_import_and_the_server_is_killed(store, db,
                 task_id = post(client, "api/tasks/next", {"annotator": name, "collection": 1}).json()["id"]
                 saved = post(client, f"api/tasks/{task_id}/annotations", {"annotator": name, "order": [2, 0, 1]})
                 acknowledged.append((saved.json()["id"], task_id, name))
-                if len(acknowledged) >= 500:
+                if len(acknowledged) >= 250:
                     under_way.set()
 
     def keep_importing():

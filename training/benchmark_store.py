@@ -29,6 +29,7 @@ from sentorder.store.tables import QUEUES, Annotation, Task
 from sentorder.store.tasks import recount
 
 ORDER = [0, 1, 2, 3, 4]
+LEAD = 2000  # the first tasks, all answered if the first size is 10,000
 
 
 class Client:
@@ -118,7 +119,9 @@ def main() -> None:
                 for queue in QUEUES:
                     measure(store, port, options.rounds, f"{size:,} tasks, {queue}", queue=queue)
             # The queue's worst case: each search passes every task that waits for this annotator's partner.
-            measure(store, port, options.rounds, "The same, far ahead of a partner", queue="in_order", overlap=2)
+            with store.write() as session:
+                session.execute(update(Annotation).where(Annotation.task_id <= LEAD).values(annotator="timed"))
+            measure(store, port, options.rounds, f"The same, {LEAD:,} ahead of a partner", queue="in_order", overlap=2)
             save_collection(store, 1, {"overlap": 1})
             with store.write() as session:
                 session.execute(update(Task).where(Task.id % 2 == 0).values(suggestion=None, confidence=None))

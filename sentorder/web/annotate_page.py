@@ -10,4 +10,4 @@ _SCRIPTS = ["client", "drafts", "task_card", "sidebar", "desk", "page"]
 
 
 def build(services: Services) -> None:
-    component("annotate", ["sortable", *(f"annotate/{name}" for name in _SCRIPTS)])
+    component("annotate", ["requests", "sortable", *(f"annotate/{name}" for name in _SCRIPTS)])

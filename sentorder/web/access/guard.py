@@ -73,7 +73,8 @@ class Guard:
         token = bearer.strip() if scheme.lower() == "bearer" else request.cookies.get(COOKIE)
         if account := self._accounts.owner_of(token) if token else None:
             return account
-        raise HTTPException(401, "Sign in, or send a bearer token.", {"WWW-Authenticate": "Bearer"})
+        message = "You are not signed in. Open /login in another tab, or send a bearer token."
+        raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
 
     def _refusal(self, request: Request, refusal: HTTPException) -> Response:
         if not self._rules.is_page(path := request.scope["path"]):

@@ -14,10 +14,8 @@ _FORM_BYTES = 10_000  # room for the form around a file of the largest size
 
 _OPEN = re.compile(r"/api/health|/(assets|static|svelte)/.+|/theme\.css|/favicon\.ico|/manifest\.json|/pwa_icon(/\d+)?")
 _EVENT = re.compile(r"/gradio_api/(queue/join|run/predict|cancel)")
-# These serve only what an allowed event or upload has made, under a name that cannot be guessed.
-_PLUMBING = re.compile(
-    r"/gradio_api/(queue/data|heartbeat/\w+|upload|upload_progress|reset|app_id|info|file=(?!.*//).+)"
-)
+# What events and uploads need. Gradio's routes that serve files stay closed.
+_PLUMBING = re.compile(r"/gradio_api/(queue/data|heartbeat/\w+|upload|upload_progress|reset|app_id|info)")
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ function makeDesk(annotator) {
   const call = (path, body, options) => callAs(annotator, path, body, options);
   const drafts = makeDrafts(annotator);
   const stage = h("div", { class: "stage" });
+  const gone = h("p", { class: "note", role: "alert" }); // for a task that was deleted while in hand
   const announcer = h("p", { class: "unseen", role: "status" });
   const announce = (text) => (announcer.textContent = text);
   let collection = Number(sessionStorage.getItem(COLLECTION_KEY)) || null;
@@ -49,16 +50,17 @@ function makeDesk(annotator) {
 
   function submit(answer) {
     async function saveAndGoOn() {
+      gone.textContent = "";
       const request_id = crypto.getRandomValues(new Uint32Array(3)).join("-");
       await call(`tasks/${task.id}/annotations`, { ...answer, request_id }).catch((error) => {
         if (error.status !== 404) throw error;
-        stage.before(h("p", { class: "note", role: "alert" }, `Not saved. ${error.message}`));
+        gone.textContent = `Not saved. ${error.message}`;
       });
-      const verb = answer.status === "skipped" ? "Skipped" : "Saved";
+      const news = gone.textContent ? "" : answer.status === "skipped" ? "Skipped. " : "Saved. ";
       const isFresh = ahead?.after === task.id && Date.now() - ahead.at < AHEAD_MS;
       drafts.drop(task);
       card = task = null; // whatever fails from here on, the answer is safe
-      await show((isFresh && (await ahead.fetching)?.task) || (await fetchNext()), `${verb}. `);
+      await show((isFresh && (await ahead.fetching)?.task) || (await fetchNext()), news);
     }
     attempt(saveAndGoOn, (message) => `Not saved. ${message} Your work is still here, so try again.`);
   }
@@ -105,7 +107,7 @@ function makeDesk(annotator) {
     const left = chosen.reduce((total, each) => total + each.left, 0);
     if (news) announce(`${news}No task is left for you.`);
     if (!chosen.length) return showMessage("There are no tasks yet", "An admin can import some on the Review page.");
-    const detail = left ? `Others have the last ${plural(left, "task")} in hand.` : "Everything you gave is saved.";
+    const detail = left ? `Others have the last ${plural(left, "task")} in hand.` : "The queue is empty.";
     showMessage("No task is left for you", `${detail} New tasks will appear here.`, chosen.some((each) => each.done + each.skipped));
   }
 
@@ -114,6 +116,6 @@ function makeDesk(annotator) {
     if (stage.textContent !== message.textContent) stage.replaceChildren(h("section", { class: "result" }, message));
   }
 
-  const element = h("div", { class: "desk" }, h("div", {}, stage), sidebar.element, announcer);
+  const element = h("div", { class: "desk" }, h("div", {}, gone, stage), sidebar.element, announcer);
   return { element, start: resume, card: () => card };
 }

@@ -46,7 +46,7 @@ function onKey(event) {
 
 document.addEventListener("keydown", onKey);
 
-fetch("api/account")
+ask("account")
   .then((response) => response.json())
   .catch(() => ({}))
   .then(({ name }) => {

@@ -1,4 +1,4 @@
-// The first page's Save correction. It needs client.js.
+// The first page's Save correction. It needs requests.js and client.js.
 
 /** The control for one result. `currentOrder()` gives the order on screen. Nothing is sent until it is pressed. */
 function saveCorrection(result, currentOrder) {
