@@ -60,6 +60,8 @@ def test_retrain_learns_the_corrections_and_promotes_the_result(capsys):
 
 def test_a_model_that_fails_the_gate_is_kept_but_not_used(monkeypatch):
     monkeypatch.setattr(tuning, "KEPT_SHARE", 0)
+    (versions.root() / "unfinished").mkdir()
+    (versions.root() / "unfinished" / "joint.checkpoint").write_text("what a crash left")
     name = start.retrain(LESSONS, SMALLEST)
     assert (name, versions.record(name)["passed"], versions.active()) == ("v2", False, "v1")
     old, new = (read_tensors(versions.folder(version) / "joint.safetensors")[0] for version in ("v1", "v2"))

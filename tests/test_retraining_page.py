@@ -54,9 +54,14 @@ def test_retrain_crash_cancel_promote_and_roll_back(app, open_page):
     card = page.locator("[data-version=v2]")
     expect(card.get_by_role("rowheader", name="General text 36 passages")).to_be_visible()
     expect(card.locator(".loss")).to_have_count(2)
-    if not versions.record("v2")["passed"]:  # at the real rates, these models learn next to nothing
-        card.get_by_role("button", name="Use anyway").click()
-        card.get_by_role("button", name="Yes").click()
+    record = versions.record("v2")
+    assert versions.active() == ("v2" if record["passed"] else "v1")  # for models so small, it is a toss-up
+
+    versions.promote("v1")
+    versions.write_json(versions.folder("v2") / versions.RECORD, record | {"passed": False, "reason": "No better."})
+    expect(card.locator(".verdict")).to_have_text("✕ Did not pass. No better.")
+    card.get_by_role("button", name="Use anyway").click()
+    card.get_by_role("button", name="Yes").click()
     expect(card.get_by_text("Active", exact=True)).to_be_visible()
     assert scores() != before
 

@@ -17,7 +17,7 @@ Version = Annotated[str, Argument(help="Such as v2, or shipped.")]
 
 @commands.command()
 def retrain(
-    budget: Annotated[float, Option(help="Multiplies the most text that is read. 1 takes ten minutes at most.")] = 1,
+    budget: Annotated[float, Option(help="Multiplies the most text that is read. 1 takes about ten minutes.")] = 1,
     cancel: Annotated[bool, Option("--cancel", help="Stop the retraining that is running.")] = False,
     db: shared.Db = None,
     device: shared.Device = None,
@@ -58,7 +58,7 @@ def list_versions(db: shared.Db = None, as_json: shared.Json = False) -> None:
     from sentorder.train.retraining import job, lessons, start
 
     count = lessons.count(start.lessons_in(Store(db)))
-    summary = versions.summary() | {"corrections": count, "run": job.status()}
+    summary: dict[str, Any] = versions.summary() | {"corrections": count, "run": job.status()}
     if as_json:
         print(json.dumps(summary))
         return

@@ -13,7 +13,7 @@ from sentorder.web.services import Services
 
 
 def build(services: Services) -> None:
-    component("models", ["models/charts", "models/versions", "models/page"])
+    component("models", ["requests", "models/charts", "models/versions", "models/page"])
 
 
 def routes(services: Services) -> APIRouter:

@@ -27,7 +27,7 @@ function lossCurve(title, losses, steps) {
     "figure",
     { class: "loss" },
     h("figcaption", {}, h("strong", {}, title), h("span", { class: "hint" }, summary)),
-    h("div", { class: "y hint", "aria-hidden": "true" }, [high, low].map((loss) => h("span", {}, loss.toPrecision(2)))),
+    h("div", { class: "y hint", "aria-hidden": "true" }, [high, low].map((loss) => h("span", {}, loss.toPrecision(3)))),
     svg(
       "svg",
       { viewBox: "0 -4 100 108", preserveAspectRatio: "none", "aria-hidden": "true" },

@@ -1,6 +1,6 @@
 // /models. It polls the server, so it also shows a run or a promotion that began elsewhere.
 
-const BUDGETS = { 1: "Standard: about 10 min on two cores", 4: "4 times the text and time", 16: "16 times, for a GPU" };
+const BUDGETS = { 1: "Standard: about 10 minutes", 4: "4 times the text and time", 16: "16 times, for a GPU" };
 const ENDINGS = {
   cancelled: "The last retraining was cancelled. Nothing changed.",
   interrupted: "The last retraining was interrupted. The active model is whole.",
@@ -42,15 +42,7 @@ root.append(
   versionList,
 );
 
-async function call(route, body) {
-  const request = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api/models${route}`, request).catch(() => {
-    throw new Error("The app does not answer. Check that it is running.");
-  });
-  const answer = await response.json().catch(() => ({}));
-  if (!response.ok) throw new Error(answer.detail ?? `The app answered ${response.status}.`);
-  return answer;
-}
+const call = async (route, body) => (await ask(`models${route}`, body)).json();
 
 let changes = 0; // an answer that was asked for before the latest change is stale
 let isActing = false;

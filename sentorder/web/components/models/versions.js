@@ -59,7 +59,7 @@ function gateReport(version, isOpen) {
       { class: "hint" },
       "τ is 1 for the right order and 0 for a random one. Under each figure is its 95% interval. " +
         "Neither model learned from these passages. ",
-      shift ? `Its confidence was adjusted ${shift > 0 ? "up" : "down"}, by ${Math.abs(shift)} logits, to match them.` : "",
+      shift ? `The confidence was adjusted ${shift > 0 ? "up" : "down"} to match how often ${version.name} was right.` : "",
     ),
     lossCurves(version),
   );
@@ -70,15 +70,15 @@ function versionCard(version, isOpen, act) {
   const { name } = version;
   const failed = version.passed === false;
   const button = (label, route, body, question) => {
-    const ask = h("button", { class: "small", id: `${route}-${name}`, "aria-label": `${label}: ${name}` }, label);
-    ask.onclick = () => {
+    const opener = h("button", { class: "small", id: `${route}-${name}`, "aria-label": `${label}: ${name}` }, label);
+    opener.onclick = () => {
       if (!question) return act(route, { version: name, ...body });
-      const no = h("button", { class: "small", onclick: () => (prompt.replaceChildren(), ask.focus()) }, "No");
+      const no = h("button", { class: "small", onclick: () => (prompt.replaceChildren(), opener.focus()) }, "No");
       const yes = h("button", { class: "small", onclick: () => act(route, { version: name, ...body }) }, "Yes");
       prompt.replaceChildren(h("div", { class: "note ask", role: "group", "aria-label": question }, question, yes, no));
       no.focus();
     };
-    return ask;
+    return opener;
   };
   const prompt = h("div");
   const use = failed
