@@ -23,13 +23,14 @@ function arcDiagram(nodes, edges, x, reach) {
     );
   }
 
-  const arcs = s("g", {}, edges.map(arc));
+  const shapes = edges.map(arc);
+  const weight = nodes.length > 20 ? 0.2 : nodes.length > 8 ? 0.7 : 1; // many edges must be fainter
+  const arcs = s("g", { style: `--weight:${weight}` }, shapes);
 
-  /** Fades the edges whose ends fail `test`. */
-  function isolate(test = () => true) {
-    [...arcs.children].forEach((shape, index) =>
-      shape.classList.toggle("faded", !test([edges[index].from, edges[index].to])),
-    );
+  /** Fades the edges whose ends fail `test`, or without one restores all. */
+  function isolate(test) {
+    arcs.style.setProperty("--weight", test ? 1 : weight);
+    edges.forEach(({ from, to }, index) => shapes[index].classList.toggle("faded", Boolean(test) && !test([from, to])));
   }
 
   const circles = nodes.map(({ name, tip, item }, place) => {

@@ -92,7 +92,7 @@ function preferencesView(view) {
       side: from < to ? -1 : 1,
       className: isOnCycle(from, to) ? "cycle" : "preference",
       tip: `${nodes[from].name} before ${nodes[to].name}: ${percent(before[from][to])}`,
-      style: `--firmness:${firmness.toFixed(2)};--weight:${order.length > 20 ? 0.3 : order.length > 8 ? 0.7 : 1}`,
+      style: `--firmness:${firmness.toFixed(2)}`,
     };
   });
   const reach = order.length > 20 ? 370 : 150;
@@ -116,7 +116,7 @@ function preferencesView(view) {
     const press = () => {
       const isOn = buttons[index].ariaPressed !== "true";
       buttons.forEach((button, other) => (button.ariaPressed = isOn && other === index));
-      isolate((ends) => !isOn || ends.every((end) => places.includes(end)));
+      isolate(isOn && ((ends) => ends.every((end) => places.includes(end))));
     };
     return smallButton(path, press, {
       "aria-pressed": "false",

@@ -17,14 +17,11 @@ function abbreviator(run, nodes) {
   const parting = prefix.findIndex((item, place) =>
     nodes.some((node) => !node.unreached && node.prefix[place] !== item),
   );
-  const shared = prefix.slice(
-    0,
-    Math.min(parting < 0 ? prefix.length : parting, Math.max(0, prefix.length - LONGEST_WHOLE_PREFIX)),
-  );
-  return (node) =>
-    shared.length && leadsTo(shared, node.prefix)
-      ? `… ${namesOf(run, node.prefix.slice(shared.length))}`
-      : namesOf(run, node.prefix);
+  const surplus = Math.max(0, prefix.length - LONGEST_WHOLE_PREFIX);
+  return (node) => {
+    const start = node.unreached || parting < 0 ? surplus : Math.min(parting, surplus);
+    return (start ? "… " : "") + namesOf(run, node.prefix.slice(start));
+  };
 }
 
 const termAxes = (run, nodes, width) =>

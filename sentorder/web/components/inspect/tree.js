@@ -39,6 +39,7 @@ function treeDrawing(run, columns) {
       node.kept ? "kept" : node.unreached ? "unreached" : "lost",
       isWinner(run, node) && "winner",
       isTrue(run, node) && "true",
+      node.afterwards && "afterwards",
     ];
     return s(
       "g",
@@ -112,6 +113,7 @@ function treeView({ run }) {
       ),
       hint(
         "Each box adds one sentence. Click it to select that prefix everywhere.",
+        run.diagnosis?.step && " Totals in italics were computed after the search.",
         toggle.disabled && " The others are too many to draw: see Steps.",
       ),
     );

@@ -5,7 +5,7 @@ const LEAD_WIDTH = 72;
 const KIND_MEANINGS = {
   right: "",
   "search error": "The models prefer the true order to the output, but the search lost it.",
-  "model error": "The models do not prefer the true order, so no wider search would mend this.",
+  "model error": "The models do not prefer the true order, so a better search would not mend this.",
   "never proposed": "The search cannot reach the true order.",
 };
 

@@ -20,7 +20,7 @@ function selectionCard({ run, selected }) {
   const newest = selected.prefix.at(-1);
   return h(
     "aside",
-    { class: "card selection", tabindex: 0, "aria-label": "Selected prefix" },
+    { class: "card selection scroll", tabindex: 0, "aria-label": "Selected prefix" },
     h("h3", {}, "Selected prefix"),
     hint([capitalised(fateOf(run, selected)), total, ...roles].filter(Boolean).join(" · ")),
     h(
@@ -39,7 +39,7 @@ function selectionCard({ run, selected }) {
   );
 }
 
-/** Scrolls the box around `shape` sideways, so that it can be seen. The page stays where it is. */
+/** Scrolls the box around `shape`, so that it can be seen. The page stays where it is. */
 function reveal(shape) {
   const box = shape?.closest(".scroll");
   if (!box) return;
@@ -135,6 +135,7 @@ function viewer(whatIf) {
     for (const shape of panel.querySelectorAll("[data-path]"))
       shape.classList.toggle("selected", `${selected.key} `.startsWith(`${shape.dataset.path} `));
     reveal(panel.querySelector(".node.selected"));
+    reveal(selection.root.querySelector(".newest"));
     if (hasMoved)
       announcer.textContent = `Step ${step + 1}: ${namesOf(run, selected.prefix)}, ${fateOf(run, selected)}`;
   }
