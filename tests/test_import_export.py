@@ -64,12 +64,11 @@ def test_a_bad_row_stops_the_whole_import(run, store, file):
 
 def test_a_failure_at_the_last_moment_leaves_nothing(run, store, file):
     def fail(connection):
-        raise OSError("The disk is full.")
+        raise OSError(28, "No space left on device")
 
     event.listen(Engine, "commit", fail)
     try:
-        with pytest.raises(OSError, match="full"):
-            run("import", file)
+        assert "No space left" in run("import", file, status=2)
     finally:
         event.remove(Engine, "commit", fail)
     assert sizes(store) == {}

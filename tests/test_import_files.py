@@ -106,6 +106,7 @@ def test_an_encoding_can_be_chosen():
         delimited([["Name", "Opening", "Middle", "Late", "End"], ["Tea time", *TEA], ["The bus", *BUS]]),
         delimited([["", "sentences"], [0, repr(TEA)], [1, json.dumps(BUS)]]),  # from pandas
         delimited([["text", ""], [" ".join(TEA), ""], [" ".join(BUS), ""]]),
+        delimited([["id", "sentences"], [1, " | ".join(TEA)], [2, " <eos> ".join(BUS)]]),
         "text\n" + "\n".join(map(" ".join, BOTH)),
         "sentence\n" + "\n\n".join(map("\n".join, BOTH)),
         delimited([[" ".join(TEA)], [" ".join(BUS)]]),
@@ -133,7 +134,7 @@ def test_columns_can_be_chosen():
     [
         "\n\n".join(map("\n".join, BOTH)),
         "\r\n".join(map(" ".join, BOTH)),
-        "My passages\n\n" + "\n\n".join(map(" ".join, BOTH)),
+        "Story, part one\n\n" + "\n\n".join(map(" ".join, BOTH)),
         "Tea time\n" + "\n".join(TEA) + "\n---\n# The bus\n" + "\n".join(BUS),
         "\n\n\n".join(map("\n\n".join, BOTH)),
         "\n\n".join("\n".join(f"{n}.\t{text}" for n, text in enumerate(items, 1)) for items in BOTH),

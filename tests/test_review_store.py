@@ -1,7 +1,5 @@
 """Settings, progress, adjudication and deleting, on both databases."""
 
-from pathlib import Path
-
 import pytest
 from sqlalchemy import func, select
 
@@ -117,7 +115,7 @@ def test_deleted_text_leaves_the_files(tmp_path):
     store.add_tasks("Garden", [NewTask(ITEMS)])
 
     def is_on_disk():
-        return any(ITEMS[0].encode() in path.read_bytes() for path in Path(tmp_path).iterdir())
+        return any(ITEMS[0].encode() in path.read_bytes() for path in tmp_path.iterdir())
 
     assert is_on_disk()
     deleting.delete_collection(store, 1)

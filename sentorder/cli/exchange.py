@@ -50,7 +50,7 @@ def import_(
     found = read_tasks(_read(file), name, Choices(gold, tuple(column or ()), passages, encoding))
     if not preview:
         importing.check_usable(found, name, skip_unusable=skip_unusable, remedy="give --skip-unusable")
-    with closing(Store(db)) as store:
+    with closing(Store(db)) as store, store.opening():
         if len(settings) > 1 and not preview:  # first, so that no task is served under the old ones
             collections.save_collection(store, collections.collection_id_of(store, collection), settings)
         report = (importing.preview if preview else importing.import_tasks)(store, collection, found)

@@ -7,7 +7,7 @@ from sentorder.text.files import not_text, sniff_encoding
 
 # What Excel saves as "CSV", "CSV (Macintosh)" and "CSV (MS-DOS)". They differ too little for charset-normalizer.
 _WESTERN = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman", "cp850": "DOS 850"}
-_OTHERS = ["cp932", "gb18030", "cp949", "cp950", "cp874", *(f"cp{page}" for page in range(1250, 1258))]
+_OTHERS = ["cp932", "gb18030", "euc_kr", "cp950", "cp874", *(f"cp{page}" for page in range(1250, 1258))]
 _MISREAD = re.compile(
     r"(?<=[a-z.,!?])[À-ÖØ-ÞŠŽŒŸ]|[À-ÖØ-Þ](?=[A-Z][a-z])"  # a capital inside a word
     r"|(?<=[A-Za-z])[‚„ˆ˜‹›ƒ¤¦¨¬¯¸±∞≠≤≥∂∑∏∫√≈∆◊─-▓]|[‘“•†‡‰§¶](?<=[a-z].)(?=[a-z])"  # a symbol inside a word

@@ -81,7 +81,7 @@ def _document(data: bytes) -> list[Sheet]:
         number += 1
         style = styles.get(_setting(block, "pStyle"), "")
         own_list = _setting(block, "numId") or (style if style.startswith("List ") else None)
-        if own_list != previous_list and previous_list:
+        if own_list != previous_list:
             lines.append(Row(number, []))
         previous_list = own_list
         text = "" if _HEADING.match(style) else _text(block).strip()

@@ -8,7 +8,7 @@ from sentorder.text.encodings import decode_file
 from sentorder.text.office import PARAGRAPH, read_office
 from sentorder.text.packed import gunzip
 from sentorder.text.tables import NO_SEPARATOR, Sheet, best_separator, check_rows, read_delimited, row_of
-from sentorder.text.task_files.columns import named_header, table_merit
+from sentorder.text.task_files.columns import known_names, named_header, table_merit
 from sentorder.text.task_files.found import Choices, Entry, Found
 from sentorder.text.task_files.prose import add_prose
 from sentorder.text.task_files.records import add_records, looks_like_json
@@ -64,7 +64,7 @@ def _is_table(lines: list[str], separator: str) -> bool:
         return False
     header = named_header([row_of(0, line.split(separator)) for line in lines])
     cut = sum(bool(_TWO_CELLS_OF_WORDS.search(line[:1000])) for line in lines)
-    return bool(header and len(header.cells) > 1) or cut > sum(map(bool, lines)) / 2
+    return bool(header and known_names(header) > 1) or cut > sum(map(bool, lines)) / 2
 
 
 def _add_sheets(found: Found, sheets: list[Sheet]) -> None:

@@ -25,7 +25,7 @@ def named_header(rows: Sequence[Row]) -> Row | None:
     """The row near the top that has most of the names that we know, if one of them stands for sentences."""
     top = [row for row in rows[: 10 * _HEADER_WITHIN] if row.cells][:_HEADER_WITHIN]
     headers = [row for row in top if _named_sentences(row.cells) and not any(map(_is_sentence, row.cells))]
-    return max(headers, key=_known_names, default=None)
+    return max(headers, key=known_names, default=None)
 
 
 def table_merit(rows: list[Row]) -> tuple[float, ...]:
@@ -36,7 +36,7 @@ def table_merit(rows: list[Row]) -> tuple[float, ...]:
     whole = sum(map(ends_sentence, cells))
     uncut = sum("\t" in cell or '","' in cell or '";"' in cell for cell in cells)
     if header:
-        return _known_names(header), len(header.cells), -sum(name.endswith((*SEPARATORS,)) for name in header.cells)
+        return known_names(header), len(header.cells), -sum(name.endswith((*SEPARATORS,)) for name in header.cells)
     return 0, -uncut, whole - fragments / 2 if whole else len(cells), len(cells)
 
 
@@ -76,7 +76,7 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(name[:40] for name in names[:60] if name)
 
 
-def _known_names(row: Row) -> int:
+def known_names(row: Row) -> int:
     return sum(role_of(name) is not None for name in row.cells)
 
 

@@ -17,6 +17,7 @@ Passages = Literal["auto", "lines", "blocks"]
 
 _YES = ("yes", "y", "true", "x", "1", "1.0", "gold", "✓")
 _NO = ("", "no", "n", "false", "0", "0.0", "-", "none", "null", "na", "n/a", "nan", "[]")
+_DIVIDER = re.compile(r"(?<=[.!?”\"]) ?\|+|<eos>")
 _SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|REF!|VALUE!|N/A|DIV/0!|NUM!|NULL!|ERROR!)")
 
 
@@ -81,6 +82,8 @@ class Found:
                     continue
         if not text.strip():
             return []
+        if _DIVIDER.search(text) and "\n" not in text:
+            return [item.strip() for item in _DIVIDER.split(text) if item.strip()]
         passage = parse(text)
         for note in passage.notes:
             if note.startswith(LEFT_OUT):

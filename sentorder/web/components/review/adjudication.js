@@ -70,16 +70,12 @@ function adjudicationPanel(task, place) {
       );
     const use = button("Use", () => arrange(order, `The decision is now the order of ${who}.`));
     use.ariaLabel = `Use the order of ${who}`;
-    const about = order && [letters(order), String(order) === String(task.suggestion) && ", as the model suggested"];
+    const likeness = [!moved.length && "the decision", String(order) === String(task.suggestion) && "the model"];
+    const about = order && [letters(order), likeness.filter(Boolean).join(" and ")].filter(Boolean).join(", same as ");
     return h(
       "section",
       { class: "answer", "aria-label": who },
-      h(
-        "div",
-        { class: "heading" },
-        h("h2", {}, who),
-        order && (moved.length ? use : h("span", { class: "tag" }, "Same as the decision")),
-      ),
+      h("div", { class: "heading" }, h("h2", {}, who), moved.length > 0 && use),
       hint(about || (status === "skipped" ? "Skipped" : "No single right order")),
       order && h("ol", { class: "order" }, order.map(row)),
       group.flatMap(remarks),

@@ -34,8 +34,8 @@ function duration(seconds) {
 /** A button that runs `action` once at a time. A failure shows below the button's row, and the form stays as it is. */
 function button(label, action, kind = "small") {
   const node = h("button", { type: "button", class: kind }, label);
-  node.addEventListener("click", async () => {
-    if (node.ariaBusy === "true") return;
+  node.addEventListener("click", async (event) => {
+    if (node.ariaBusy === "true" || event.detail > 1) return; // a double click's second would land on the next task
     node.ariaBusy = "true";
     root.querySelector(".failure")?.remove();
     try {
