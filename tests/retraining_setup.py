@@ -49,7 +49,8 @@ def activate_tiny_models(bases):
         "joint": Joint(bases["encoder"], head_size=32),
         "cover-lm": CoherenceGraph(bases["lm"], 2, node_size=32, size=16),
     }
-    calibration = replace(ModelSet().calibration, likelihood=0.01)  # a random language model knows nothing
+    weights = {"joint": [0.1, 0.4, 0.5, 0.5], "graph": 4.5, "likelihood": 0.01}  # a random language model knows nothing
+    calibration = replace(ModelSet().calibration, **weights)
     name = add_version(
         lambda path: save_model(models[path.stem], path) if path.stem in models else calibration.save(path)
     )
