@@ -174,4 +174,4 @@ def test_a_result_shows_itself_in_a_notebook_with_markup_as_text():
     assert "<img" not in page
     assert "&lt;img src=x onerror=alert(1)&gt; &amp; press Enter." in page
     assert page.count("kept ★") == len(MARKUP)
-    assert f'<td style="text-align:left">{result.trace.finalists[0].total:.2f}</td>' in page
+    assert f">{result.trace.finalists[0].total:.2f}</td>" in page

@@ -9,6 +9,8 @@ from sentorder.search import Candidate, Step
 
 ROWS_A_STEP = 8
 
+_CELL = "padding:2px 8px;text-align:left"
+
 
 def result_html(result: Result) -> str:
     """The order, and under it the leading candidates of each step, folded away."""
@@ -50,7 +52,7 @@ def _folded(summary: str, body: str) -> str:
 
 def _table(titles: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     def line(tag: str, cells: Sequence[str]) -> str:
-        return "<tr>" + "".join(f'<{tag} style="text-align:left">{cell}</{tag}>' for cell in cells) + "</tr>"
+        return "<tr>" + "".join(f'<{tag} style="{_CELL}">{cell}</{tag}>' for cell in cells) + "</tr>"
 
     body = "".join(line("td", row) for row in rows)
     # The classes keep MathJax from reading the text between two dollar signs as a formula.

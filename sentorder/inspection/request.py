@@ -40,9 +40,10 @@ def _options(given: object, passage: Passage, names: list[str]) -> Options:
     given = {} if given is None else given
     if not isinstance(given, dict) or not given.keys() <= set(known):
         raise InputError(f"The options must be an object with any of {', '.join(known)}, not {short(given)}.")
-    chosen = {name: value for name, value in given.items() if value is not None}
+    chosen: dict[str, Any] = {"first": passage.first, "last": passage.last}
+    chosen |= {name: value for name, value in given.items() if value is not None}
     if isinstance(chosen.get("prefix"), str):
         chosen["prefix"] = named_items(chosen["prefix"], names, "The forced prefix")
-    options = Options(**{"first": passage.first, "last": passage.last} | chosen)
+    options = Options(**chosen)
     options.check(passage.items)
     return options
