@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, exists, func, select
+from sqlalchemy import Select, exists, func, select
 from sqlalchemy.orm import Session
 
 from sentorder.store.annotations import Answer, starting_order
@@ -116,8 +116,8 @@ def _resume(session: Session, annotator: str, collections: list[Collection], hol
             continue
         if _latest(session, task.id, annotator):
             return task  # a half-done edit
-        has_room = select(Task.id).where(Task.id == task.id, _has_room(task.collection, annotator))
-        if task.state == "gold" or (task.state == "open" and (lease.expires_at > now() or session.scalar(has_room))):
+        is_theirs = lease.expires_at > now() or _first_with_room(session, [task.id], task.collection, annotator)
+        if task.state == "gold" or (task.state == "open" and is_theirs):
             lease.expires_at = now() + LEASE
             return task
         session.delete(lease)  # it has gone to someone else
@@ -133,12 +133,17 @@ def _choose(session: Session, annotator: str, collection: Collection, holding: S
     gold = session.scalar(waiting(collection, "gold").where(is_new).limit(1)) if collection.gold_every else None
     if gold and _gold_is_due(session, annotator, collection):
         return gold
-    return session.scalar(waiting(collection, "open").where(is_new, _has_room(collection, annotator)).limit(1)) or gold
+    # An open task lacks room only through a lease, so one of these has it, if any does.
+    leases = session.scalars(select(func.count()).where(Lease.expires_at > now())).one()
+    first = session.scalars(waiting(collection, "open").where(is_new).with_only_columns(Task.id).limit(leases + 1))
+    return _first_with_room(session, first.all(), collection, annotator) or gold
 
 
-def _has_room(collection: Collection, annotator: str) -> ColumnElement[bool]:
+def _first_with_room(session: Session, ids: Sequence[int], collection: Collection, annotator: str) -> Task | None:
     held = select(func.count()).where(Lease.task_id == Task.id, Lease.annotator != annotator, Lease.expires_at > now())
-    return answer_count() + held.correlate(Task).scalar_subquery() < collection.overlap
+    has_room = answer_count() + held.correlate(Task).scalar_subquery() < collection.overlap
+    found = session.scalars(select(Task).where(Task.id.in_(ids), has_room))
+    return min(found, key=lambda task: ids.index(task.id), default=None)
 
 
 def _gold_is_due(session: Session, annotator: str, collection: Collection) -> bool:

@@ -8,6 +8,7 @@ from sqlalchemy.exc import OperationalError
 
 from sentorder.store import Store
 from sentorder.store.suggestions import forget_other_versions, keep_suggestion, tasks_to_suggest
+from sentorder.store.tables import Task
 from sentorder.web.engine import Engine
 
 _IDLE_SECONDS = 1.0
@@ -33,7 +34,8 @@ def suggesting(engine: Engine, store: Store) -> Iterator[None]:
 
 
 def _work(engine: Engine, store: Store, stop: threading.Event) -> None:
-    version, tasks = None, []
+    version = None
+    tasks: list[Task] = []
     while not stop.wait(0 if tasks else _IDLE_SECONDS):
         if not engine.is_ready:
             continue
