@@ -21,8 +21,8 @@ let listing; // the collections, and what the server says of itself
 let drawings = 0;
 
 function go(changes, message) {
-  const hash = `#${query({ ...currentPlace(), ...changes })}`;
-  if (hash !== location.hash) history.pushState(null, "", hash);
+  const target = address({ ...currentPlace(), ...changes });
+  if (target !== location.href) history.pushState(null, "", target);
   return draw(message);
 }
 
@@ -44,7 +44,7 @@ async function draw(message = "") {
       problem(error.message),
     );
     if (turn !== drawings) return;
-    if (report) history.replaceState(null, "", `#${query({ ...place, collection: chosen.id })}`);
+    if (report) history.replaceState(null, "", address({ ...place, collection: chosen.id }));
     keepingFocus(() => {
       drawHeader(report?.collection);
       fill(tabs, report && Object.entries(TABS).map(([name, [label]]) => tabLink(name, label, tab, report)));
@@ -77,7 +77,7 @@ function drawHeader(current) {
 }
 
 function tabLink(name, label, current, { collection, disputed }) {
-  const href = `#${query({ collection: collection.id, tab: name })}`;
+  const href = address({ collection: collection.id, tab: name });
   const badge =
     name === "tasks" && disputed > 0 && h("span", { class: "tag disputed" }, `${number(disputed)} disputed`);
   return h("a", { href, id: `tab-${name}`, "aria-current": name === current && "page" }, label, badge);

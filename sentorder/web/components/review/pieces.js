@@ -5,6 +5,9 @@ const query = (values) =>
     Object.entries(values).flatMap(([name, value]) => [value].flat().flatMap((one) => (one ? [[name, one]] : []))),
   );
 
+/** In full, since Gradio's <base> would take a bare "#…" to the first page. */
+const address = (place) => `${location.href.split("#")[0]}#${query(place)}`;
+
 /** A review route's JSON. A failure throws an Error whose message is for the reader. */
 async function call(method, path, body) {
   const asFile = body instanceof Blob && { headers: { "Content-Type": "application/octet-stream" } };

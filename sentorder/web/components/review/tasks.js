@@ -33,7 +33,7 @@ async function tasksPanel({ report, place }) {
   const row = (task) =>
     h(
       "a",
-      { href: `#${query({ ...place, view, task: task.id })}` },
+      { href: address({ ...place, view, task: task.id }) },
       h("span", { class: "id" }, task.source_id ?? `Task ${task.id}`),
       h("span", { class: "text", dir: "auto" }, task.text),
       h("span", { class: "hint" }, counted(task.answers, "answer")),
