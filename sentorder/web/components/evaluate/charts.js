@@ -107,7 +107,9 @@ function traceOf(chart, { look, rates, name }, buckets, isDark) {
       marker: { color, symbol, size: 8 },
       yaxis: look === "confidence" ? "y2" : "y",
     };
-  const text = rates.map((rate) => (chart.isMean ? fixed(rate.value, 2) : whole(rate.count)));
+  // The n under the axis is the run's own, so another run's counts bring theirs.
+  const count = (rate) => whole(rate.count) + (look === "baseline" ? `/${whole(rate.total)}` : "");
+  const text = rates.map((rate) => (chart.isMean ? fixed(rate.value, 2) : count(rate)));
   return {
     ...trace,
     type: "bar",

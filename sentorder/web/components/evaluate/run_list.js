@@ -40,7 +40,7 @@ function runList({ onShow, onCancel, onDelete }) {
       run.metrics ? estimateCell(name, run.metrics[name]) : h("td", { class: "number" }, "–"),
     );
     return [
-      h("td", { class: "number" }, whole(run.done), early),
+      h("td", { class: "number", "data-label": "Documents" }, whole(run.done), early),
       ...metrics,
       h("td", { class: "number" }, deleteButton(run.number)),
     ];

@@ -35,7 +35,7 @@ function systemName({ method, verify, verifier, effort, beam_size: beam }) {
 const estimateCell = (name, estimate, text = metricText(name, estimate.value)) =>
   h(
     "td",
-    { class: "number", "data-metric": name },
+    { class: "number", "data-metric": name, "data-label": METRIC_NAMES[name] },
     h("b", {}, text),
     h("span", { class: "hint" }, rangeText(name, estimate)),
   );
