@@ -48,7 +48,8 @@ def _choose_reader(head: list[str], name: str) -> Callable[[Lines], Iterator[Doc
 
 
 def _head(lines: Iterator[Line]) -> list[Line]:
-    head, size = [], 0
+    head: list[Line] = []
+    size = 0
     for line in lines:
         if head or line.text.strip():
             head.append(line)
