@@ -77,25 +77,24 @@ def number(text):
     return float(text.replace("−", "-"))
 
 
-def test_the_stepper_shows_the_real_trace_of_every_method_and_its_terms_add_up(app, server):
+@pytest.mark.parametrize("method", METHODS)
+def test_the_stepper_shows_the_real_trace_and_its_terms_add_up(app, server, method):
     app.page.get_by_label("Passage", exact=True).fill(" ".join(GARDEN))
-    for method in METHODS:
-        app.page.locator(".passage").get_by_label("Method").select_option(method)
-        app.press("Inspect")
-        app.wait()
-        expect(app.page.locator(".outcome")).to_contain_text(method)
-        steps = server.call("api/order", {"items": GARDEN, "method": method})[1]["trace"]["steps"]
-        for length in (3, 2, 1):
-            expect(app.position).to_have_text(f"Step {length} of 3")
-            read = [candidate for candidate in steps[length - 1]["candidates"] if candidate["verified"]]
-            for place, candidate in enumerate(read):
-                name, *cells = app.rows.nth(place).locator("th button, td").all_inner_texts()
-                *terms, total, coherence = map(number, cells[: len(candidate["terms"]) + 2])
-                assert name == " ".join(str(item + 1) for item in candidate["prefix"])
-                assert sum(terms) == pytest.approx(total, abs=0.021)  # each is rounded
-                assert (total, coherence) == pytest.approx((candidate["total"], candidate["coherence"]), abs=0.011)
-            app.page.keyboard.press("ArrowLeft")
-        app.page.get_by_text("Passage and options").click()
+    app.page.locator(".passage").get_by_label("Method").select_option(method)
+    app.press("Inspect")
+    app.wait()
+    expect(app.page.locator(".outcome")).to_contain_text(method)
+    steps = server.call("api/order", {"items": GARDEN, "method": method})[1]["trace"]["steps"]
+    for length in (3, 2, 1):
+        expect(app.position).to_have_text(f"Step {length} of 3")
+        read = [candidate for candidate in steps[length - 1]["candidates"] if candidate["verified"]]
+        for place, candidate in enumerate(read):
+            name, *cells = app.rows.nth(place).locator("th button, td").all_inner_texts()
+            *terms, total, coherence = map(number, cells[: len(candidate["terms"]) + 2])
+            assert name == " ".join(str(item + 1) for item in candidate["prefix"])
+            assert sum(terms) == pytest.approx(total, abs=0.021)  # each is rounded
+            assert (total, coherence) == pytest.approx((candidate["total"], candidate["coherence"]), abs=0.011)
+        app.page.keyboard.press("ArrowLeft")
 
 
 def test_a_handed_over_passage_runs_at_once_and_its_steps_show_before_the_end(open_page, server):
