@@ -16,7 +16,7 @@ from sentorder.store import NewTask, Store
 
 @pytest.fixture(scope="session")
 def new_postgresql():
-    """Returns a function that makes a database and gives its URL."""
+    """Returns a function that gives the URL of an empty schema, which is much quicker to make than a database."""
     debian = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
     initdb = shutil.which("initdb", path=os.pathsep.join([*debian, os.environ["PATH"]]))
     if not initdb or os.name == "nt":
@@ -35,8 +35,8 @@ def new_postgresql():
         def create():
             name = f"test{next(numbers)}"
             with psycopg.connect(host=folder, user="postgres", autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
-            return f"postgresql://postgres@/{name}?host={folder}"
+                connection.execute(f"CREATE SCHEMA {name}")
+            return f"postgresql://postgres@/postgres?host={folder}&options=-csearch_path%3D{name}"
 
         numbers = count()
         if user:

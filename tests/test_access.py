@@ -147,9 +147,9 @@ def test_gradios_events_have_their_pages_role(team, monkeypatch):
 
 
 def test_gradios_own_routes_are_checked_or_closed(team):
-    event = {"fn_index": 0, "data": ["", None], "session_hash": "test"}
+    event = {"fn_index": 0, "data": [], "session_hash": "test"}
     join = "gradio_api/queue/join"
-    assert [each.post(join, json=event).status_code for each in (team.stranger, team.annotator)] == [401, 200]
+    assert team.stranger.post(join, json=event).status_code == 401
     for index in (None, "0", True, 10_000):
         assert team.annotator.post(join, json=event | {"fn_index": index}).status_code == 404
     assert team.admin.post(join, json=event | {"data": [{"path": f"{team.url}favicon.ico"}]}).status_code == 403

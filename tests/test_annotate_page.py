@@ -1,7 +1,5 @@
 """/annotate in Chromium. The suggestions are the tests' own, so no model is needed."""
 
-from pathlib import Path
-
 import pytest
 from browsing import PHONE, centre
 from databases import numbered_tasks, rows
@@ -205,17 +203,22 @@ def test_a_late_suggestion_is_shown_unless_work_has_begun(store, serve, open_pag
     expect(desk.button("Save")).to_be_enabled()
 
 
-def test_save_correction_stores_nothing_until_pressed_and_can_be_deleted(store, serve, open_page):
-    desk = Desk(page := open_page(serve(store.name).url + "login"))  # a bare page, to put the control on
-    folder = Path(__file__).parents[1] / "sentorder" / "web" / "components"
-    for name in ("dom", "requests", "annotate/client", "annotate/save_correction"):
-        page.add_script_tag(path=folder / f"{name}.js")
-    result = {"items": GARDEN[::-1], "order": [1, 2, 0]}
-    page.evaluate("result => document.body.append(saveCorrection(result, () => [2, 1, 0]))", result)
-    assert rows(store, Task) == []
+def test_the_first_page_stores_nothing_until_save_correction_and_can_delete_it(server, open_page):
+    store, passage = Store(), ["A kite rose.", "Then its string broke."]
+    desk = Desk(open_page(server.url))
+
+    def stored():
+        return [task.id for task in rows(store, Task) if sorted(task.items) == passage]
+
+    desk.page.get_by_label("Sentences to order").fill(" ".join(passage))
+    desk.button("Order").click()
+    desk.rows.first.press("ArrowDown")
+    moved = desk.sentences.all_inner_texts()
+    assert stored() == []
     desk.button("Save correction").dblclick()
-    desk.shows("Saved 3 2 1")
-    assert answers(store) == [(1, "corrected", [2, 1, 0], "")]
+    desk.shows("as the right order")
+    (saved,) = (each for each in rows(store, Annotation) if each.task_id in stored())
+    assert (saved.status, [passage[index] for index in saved.order]) == ("corrected", moved)
     desk.button("Delete it").click()
     desk.shows("Deleted.")
-    assert rows(store, Task) == []
+    assert stored() == []

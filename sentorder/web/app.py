@@ -1,5 +1,6 @@
 """Puts the routes and the pages together."""
 
+import warnings
 from pathlib import Path
 
 import gradio as gr
@@ -53,6 +54,7 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
     events = {index: roles[f"/{event.page}"] for index, event in pages.fns.items()}
     app.add_middleware(Guard, rules=Rules(roles, routers, events), accounts=accounts, public=public)
     app.add_exception_handler(OperationalError, database_failure)
+    warnings.filterwarnings("ignore", "SSR mode is not supported")  # Gradio says so even though it is off
     return gr.mount_gradio_app(
         app,
         pages,

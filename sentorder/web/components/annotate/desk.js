@@ -108,11 +108,21 @@ function makeDesk(annotator) {
     if (news) announce(`${news}No task is left for you.`);
     if (!chosen.length) return showMessage("There are no tasks yet", "An admin can import some on the Review page.");
     const detail = left ? `Others have the last ${plural(left, "task")} in hand.` : "The queue is empty.";
-    showMessage("No task is left for you", `${detail} New tasks will appear here.`, chosen.some((each) => each.done + each.skipped));
+    showMessage(
+      "No task is left for you",
+      `${detail} New tasks will appear here.`,
+      chosen.some((each) => each.done + each.skipped),
+    );
   }
 
   function showMessage(title, detail, canGoBack = false) {
-    const message = h("div", { class: "empty" }, h("h2", {}, title), h("p", { class: "hint" }, detail), canGoBack && keyButton("Back", "B", { onclick: back }));
+    const message = h(
+      "div",
+      { class: "empty" },
+      h("h2", {}, title),
+      h("p", { class: "hint" }, detail),
+      canGoBack && keyButton("Back", "B", { onclick: back }),
+    );
     if (stage.textContent !== message.textContent) stage.replaceChildren(h("section", { class: "result" }, message));
   }
 

@@ -4,7 +4,8 @@ const RETRY_MS = 3000;
 
 function makeDrafts(annotator) {
   const unsent = new Map();
-  const keyOf = (task) => JSON.stringify(["sentorder-draft", annotator, task.id, task.revision, task.items.map((item) => item.length)]);
+  const keyOf = (task) =>
+    JSON.stringify(["sentorder-draft", annotator, task.id, task.revision, task.items.map((item) => item.length)]);
   let isSending = false;
 
   /** One request at a time, so that an older draft cannot overtake a newer one. */

@@ -8,7 +8,13 @@ function heading(...rest) {
 }
 
 function askName() {
-  const field = h("input", { required: true, maxlength: 100, pattern: ".*\\S.*", autocomplete: "nickname", value: localStorage.getItem(NAME_KEY) });
+  const field = h("input", {
+    required: true,
+    maxlength: 100,
+    pattern: ".*\\S.*",
+    autocomplete: "nickname",
+    value: localStorage.getItem(NAME_KEY),
+  });
   function begin(event) {
     event.preventDefault();
     localStorage.setItem(NAME_KEY, field.value.trim());
@@ -16,19 +22,35 @@ function askName() {
   }
   const help = h("p", { class: "hint" }, "It is stored with your answers, and brings you back to your own tasks.");
   desk = null;
-  root.replaceChildren(heading(), h("form", { class: "result", onsubmit: begin }, h("label", {}, "Your name", field), help, h("button", { class: "primary" }, "Start")));
+  root.replaceChildren(
+    heading(),
+    h(
+      "form",
+      { class: "result", onsubmit: begin },
+      h("label", {}, "Your name", field),
+      help,
+      h("button", { class: "primary" }, "Start"),
+    ),
+  );
   field.focus();
 }
 
 function openDesk(name, canChange) {
   desk = makeDesk(name);
-  root.replaceChildren(heading(h("span", { class: "hint" }, `as ${name}`), canChange && h("button", { class: "small", onclick: askName }, "Change name")), desk.element);
+  root.replaceChildren(
+    heading(
+      h("span", { class: "hint" }, `as ${name}`),
+      canChange && h("button", { class: "small", onclick: askName }, "Change name"),
+    ),
+    desk.element,
+  );
   desk.start();
 }
 
 function onKey(event) {
   const { target, ctrlKey, metaKey, altKey } = event;
-  if (!desk || !root.isConnected || altKey || event.isComposing || !(root.contains(target) || target === document.body)) return;
+  if (!desk || !root.isConnected || altKey || event.isComposing || !(root.contains(target) || target === document.body))
+    return;
   const [card, isTyping] = [desk.card(), target.matches("textarea, select")];
   let key = event.key === "Enter" ? "Enter" : event.key.toUpperCase();
   if (isTyping && key === "ESCAPE") return card?.focus();
@@ -37,7 +59,9 @@ function onKey(event) {
 
   if (/^[1-9]$/.test(key)) return card?.selectByName(Number(key));
   if (key === "J" || key === "K") return card?.selectNeighbour(key === "J" ? 1 : -1);
-  const control = [...root.querySelectorAll("[aria-keyshortcuts]")].find((each) => each.getAttribute("aria-keyshortcuts") === key);
+  const control = [...root.querySelectorAll("[aria-keyshortcuts]")].find(
+    (each) => each.getAttribute("aria-keyshortcuts") === key,
+  );
   if (!control || control.closest("[hidden]")) return;
   event.preventDefault();
   if (control.matches("textarea")) control.focus();

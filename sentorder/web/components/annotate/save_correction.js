@@ -5,7 +5,11 @@ function saveCorrection(result, currentOrder) {
   const shownAt = performance.now();
   const status = h("span", { class: "hint", role: "status" });
   const saveButton = h("button", { class: "small", onclick: () => attempt(save, "Not saved.") }, "Save correction");
-  const deleteButton = h("button", { class: "small", hidden: true, onclick: () => attempt(remove, "Not deleted.") }, "Delete it");
+  const deleteButton = h(
+    "button",
+    { class: "small", hidden: true, onclick: () => attempt(remove, "Not deleted.") },
+    "Delete it",
+  );
   const annotator = localStorage.getItem(NAME_KEY) ?? "anonymous";
   let taskId;
   let isBusy = false;

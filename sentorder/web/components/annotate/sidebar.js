@@ -11,20 +11,46 @@ const KEYS = [
 
 /** `onChoose(id)` follows the choice of a collection; null is all of them. */
 function makeSidebar(chosen, onChoose) {
-  const picker = h("select", { "aria-label": "Collection", onchange: () => onChoose((chosen = Number(picker.value) || null)) });
+  const picker = h("select", {
+    "aria-label": "Collection",
+    onchange: () => onChoose((chosen = Number(picker.value) || null)),
+  });
   const title = h("h2");
   const bar = h("progress", { "aria-label": "Your progress" });
   const tally = h("p", { class: "hint tally" });
   const text = h("p", { class: "guidelines", dir: "auto" });
-  const guidelines = h("details", { open: true }, h("summary", { "aria-keyshortcuts": "G" }, "Guidelines", h("kbd", { "aria-hidden": "true" }, "G")), text);
-  const keys = h("details", { class: "keys", open: true }, h("summary", {}, "Keys"), h("dl", {}, KEYS.flatMap(([key, use]) => [h("dt", {}, key.split(" ").map((each) => h("kbd", {}, each))), h("dd", {}, use)])));
+  const guidelines = h(
+    "details",
+    { open: true },
+    h("summary", { "aria-keyshortcuts": "G" }, "Guidelines", h("kbd", { "aria-hidden": "true" }, "G")),
+    text,
+  );
+  const keys = h(
+    "details",
+    { class: "keys", open: true },
+    h("summary", {}, "Keys"),
+    h(
+      "dl",
+      {},
+      KEYS.flatMap(([key, use]) => [
+        h(
+          "dt",
+          {},
+          key.split(" ").map((each) => h("kbd", {}, each)),
+        ),
+        h("dd", {}, use),
+      ]),
+    ),
+  );
   const element = h("aside", { hidden: true }, picker, h("div", {}, title, bar, tally), guidelines, keys);
 
   /** `collections` is from the progress route, and `currentId` is the task's collection, if there is a task. */
   function show(collections, currentId) {
     const options = [{ id: "", name: "All collections" }, ...collections];
     if (picker.textContent !== options.map(({ name }) => name).join(""))
-      picker.replaceChildren(...options.map(({ id, name }) => h("option", { value: id, selected: id === chosen }, name)));
+      picker.replaceChildren(
+        ...options.map(({ id, name }) => h("option", { value: id, selected: id === chosen }, name)),
+      );
     const current = collections.find(({ id }) => id === (currentId ?? chosen));
     const sum = (name) => (current ? [current] : collections).reduce((total, each) => total + each[name], 0);
     const [done, skipped, left] = ["done", "skipped", "left"].map(sum);
@@ -37,7 +63,9 @@ function makeSidebar(chosen, onChoose) {
       skipped && `${skipped.toLocaleString()} skipped`,
       `${left.toLocaleString()} left`,
       current?.seconds && `${Math.max(1, Math.round(current.seconds))} s a task`,
-    ].filter(Boolean).join(" · ");
+    ]
+      .filter(Boolean)
+      .join(" · ");
     guidelines.hidden = !current?.guidelines;
     if (text.textContent !== current?.guidelines) text.textContent = current?.guidelines ?? "";
   }

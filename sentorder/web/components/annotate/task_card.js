@@ -21,7 +21,11 @@ function taskCard(task, draft, on) {
 
   const rows = task.items.map((text, index) => {
     const mover = (label, sign, places) =>
-      h("button", { class: "small", tabindex: -1, "aria-label": label, onclick: () => shift(rows[index], places) }, sign);
+      h(
+        "button",
+        { class: "small", tabindex: -1, "aria-label": label, onclick: () => shift(rows[index], places) },
+        sign,
+      );
     return h(
       "li",
       { tabindex: 0, "data-index": index, "aria-describedby": "annotate-help" },
@@ -34,16 +38,33 @@ function taskCard(task, draft, on) {
   const list = h("ol", { class: "sentences", "aria-label": "The sentences in order" });
   const verdict = h("span", { role: "status" });
   const problem = h("p", { class: "problem", role: "alert", hidden: true });
-  const comment = h("textarea", { rows: 1, maxlength: 2000, dir: "auto", "aria-label": "Comment", "aria-keyshortcuts": "C", placeholder: "Comment (optional)", oninput: changed }, start.comment);
+  const comment = h(
+    "textarea",
+    {
+      rows: 1,
+      maxlength: 2000,
+      dir: "auto",
+      "aria-label": "Comment",
+      "aria-keyshortcuts": "C",
+      placeholder: "Comment (optional)",
+      oninput: changed,
+    },
+    start.comment,
+  );
   // The second click of a double click would land on the next task.
   const submit = (status) => (event) => event.detail > 1 || on.submit({ ...work(), status });
   const saveButton = keyButton(h("span"), "Enter", { class: "primary", onclick: submit() });
   const undoButton = keyButton("Undo", "U", { onclick: undo });
-  const suggestionButton = keyButton("Use the suggestion", "M", { onclick: () => change(suggestion, "This is the suggestion.") });
+  const suggestionButton = keyButton("Use the suggestion", "M", {
+    onclick: () => change(suggestion, "This is the suggestion."),
+  });
 
   const shift = makeSortable(list, (row) => {
     const now = [...list.children].map((each) => Number(each.dataset.index));
-    change(now, `Sentence ${row.querySelector(".name").textContent} moved to place ${[...list.children].indexOf(row) + 1} of ${rows.length}.`);
+    change(
+      now,
+      `Sentence ${row.querySelector(".name").textContent} moved to place ${[...list.children].indexOf(row) + 1} of ${rows.length}.`,
+    );
   });
 
   function work() {
@@ -80,7 +101,8 @@ function taskCard(task, draft, on) {
 
   function draw() {
     const focused = document.activeElement;
-    if (order.some((index, place) => list.children[place] !== rows[index])) list.replaceChildren(...order.map((index) => rows[index]));
+    if (order.some((index, place) => list.children[place] !== rows[index]))
+      list.replaceChildren(...order.map((index) => rows[index]));
     shown.forEach((index, place) => (rows[index].querySelector(".name").textContent = place + 1));
     const isSuggestion = isSame(order, suggestion);
     if (verdict.textContent !== describe()) verdict.textContent = describe();
