@@ -65,7 +65,7 @@ class Diagnosis:
         if self.margin is None:
             return "" if self.step else "It reached the last beam."
         fate = "was pruned" if self.cause == "pruned" else "missed CoVer’s shortlist"
-        return f"It {fate} at step {self.step}, by {self.margin:.2f}."
+        return f"It {fate} at step {self.step}, by {_amount(self.margin)}."
 
     def _remedy(self) -> str:
         if self.unoffered_step:
@@ -100,10 +100,14 @@ def diagnose(reading: "Reading", result: Result, truth: Sequence[int], *, wider_
     return Diagnosis(kind, truth, gap, step, cause, rival, margin, unoffered_step, joins, beams, path)
 
 
+def _amount(points: float) -> str:
+    return f"{points:.2f}" if points >= 0.005 else "under 0.01"
+
+
 def _standing(gap: float) -> str:
     if abs(gap) <= _TIE:
         return "The true order scores the same as the output."
-    return f"The true order scores {abs(gap):.2f} {'more' if gap > 0 else 'less'} than the output."
+    return f"The true order scores {_amount(abs(gap))} {'more' if gap > 0 else 'less'} than the output."
 
 
 def _cut(result: Result, prefix: Sequence[int]) -> tuple[Cause, list[int] | None, float | None]:
