@@ -79,7 +79,11 @@ def show(title: str, rows: Iterable[tuple[Run, Mapping[str, str]]]) -> None:
         {"Corpus": f"`{r.corpus}`", "System": f"`{r.system}`", "Documents": len(r.rows), **cells} for r, cells in rows
     ]
     if columns := list(dict.fromkeys(name for row in table for name in row)):
-        lines = [columns, ["---"] * len(columns), *([row.get(name, "–") for name in columns] for row in table)]
+        lines: list[Sequence[object]] = [
+            columns,
+            ["---"] * len(columns),
+            *([row.get(name, "–") for name in columns] for row in table),
+        ]
         print(f"\n## {title}\n", *(f"| {' | '.join(map(str, line))} |" for line in lines), sep="\n")
 
 

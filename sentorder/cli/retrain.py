@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Context, Exit, Option, Typer
 
 from sentorder.cli import shared
-from sentorder.cli.train import _Reporter
+from sentorder.cli.reporter import Reporter
 
 commands = Typer()
 models = Typer(rich_markup_mode=None)
@@ -35,7 +35,7 @@ def retrain(
     lessons = start.lessons_in(Store(db))
     try:
         with shared.progress_bar() as bar:
-            name = start.retrain(lessons, budget, device, _Reporter(bar))
+            name = start.retrain(lessons, budget, device, Reporter(bar))
     except job.Cancelled:
         shared.note("The retraining was cancelled. Nothing changed.")
         raise Exit(130) from None

@@ -94,7 +94,7 @@ class Run:
         shard = inputs[start : start + SHARD_SIZE]
         path = self.folder / "states" / f"{fingerprint([reader, shard])}.safetensors"
         if not path.exists():
-            states = {}
+            states: dict[str, Tensor] = {}
             for number, one in enumerate(shard):
                 with torch.no_grad():
                     states |= {f"{number}/{part}": tensor.half() for part, tensor in enumerate(read(one))}
