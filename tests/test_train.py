@@ -1,6 +1,10 @@
 import json
 import math
+import os
 import random
+import socket
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -10,9 +14,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from texts import BAKING, GARDEN, JUMBLED_BAKING
 
-from sentorder import InputError, Orderer
+from sentorder import InputError, ModelError, Orderer
 from sentorder.cli import main
 from sentorder.models.checkpoints import read_tensors
+from sentorder.options import METHODS, VERIFIERS
 from sentorder.paths import SHIPPED_MODELS
 from sentorder.train import loop
 from sentorder.train.cover import margin_loss
@@ -20,7 +25,24 @@ from sentorder.train.permutations import gradual_permutation
 from sentorder.train.recipe import Recipe
 from sentorder.train.run import train
 
-MODELS = ["joint", "cover-lm"]
+MODELS = ["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
+RECIPES = Path(__file__).parents[1] / "training"
+
+WORKER = """
+import json, os, signal, sys
+from pathlib import Path
+from sentorder.train import loop, recipe, run
+
+def report(stage, done, total, loss=None):
+    if loss is not None:
+        print(json.dumps([done, loss]), flush=True)
+        if done == 3 and folder.endswith("killed"):
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
+
+loop.CHECKPOINT_SECONDS = 0
+for folder in sys.argv[2:]:
+    run.train(recipe.Recipe.load(Path(sys.argv[1])), Path(folder), resume=True, on_progress=report)
+"""
 
 
 @pytest.fixture
@@ -29,6 +51,10 @@ def write_recipe(tmp_path, tiny_bases):
     particulars = {
         "joint": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
         "cover-lm": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, size = 16, dropout = 0.1}}",
+        "pairwise": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
+        "berson": "batch_size = 4\nsettings = {size = 16}",
+        "cover-encoder": f"batch_size = 4\nsettings = {{base = '{tiny_bases['encoder']}', size = 16}}",
+        "slm": f"batch_size = 4\nsettings = {{base = '{tiny_bases['encoder']}'}}",
     }
 
     def write(model, epochs=2):
@@ -78,12 +104,69 @@ def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, 
         assert output.out.strip() == str(tmp_path / "out" / f"{model}.safetensors")
         assert "loss" in output.err and "left" in output.err
     orderer = Orderer(models=tmp_path / "out")
-    assert orderer.order(JUMBLED_BAKING, verify=False).sentences == BAKING
-    finalists = orderer.order(BAKING, beam_size=120).trace.finalists
-    assert (0, 1, 2, 3, 4) in [c.prefix for c in sorted(finalists, key=lambda c: -c.terms["graph"])[:6]]
+    for method in METHODS:
+        assert orderer.order(JUMBLED_BAKING, method=method, verify=False).sentences == BAKING, method
+    for verifier in VERIFIERS:
+        finalists = orderer.order(BAKING, verifier=verifier, beam_size=120).trace.finalists
+        assert (0, 1, 2, 3, 4) in [c.prefix for c in sorted(finalists, key=lambda c: -c.terms["graph"])[:6]], verifier
+    train(Recipe.load(write_recipe("pairwise")), tmp_path, resume=False, on_progress=quiet)
+    (tmp_path / "pairwise.safetensors").replace(tmp_path / "out" / "pairwise.safetensors")
+    with pytest.raises(ModelError, match="another pair classifier"):
+        Orderer(models=tmp_path / "out").order(BAKING, method="berson", verify=False)
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("path", sorted(RECIPES.glob("*/*.toml")), ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_the_papers_recipes_run_on_a_tiny_model(write_recipe, tiny_bases, tmp_path, path):
+    fields, losses = tomllib.loads(path.read_text("utf-8")), []
+    for name in fields["corpora"]:
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_bytes((tmp_path / "corpus.jsonl").read_bytes())
+    base = tiny_bases["deberta" if "deberta" in fields["settings"]["base"] else "encoder"]
+    small = {"tokens": 500, "epochs": 2, "settings": fields["settings"] | {"base": base}}
+    recipe = Recipe.load(path, tmp_path).model_copy(update=small)
+    weights = train(recipe, tmp_path / "out", resume=False, on_progress=lambda *report: losses.extend(report[3:]))
+    assert len(losses) > 1 and all(0 < loss < 20 for loss in losses)
+    assert read_tensors(weights)[1]["settings"].items() >= small["settings"].items()
+
+
+def test_a_run_can_start_from_another_model(write_recipe, tmp_path):
+    joint = train(Recipe.load(write_recipe("joint")), tmp_path, resume=False, on_progress=quiet)
+    recipe = Recipe.load(write_recipe("pairwise")).model_copy(update={"start_from": "joint", "base_learning_rate": 0})
+    before, after = (read_tensors(p)[0] for p in (joint, train(recipe, tmp_path, resume=False, on_progress=quiet)))
+    assert (shared := before.keys() & after.keys()) and all(before[name].equal(after[name]) for name in shared)
+    with pytest.raises(InputError, match="does not fit"):  # the shipped Joint
+        train(recipe, tmp_path / "elsewhere", resume=False, on_progress=quiet)
+
+
+def test_two_processes_share_the_batches_and_a_killed_run_resumes(write_recipe, tmp_path):
+    """Each step is checkpointed, and the first run's processes are killed outright after step 3."""
+    script = tmp_path / "worker.py"
+    script.write_text(WORKER)
+
+    def launch(*folders):
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            ring = {"WORLD_SIZE": "2", "MASTER_ADDR": "127.0.0.1", "MASTER_PORT": str(free.getsockname()[1])}
+        command = [sys.executable, script, write_recipe("cover-encoder", epochs=4), *(tmp_path / f for f in folders)]
+        ranks = [os.environ | ring | {"RANK": rank, "LOCAL_RANK": rank, "OMP_NUM_THREADS": "1"} for rank in "01"]
+        workers = [subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) for env in ranks]
+        return [
+            [json.loads(line) for line in worker.communicate()[0].splitlines() if line[0] == "["] for worker in workers
+        ]
+
+    first, second = launch("whole", "killed")
+    whole, steps = first[:-3], []
+    assert [step for step, _ in whole] == list(range(1, len(whole) + 1))
+    assert [loss for _, loss in whole[1:]] != [loss for _, loss in second[1 : len(whole)]]
+    assert not (tmp_path / "killed" / "cover-encoder.safetensors").exists()
+    assert launch("killed")[0] == whole[3:]
+    assert len({(tmp_path / run / "cover-encoder.safetensors").read_bytes() for run in ("whole", "killed")}) == 1
+
+    recipe = Recipe.load(write_recipe("cover-encoder", epochs=4))
+    train(recipe, tmp_path / "alone", resume=False, on_progress=lambda *report: steps.extend(report[3:]))
+    assert len(whole) == len(steps) // 2
+
+
+@pytest.mark.parametrize("model", ["joint", "cover-lm", "pairwise", "slm"])
 def test_a_resumed_run_ends_where_an_unbroken_one_does(write_recipe, tmp_path, monkeypatch, model):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     recipe, steps = Recipe.load(write_recipe(model)), []
@@ -123,7 +206,7 @@ def test_a_bad_recipe_is_refused_with_its_cause(write_recipe, old, new, cause):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(model):
-    recipe = tomllib.loads((Path(__file__).parents[1] / "training" / f"{model}.toml").read_text("utf-8"))
+    recipe = tomllib.loads((RECIPES / f"{model}.toml").read_text("utf-8"))
     _, facts = read_tensors(SHIPPED_MODELS / f"{model}.safetensors")
     assert recipe["settings"].items() <= facts["settings"].items()
     assert {Path(name).name for name in recipe["corpora"]} == {"train.jsonl.gz"}

@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+import torch
+from texts import BAKING
+
+from sentorder.models.berson import Berson, PointerProposer
+from sentorder.models.cover import EncoderReading
+from sentorder.models.encoder_cover import EncoderCover
+from sentorder.models.graph import Graph
+from sentorder.models.sbert_wk import layer_weights, sbert_wk, token_weights
+from sentorder.models.slm import Slm
+from sentorder.train.permutations import Contrast
+from sentorder.train.slm import successor_loss
+
+SHUFFLE = [3, 0, 4, 2, 1]
+
+
+def randomised(model):
+    """Some layers start at zero, which would make any two outputs equal."""
+    torch.manual_seed(0)
+    for parameter in model.parameters():
+        if not parameter.any():
+            torch.nn.init.normal_(parameter, std=0.3)
+    return model.eval()
+
+
+def test_sbert_wk_worked_out_for_three_layers():
+    """The token is (1, 0, 0), then (1, 1, 0), then (1, 1, 1). Each layer's neighbours are the other two."""
+    token = torch.tensor([[1.0, 0, 0], [1, 1, 0], [1, 1, 1]])
+    # Projections on the neighbours' plane: (½, ½, 0), (1, ½, ½) and (1, 1, 0).
+    novelty = np.array([0.5**0.5, 0.5, 3**-0.5])
+    alignment = np.array([1 + (2 / 3) ** 0.5, (2 / 3) ** 0.5 + 8**0.5 / 3, 0.5**0.5 + 1]) / 2
+    expected = (novelty / novelty.sum() + (1 / alignment) / (1 / alignment).sum()) / 2
+    assert layer_weights(token).numpy() == pytest.approx(expected, abs=1e-4)
+    assert token_weights(token).item() == pytest.approx((((2 / 3) ** 0.5 - 0.5**0.5) / 2) ** 2, abs=1e-6)
+
+    steady, padding = torch.eye(3), 9 * token.flip(0)  # the first has equal cosines, so it weighs nothing
+    sentence = sbert_wk(torch.stack([token, steady, padding])[None], torch.tensor([[1, 1, 0]]))
+    assert sentence[0].numpy() == pytest.approx(expected @ token.numpy(), abs=2e-3)
+
+
+def test_slm_depends_on_the_set_and_not_on_its_order_or_its_batch(tiny_bases):
+    slm = randomised(Slm(tiny_bases["encoder"]))
+    items = slm.embed(slm.encode(BAKING))
+    assert torch.allclose(slm.embed(slm.encode(BAKING[:1]))[0], items[0], atol=1e-3)
+    whole, shuffled, part = slm([items, items[SHUFFLE], items[:3]])
+    assert torch.allclose(whole[SHUFFLE][:, SHUFFLE], shuffled, atol=1e-3)
+    assert torch.allclose(part, slm([items[:3]])[0], atol=1e-3)
+    assert not torch.allclose(part, whole[:3, :3], atol=1e-3)
+
+
+def test_slms_loss_for_two_items():
+    scores = torch.tensor([[5.0, -np.log(3)], [np.log(3), 5.0]])  # item 1, then item 0: each choice is 3 to 1
+    assert successor_loss(scores, torch.tensor([1, 0])).item() == pytest.approx(-2 * np.log(3 / 4))
+
+
+@torch.no_grad()
+def test_berson_gives_probabilities_that_do_not_depend_on_the_items_order(tiny_bases):
+    berson = randomised(Berson(base=tiny_bases["encoder"], size=16))
+
+    def proposer(items):
+        return PointerProposer(berson, berson.read(berson.pairwise(berson.pairwise.encode(items))))
+
+    plain, shuffled = proposer(BAKING), proposer([BAKING[i] for i in SHUFFLE])
+    assert np.exp(list(plain((3, 0)).values())).sum() == pytest.approx(1)
+    assert {SHUFFLE[i]: score for i, score in shuffled((0, 1)).items()} == pytest.approx(plain((3, 0)), abs=1e-3)
+    assert plain((3, 0)) != pytest.approx(plain((0, 3)), abs=1e-3)
+
+
+@pytest.mark.parametrize("nodes", ["alone", "in-context"])
+def test_the_encoder_verifier_reads_order_and_passages_longer_than_its_window(tiny_bases, nodes):
+    cover = randomised(EncoderCover(tiny_bases["deberta"], nodes, size=8))
+    reading, everything = EncoderReading(cover, BAKING * 6), tuple(range(30))
+    one, other, whole = reading([(0, 1, 2), (2, 1, 0), everything])
+    assert one.logit != pytest.approx(other.logit)
+    assert len(shares := reading.node_shares(everything)) == 31
+    assert sum(shares) == pytest.approx(whole.logit, rel=1e-3)
+
+
+def test_the_ablations_cut_what_they_name():
+    def hears(graph, node, source):
+        states = torch.randn(4, 2, 6, requires_grad=True)
+        randomised(graph).node_shares([states])[0][node].backward()
+        return bool(states.grad[source].any())
+
+    first_sentence, paragraph = (0, 0), (-1, 1)
+    assert hears(Graph(6), 4, first_sentence) and hears(Graph(6), 4, paragraph)
+    assert not hears(Graph(6, skip_edges=False), 4, first_sentence)  # two layers reach two sentences back
+    assert not any(hears(Graph(6, paragraph_node=False), node, paragraph) for node in range(5))
+
+
+def test_which_stages_rank_above_which():
+    stages = [(0, 1, 2, 3), (0, 3, 2, 1), (2, 3, 0, 1)]
+    assert Contrast(stages, is_gradual=True).ranked_pairs(4) == [(0, 1), (0, 2), (1, 2)]
+    assert Contrast(stages, is_gradual=True).ranked_pairs(1) == [(0, 2), (1, 2)]
+    assert Contrast(stages, is_gradual=False).ranked_pairs(4) == [(0, 1), (0, 2)]
