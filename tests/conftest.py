@@ -11,6 +11,8 @@ from contextlib import contextmanager
 import pytest
 from hypothesis import settings
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
+
 pytest_plugins = ["browsing", "databases", "light_server"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
