@@ -22,8 +22,10 @@ from sentorder.search import Pins, Step, Trace
 
 SHARES = {"roc": 0.9, "nips": 0.05, "wikipedia": 0.05}
 ALPHAS = (0.1, 0.01, 0.5, 1.0)  # the paper's choices for Equation 2; its own comes first, to win a tie
+SMALL_SAMPLE_PENALTY = 2.0
+EFFORT = {None: "balanced", "lm": "balanced", "encoder": "fast"}  # the encoder's full beam takes 20 s a story
 
-EVERY = [Options(method, bool(verifier), verifier or "lm") for method in METHODS for verifier in (None, *VERIFIERS)]
+EVERY = [Options(method, bool(v), v or "lm", EFFORT[v]) for method in METHODS for v in (None, *VERIFIERS)]
 SYSTEMS = {options.system: options for options in EVERY if options.system not in ("joint", "joint+lm")}
 
 
@@ -57,7 +59,7 @@ def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -
     return fit_choice(lists)[0]
 
 
-def main(corpora: Path, models: Path, documents: int = 60) -> None:
+def main(corpora: Path, models: Path, documents: int = 40) -> None:
     model_set = ModelSet(models)
     model_set.paper_systems = PaperSystems([0] * 5, dict.fromkeys(SYSTEMS, System(1.0, [])))
     sample = [
@@ -75,7 +77,7 @@ def main(corpora: Path, models: Path, documents: int = 60) -> None:
     for name, own in traces.items():
         weight = fit_weight(name, sample, own)
         ranked = [reweighted(trace, name, weight) for trace in own]
-        fitted[name] = System(weight, fit_confidence(sample, ranked))
+        fitted[name] = System(weight, fit_confidence(sample, ranked, SMALL_SAMPLE_PENALTY))
         right = sum(is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in zip(sample, ranked, strict=True))
         print(f"{name}: weight {weight}, {right} of {len(sample)} right")
     PaperSystems(fit_coherence(contrasts, [0, 1]), fitted).save(models / PAPER_SYSTEMS)

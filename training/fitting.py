@@ -15,6 +15,8 @@ from sentorder.evaluation.samples import Puzzle
 from sentorder.models.cover import Evidence, Witness
 from sentorder.search import Prefix, Trace
 
+PENALTY = 0.1  # on the squares of a logistic function's weights
+
 
 def true_order(puzzle: Puzzle) -> Prefix:
     return tuple(true_positions(puzzle.truth, puzzle.shuffled))
@@ -55,10 +57,10 @@ def fit_coherence(contrasts: Sequence[Contrast], weights: Sequence[float]) -> li
     return fit_logistic(features, [True, False] * len(contrasts))
 
 
-def fit_confidence(puzzles: Sequence[Puzzle], traces: Sequence[Trace]) -> list[float]:
+def fit_confidence(puzzles: Sequence[Puzzle], traces: Sequence[Trace], penalty: float = PENALTY) -> list[float]:
     results = list(zip(puzzles, traces, strict=True))
     features = [confidence_features(trace, {*puzzle.truth}) for puzzle, trace in results]
-    return fit_logistic(features, [is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in results])
+    return fit_logistic(features, [is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in results], penalty)
 
 
 def fit_choice(lists: Sequence[tuple[ArrayLike, Sequence[bool]]]) -> list[float]:
@@ -73,9 +75,9 @@ def fit_choice(lists: Sequence[tuple[ArrayLike, Sequence[bool]]]) -> list[float]
     return rounded(weights[1:] / weights[0])
 
 
-def fit_logistic(features: ArrayLike, outcomes: ArrayLike) -> list[float]:
+def fit_logistic(features: ArrayLike, outcomes: ArrayLike, penalty: float = PENALTY) -> list[float]:
     signed = np.asarray(features) * np.where(outcomes, 1, -1)[:, None]
-    return rounded(minimize(lambda w: -log_expit(signed @ w).sum() + 0.1 * w @ w, np.zeros(signed.shape[1])).x)
+    return rounded(minimize(lambda w: -log_expit(signed @ w).sum() + penalty * w @ w, np.zeros(signed.shape[1])).x)
 
 
 def rounded(weights: np.ndarray) -> list[float]:
