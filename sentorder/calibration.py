@@ -43,6 +43,9 @@ class Calibration(_JsonFile):
     coherence: Sequence[float]  # logistic weights for `coherence_features`
     confidence: Sequence[float]  # logistic weights for `confidence_features`
     unverified_confidence: Sequence[float]
+    joins: Sequence[float]  # logistic weights for `join_features`
+    other_joins: Sequence[float]  # the same for every other system, from the trace alone
+    draft: Sequence[float]  # weights for the features of a `draft.Option`
 
 
 @dataclass(frozen=True)

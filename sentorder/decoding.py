@@ -54,16 +54,19 @@ EFFORT_LEVELS: Mapping[str, Effort] = {
 
 def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]:
     """Indices in an order that depends only on the items' text, so that the paste order cannot leak."""
-    places = {item: position for position, item in (pins or Pins()).item_at.items()}
-    return sorted(range(len(items)), key=lambda i: (hashlib.sha256(items[i].encode()).digest(), places.get(i, -1)))
+    pins, digests = pins or Pins(), [hashlib.sha256(item.encode()).digest() for item in items]
+    places = {item: position for position, item in pins.item_at.items()}
+    runs = {item: ([digests[i] for i in run], place) for run in pins.runs for place, item in enumerate(run)}
+    return sorted(range(len(items)), key=lambda i: (digests[i], places.get(i, -1), runs.get(i, ([], 0))))
 
 
 def plan(passes: "Passes", options: Options, pins: Pins, own_proposer: ProposerFor | None = None) -> Search:
     """The search that `options` ask for, over items in canonical order."""
     proposer_weight, verifier = ranking(passes, options)
     proposer = own_proposer(list(passes.items)) if own_proposer else _proposer(passes, options.method, pins)
+    tied = {item for run in pins.runs for item in run}  # unlike other items, these cannot stand in for their equals
     return Search(
-        passes.items,
+        [(text, index) if index in tied else text for index, text in enumerate(passes.items)],
         lambda prefix: {item: proposer_weight * score for item, score in proposer(prefix).items()},
         choose_beam(passes.items, options),
         verifier,

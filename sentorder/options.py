@@ -33,6 +33,8 @@ class Options:
     last: int | None = None
     prefix: Sequence[int] | None = None  # the items that must come first, in this order
     weights: Mapping[str, float] | None = None  # multiply the terms of the score
+    pins: Sequence[Sequence[int]] | None = None  # (item, position) pairs
+    together: Sequence[Sequence[int]] | None = None  # groups of items that stay side by side, in the order listed
 
     def __post_init__(self) -> None:
         _check_choice("method", self.method, METHODS)
@@ -40,7 +42,7 @@ class Options:
         _check_choice("effort", self.effort, EFFORTS)
         if not isinstance(self.verify, bool):
             raise InputError(f"verify must be true or false, not {short(self.verify)}.")
-        _check_range("beam_size", self.beam_size, 1, MAX_BEAM_SIZE)
+        check_range("beam_size", self.beam_size, 1, MAX_BEAM_SIZE)
         _check_weights({} if self.weights is None else self.weights)
 
     @property
@@ -58,34 +60,21 @@ class Options:
                 f"The method {self.method} reads every pair, so its limit is {MAX_PAIRWISE_ITEMS} items, "
                 f"and this passage has {len(items)}. Use the method joint."
             )
-        self._pinned(len(items))
+        self.constraints(items)
 
-    def pins(self, items: Sequence[str]) -> "Pins":
-        from sentorder.search import Pins  # NumPy would slow `import sentorder` down
+    def constraints(self, items: Sequence[str]) -> "Pins":
+        from sentorder.pinning import resolve  # NumPy would slow `import sentorder` down
 
-        return Pins(self._pinned(len(items)))
+        return resolve(self, len(items))
 
-    def _pinned(self, size: int) -> dict[int, int]:
-        _check_range("first", self.first, 0, size - 1)
-        _check_range("last", self.last, 0, size - 1)
-        if self.first is not None and self.first == self.last:
-            raise InputError(f"first and last are both {self.first}, but one item cannot stand at both ends.")
-        prefix = () if self.prefix is None else self.prefix
-        if not is_index_list(prefix, size):
-            raise InputError(f"prefix must list different indices from 0 to {size - 1}, not {short(prefix)}.")
-        item_at = {position: int(item) for position, item in enumerate(prefix)}
-        for name, position, item in (("first", 0, self.first), ("last", size - 1, self.last)):
-            if item is not None and (
-                item_at.setdefault(position, item) != item or len({*item_at.values()}) < len(item_at)
-            ):
-                raise InputError(f"prefix {short(prefix)} contradicts {name}={item}. Change or leave out one of them.")
-        return item_at
+
+def is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
 
 
 def is_index_list(value: Any, size: int) -> bool:
     """Whether `value` lists different indices below `size`."""
-    is_list = isinstance(value, list | tuple | range) or getattr(value, "ndim", None) == 1
-    return is_list and all(_is_whole(item) and 0 <= item < size for item in value) and len({*value}) == len(value)
+    return is_list(value) and all(_is_whole(i) and 0 <= i < size for i in value) and len({*value}) == len(value)
 
 
 def _is_whole(value: object) -> bool:
@@ -97,7 +86,7 @@ def _check_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise InputError(f"Unknown {name} {short(value)}. Choose from: {', '.join(choices)}.")
 
 
-def _check_range(name: str, value: object, low: int, high: int) -> None:
+def check_range(name: str, value: object, low: int, high: int) -> None:
     if value is not None and not (_is_whole(value) and value in range(low, high + 1)):
         raise InputError(f"{name} must be a whole number from {low} to {high}, not {short(value)}.")
 

@@ -4,16 +4,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from sentorder import draft
 from sentorder.decoding import ProposerFor
 from sentorder.errors import InputError
 from sentorder.models.model_set import ModelSet
-from sentorder.options import Options
+from sentorder.options import Options, is_list
 from sentorder.reading import OnProgress, Reading
 from sentorder.result import Result
 from sentorder.search import Step
 from sentorder.text.limits import checked_items
 from sentorder.text.paste import Passage
 from sentorder.versions import active_folder
+
+Places = Mapping[int, int] | Sequence[Sequence[int]]  # {item: position}, or those pairs
 
 
 class Orderer:
@@ -35,6 +38,8 @@ class Orderer:
         last: int | None = None,
         prefix: Sequence[int] | None = None,
         weights: Mapping[str, float] | None = None,
+        pins: Places | None = None,
+        together: Sequence[Sequence[int]] | None = None,
         proposer: ProposerFor | None = None,
         on_progress: OnProgress | None = None,
         on_step: Callable[[Step], object] | None = None,
@@ -44,14 +49,16 @@ class Orderer:
         >>> Orderer().order(["It sprouted in May.", "Mira planted a seed."]).text
         'Mira planted a seed. It sprouted in May.'
         """
-        options = Options(method, verify, verifier, effort, beam_size, first, last, prefix, weights)
+        options = Options(
+            method, verify, verifier, effort, beam_size, first, last, prefix, weights, _pairs(pins), together
+        )
         return self.read(items).order(proposer=proposer, on_progress=on_progress, on_step=on_step, **vars(options))
 
     def order_many(
         self, documents: Iterable[Sequence[str] | Passage], *, proposer: ProposerFor | None = None, **options: Any
     ) -> list[Result]:
         """`order` for each document. All are checked before any is ordered."""
-        checked = Options(**options)
+        checked = Options(**options | {"pins": _pairs(options.get("pins"))})
         documents = list(documents)
         for number, document in enumerate(documents, start=1):
             try:
@@ -65,6 +72,26 @@ class Orderer:
         reading = self.read(sentences)
         return reading.score(range(len(reading.items)), verifier)
 
+    def check(
+        self, sentences: Sequence[str], *, pins: Places | None = None, together: Sequence[Sequence[int]] | None = None
+    ) -> draft.DraftCheck:
+        """Take this order as probably right, and propose only single moves that are likelier still."""
+        reading = self.read(sentences)
+        constraints = Options(pins=_pairs(pins), together=together).constraints(reading.items)
+        if not constraints.allow_order(range(len(reading.items))):
+            raise InputError("The draft's own order breaks pins or together. Use order() to rearrange it by them.")
+        return draft.check(reading, self._models.calibration.draft, constraints)
+
+    def place(self, sentences: Sequence[str], new: str) -> list[draft.Placement]:
+        """Where `new` fits among sentences that keep their order, best first."""
+        if not is_list(sentences):
+            raise InputError(f"The sentences must be a list of strings, not {type(sentences).__name__}.")
+        return draft.place(self.read([*sentences, new]), self._models.calibration.draft)
+
     def read(self, items: Sequence[str] | Passage) -> Reading:
         """One passage, to search in several ways or to look into. Each model reads it once."""
         return Reading(self._models, items)
+
+
+def _pairs(pins: Places | None) -> Sequence[Sequence[int]] | None:
+    return list(pins.items()) if isinstance(pins, Mapping) else pins

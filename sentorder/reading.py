@@ -10,6 +10,7 @@ import numpy as np
 from sentorder.calibration import probability_right
 from sentorder.decoding import ProposerFor, canonical_order, plan
 from sentorder.errors import InputError
+from sentorder.joins import join_probabilities
 from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import long_items
 from sentorder.options import Options, is_index_list
@@ -47,7 +48,7 @@ class Reading:
     ) -> Result:
         """As `Orderer.order`."""
         options = self._options(choices)
-        pins = options.pins(self.items)
+        pins = options.constraints(self.items)
         numbers = canonical_order(self.items, pins)
         report = (lambda *_: None) if on_progress is None else on_progress
 
@@ -65,16 +66,22 @@ class Reading:
             finally:
                 self._passes.on_progress = None
             trace = search.run(report_step).renumbered(numbers)
-            notes = self._notes(options.method) + ([_OWN_PROPOSER] if proposer else [])
-        free_items = {text for index, text in enumerate(self.items) if index not in pins.item_at.values()}
+            notes = self.notes(options.method) + ([_OWN_PROPOSER] if proposer else [])
+            places = _inverse(numbers)
+            is_default = options.system == Options().system and not proposer
+            follows = self._passes.joint.follows[np.ix_(places, places)] if is_default else None
+        bound = {*pins.item_at.values(), *pins.successors.values()}
+        free_items = {text for index, text in enumerate(self.items) if index not in bound}
         confidence = probability_right(system(self._models, options).confidence, trace, free_items)
-        return Result(self.items, trace, confidence, self._passage.labels if self._passage else None, notes, options)
+        joins = join_probabilities(self._models.calibration, trace, confidence, pins, follows)
+        labels = self._passage.labels if self._passage else None
+        return Result(self.items, trace, confidence, labels, notes, options, joins)
 
     def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
         """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them."""
         options, order = self._options(choices), self._checked(order)
-        pins = options.pins(self.items)
-        allowed = [pins.allow(position, item) for position, item in enumerate(order)]
+        pins = options.constraints(self.items)
+        allowed = [pins.allow_next(order[:position], item, len(self.items)) for position, item in enumerate(order)]
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
         numbers = canonical_order(self.items, pins)
         places = _inverse(numbers)
@@ -99,10 +106,36 @@ class Reading:
         with self._models.lock:
             return cover(self._passes, Options(verifier=verifier).verifier)([self._canonical(order)])[0].coherence
 
+    def joint_scores(self, orders: Sequence[Prefix]) -> list[float]:
+        """Joint's log-probability of each complete order, give or take one constant. These are cheap."""
+        places = _inverse(self._numbers)
+        with self._models.lock:
+            scores = self._passes.joint.weighted(*self._models.calibration.joint)
+        return [scores.total(tuple(places[item] for item in order)) for order in orders]
+
+    def terms(self, orders: Sequence[Prefix]) -> list[list[float]]:
+        """Each complete order's Joint score, and CoVer's likelihood and graph terms."""
+        with self._models.lock:
+            verdicts = cover(self._passes, "lm")([self._canonical(order) for order in orders])
+        return [
+            [own, *verdict.terms.values()] for own, verdict in zip(self.joint_scores(orders), verdicts, strict=True)
+        ]
+
     def node_shares(self, prefix: Sequence[int], verifier: str = "lm") -> list[float]:
         """What the paragraph's node, and then each item's, adds to the graph's logit."""
         with self._models.lock:
             return self._passes.witness(Options(verifier=verifier).verifier).node_shares(self._canonical(prefix))
+
+    def notes(self, method: str = "joint") -> list[str]:
+        """What the user should know of how this passage is read."""
+        passage = self._passage or Passage(self.items)
+        names = passage.labels or range(1, len(self.items) + 1)
+        shortened = [
+            f"Item {names[index]} is very long, so it was shortened for the models, which read its start and end. "
+            "It is whole here."
+            for index in long_items(self._models.tokenizer(method), self.items)
+        ]
+        return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
 
     def _options(self, choices: dict[str, Any]) -> Options:
         """A `Passage` brings its pins, unless they are overruled."""
@@ -121,16 +154,6 @@ class Reading:
     def _canonical(self, prefix: Sequence[int]) -> Prefix:
         places = _inverse(self._numbers)
         return tuple(places[item] for item in self._checked(prefix))
-
-    def _notes(self, method: str) -> list[str]:
-        passage = self._passage or Passage(self.items)
-        names = passage.labels or range(1, len(self.items) + 1)
-        shortened = [
-            f"Item {names[index]} is very long, so it was shortened for the models, which read its start and end. "
-            "It is whole here."
-            for index in long_items(self._models.tokenizer(method), self.items)
-        ]
-        return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
 
 
 def _inverse(numbers: Sequence[int]) -> list[int]:

@@ -9,6 +9,7 @@ from sentorder.search import Trace
 from sentorder.text.sentences import ends_sentence
 
 RUNNERS_UP = 4
+RIVAL_MARGIN = 1.5  # a runner-up whose total is this close to the winner's is nearly as good
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,16 @@ class Alternative:
 
 
 @dataclass(frozen=True)
+class Rival:
+    """An order that is nearly as good as the answer. Only the positions `start:end` differ."""
+
+    order: list[int]
+    start: int
+    end: int
+    pin: tuple[int, int]  # an (item, position) of the answer that rules this order out
+
+
+@dataclass(frozen=True)
 class Result:
     items: list[str]
     trace: Trace = field(repr=False)
@@ -27,6 +38,7 @@ class Result:
     labels: list[str] | None = None
     notes: list[str] = field(default_factory=list)
     options: Options = field(default_factory=Options)
+    joins: list[float] = field(default_factory=list)  # the probability that each two neighbours are the author's
 
     @property
     def order(self) -> list[int]:
@@ -57,6 +69,21 @@ class Result:
             for other in self.trace.finalists[1 : 1 + RUNNERS_UP]
         ]
 
+    @property
+    def doubtful_joins(self) -> list[int]:
+        """Each k whose join, between the positions k and k + 1, is likelier wrong than right."""
+        return [k for k, probability in enumerate(self.joins) if probability < 0.5]
+
+    @property
+    def rival(self) -> Rival | None:
+        best, *others = self.trace.finalists
+        for other in others:
+            differing = [k for k, text in enumerate(self.sentences) if self.items[other.prefix[k]] != text]
+            if differing and other.total >= best.total - RIVAL_MARGIN:
+                start = differing[0]
+                return Rival(list(other.prefix), start, differing[-1] + 1, (best.prefix[start], start))
+        return None
+
     def _repr_html_(self) -> str:
         from sentorder.inspection.notebook import result_html
 
@@ -66,6 +93,9 @@ class Result:
         plain = ("order", "sentences", "text", "answer", "confidence", "coherence", "notes", "items", "labels")
         return {name: getattr(self, name) for name in plain} | {
             "alternatives": [asdict(alternative) for alternative in self.alternatives],
+            "joins": self.joins,
+            "doubtful_joins": self.doubtful_joins,
+            "rival": asdict(rival) | {"pin": list(rival.pin)} if (rival := self.rival) else None,
             "trace": self.trace.to_dict(),
         }
 

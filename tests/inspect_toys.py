@@ -52,4 +52,4 @@ class ToyReading:
         size = options.beam_size or 2
         beam = Beam(size, shortlist=size + 1)  # so that a prefix can fall out in both ways
         verifier = self._verify if options.verify else None
-        return Search(self.items, self._propose, beam, verifier, options.pins(self.items), self._offers)
+        return Search(self.items, self._propose, beam, verifier, options.constraints(self.items), self._offers)

@@ -21,13 +21,12 @@ from sentorder.evaluation.samples import Puzzle
 from sentorder.models.cover import Evidence
 from sentorder.models.model_set import CALIBRATION, ModelSet
 from sentorder.options import Options
+from sentorder.paths import SHIPPED_MODELS
 from sentorder.search import ChainProposer, ChainScores, Pins, Step, Trace
 
 DOCUMENTS = {"roc": 220, "nips": 35, "wikipedia": 70, "simplewiki": 15, "openstax": 15, "storybooks": 15, "onestop": 10}
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
-START = Calibration(
-    joint=[0.1, 0.5, 1.5, 0.5], likelihood=0.6, graph=4.0, coherence=[0] * 5, confidence=[], unverified_confidence=[]
-)
+START = replace(Calibration.load(SHIPPED_MODELS / CALIBRATION), joint=[0.1, 0.5, 1.5, 0.5], likelihood=0.6, graph=4.0)
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,8 @@ def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:
 
 def fit(cases: Sequence[Case], joint: Sequence[float]) -> Calibration:
     weights, sample = fit_verifier(cases, terms=[0, 1]), [case.puzzle for case in cases]
-    return Calibration(
+    return replace(
+        START,
         joint=joint,
         likelihood=weights[0],
         graph=weights[1],

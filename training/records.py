@@ -22,6 +22,7 @@ from sentorder import ranking
 from sentorder.calibration import confidence_features
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Puzzle
+from sentorder.joins import join_features
 from sentorder.models.checkpoints import digest
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
@@ -65,6 +66,9 @@ def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
         "record": Record.of(puzzle, result.order, preferences=preferences).to_dict(),
         "confidence_features": confidence_features(result.trace, {*puzzle.truth}),
     }
+    if system == "joint+lm":
+        row["join_features"] = join_features(result.trace, models.passes(puzzle.shuffled).joint.follows)
+        row["rival"] = result.rival and result.rival.order
     if system == "joint+graph":
         shuffle = other_than(truth, len(truth), random.Random(puzzle.id))
         row["graph_prefers_truth"] = sum(reading.node_shares(truth)) > sum(reading.node_shares(shuffle))

@@ -71,15 +71,16 @@ def reading_alike(candidates: Iterable[Candidate], items: Sequence[str], prefix:
 
 
 def as_searched(result: Result, truth: Sequence[int]) -> list[int]:
-    """`truth`, with equal items exchanged so that it runs through the search's own prefixes, and ends on its pin."""
+    """`truth`, with equal items exchanged so that it runs through the search's own prefixes, and keeps to its pins."""
     start: list[int] = []
     for length, step in enumerate(result.trace.steps, start=1):
         if not (reached := reading_alike(step.candidates, result.items, truth[:length])):
             break
         start = list(reached.prefix)
-    left = sorted((item for item in truth if item not in start), key=lambda item: item == result.options.last)
+    pins, left = result.options.constraints(result.items), [item for item in truth if item not in start]
     for item in truth[len(start) :]:
-        start.append(next(other for other in left if result.items[other] == result.items[item]))
+        equals = [other for other in left if result.items[other] == result.items[item]]
+        start.append(max(equals, key=lambda other: pins.allow_next(start, other, len(truth))))
         left.remove(start[-1])
     return start
 

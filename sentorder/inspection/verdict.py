@@ -87,7 +87,7 @@ def diagnose(reading: "Reading", result: Result, truth: Sequence[int], *, wider_
         return Diagnosis("right", truth, path=output)
     path = kept_path(result, truth)
     step = len(path) + 1 if len(path) < len(truth) else None
-    if any(truth[position] != item for position, item in result.options.pins(result.items).item_at.items()):
+    if not result.options.constraints(result.items).allow_order(truth):
         return Diagnosis("never proposed", truth, None, step, "pinned out", path=path)
     if step:
         path += reading.follow(truth, **asdict(result.options))[len(path) :]

@@ -80,7 +80,7 @@ class Search:
         for item, score in self.proposer(prefix).items():
             if item not in prefix:
                 terms = {"proposer": parent.terms["proposer"] + score}
-                is_proposed = item in offered and self.pins.allow(len(prefix), item)
+                is_proposed = item in offered and self.pins.allow_next(prefix, item, len(self.items))
                 yield Candidate((*prefix, item), terms, promise=promise + score, proposed=is_proposed)
 
     def _shortlist(self, ranked: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:

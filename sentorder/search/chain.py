@@ -5,6 +5,7 @@ program over those states gives the exact probability of each next item, with al
 still follow taken into account. The beam then never wastes a verifier pass on a dead end.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,19 @@ class ChainScores:
     def weighted(self, precedes: float, follows: float, first: float, last: float) -> "ChainScores":
         return ChainScores(precedes * self.precedes, follows * self.follows, first * self.first, last * self.last)
 
+    def total(self, order: Prefix) -> float:
+        items = np.array(order)
+        pairs = np.triu(self.precedes[np.ix_(items, items)]).sum()
+        return float(pairs + self.follows[items[:-1], items[1:]].sum() + self.first[items[0]] + self.last[items[-1]])
+
+    def keeping(self, successors: Mapping[int, int]) -> "ChainScores":
+        """With every order ruled out in which one of these items is not directly followed by its successor."""
+        follows, first, last = self.follows.copy(), self.first.copy(), self.last.copy()
+        for item, after in successors.items():
+            follows[item, :] = follows[:, after] = first[after] = last[item] = -np.inf
+            follows[item, after] = self.follows[item, after]
+        return ChainScores(self.precedes, follows, first, last)
+
 
 class ChainProposer:
     """Along a complete order, the steps add up to the order's score less one constant of the passage.
@@ -39,10 +53,11 @@ class ChainProposer:
     def __init__(self, scores: ChainScores, pins: Pins | None = None, *, best_only: bool = False) -> None:
         self._combine = np.maximum if best_only else np.logaddexp
         self._size = len(scores.first)
+        is_short = self._size <= (MAX_BEST_ONLY_ITEMS if best_only else MAX_EXACT_ITEMS)
+        scores = scores.keeping(pins.successors) if pins and is_short else scores
         self._last = scores.last
         self._entry = np.vstack([scores.follows, scores.first])  # row -1: nothing is placed yet
         self._precedes = scores.precedes
-        is_short = self._size <= (MAX_BEST_ONLY_ITEMS if best_only else MAX_EXACT_ITEMS)
         self._future = self._log_futures(pins or Pins()) if is_short else None
         if self._future is None:
             # Charge each choice only what it loses against the best choice. Otherwise a
@@ -85,5 +100,6 @@ class NearestNeighbour:
         self._follows, self._pins = follows, pins or Pins()
 
     def __call__(self, prefix: Prefix) -> list[int]:
-        left = [i for i in range(len(self._follows)) if i not in prefix and self._pins.allow(len(prefix), i)]
+        size = len(self._follows)
+        left = [item for item in range(size) if item not in prefix and self._pins.allow_next(prefix, item, size)]
         return sorted(left, key=lambda item: -self._follows[prefix[-1], item])[:1] if prefix else left

@@ -28,7 +28,8 @@ class LookAhead:
         self._steps, self._pins = steps, pins or Pins()
 
     def __call__(self, prefix: Prefix) -> list[int]:
-        left = [item for item in range(len(self._edges)) if item not in prefix and self._pins.allow(len(prefix), item)]
+        size = len(self._edges)
+        left = [item for item in range(size) if item not in prefix and self._pins.allow_next(prefix, item, size)]
         return [left.pop(self._start(left)) for _ in range(min(self._steps, len(left)))]
 
     def _start(self, left: Sequence[int]) -> int:

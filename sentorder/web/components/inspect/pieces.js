@@ -17,7 +17,7 @@ const smallButton = (text, onclick, attributes) =>
   h("button", { type: "button", class: "small", onclick, ...attributes }, text);
 
 function optionsInWords(run) {
-  const { method, verify, verifier, effort, beam_size, first, last, prefix, weights } = run.options;
+  const { method, verify, verifier, effort, beam_size, first, last, prefix, weights, pins, together } = run.options;
   const words = [
     method,
     verify ? `CoVer (${verifier})` : "no verifier",
@@ -25,6 +25,8 @@ function optionsInWords(run) {
     first != null && `${nameOf(run, first)} pinned first`,
     last != null && `${nameOf(run, last)} pinned last`,
     prefix?.length && `${namesOf(run, prefix)} forced`,
+    ...(pins ?? []).map(([item, position]) => `${nameOf(run, item)} pinned at place ${position + 1}`),
+    ...(together ?? []).map((group) => `${namesOf(run, group)} kept together`),
     ...Object.entries(weights ?? {}).map(([term, weight]) => weight !== 1 && `${term} × ${weight}`),
   ];
   return words.filter(Boolean).join(" · ");
