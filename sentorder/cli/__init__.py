@@ -9,6 +9,7 @@ from sentorder.cli import exchange, retrain, upkeep
 from sentorder.cli.evaluate import evaluate
 from sentorder.cli.order import order
 from sentorder.cli.serve import serve
+from sentorder.cli.shortcut import shortcut
 from sentorder.cli.train import train
 from sentorder.errors import InputError, ModelError
 
@@ -18,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (serve, order, evaluate, train):
+for command in (serve, order, evaluate, train, shortcut):
     app.command()(command)
 for group in (exchange, retrain, upkeep):
     app.add_typer(group.commands)

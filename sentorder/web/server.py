@@ -4,11 +4,13 @@ import os
 import socket
 import sys
 import webbrowser
+from contextlib import nullcontext
 from pathlib import Path
 from threading import Thread
 
 import uvicorn
 
+from sentorder.desktop.running import announcing
 from sentorder.errors import InputError
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
@@ -32,19 +34,19 @@ def serve(
     listener = _listen(host, port)
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = f"http://{name}:{listener.getsockname()[1]}/"
+    with announcing(url) if db is None else nullcontext():  # a launcher is for the user's own database
+        from sentorder.web.app import create_app  # slow, so only once the port is ours
 
-    from sentorder.web.app import create_app  # slow, so only once the port is ours
-
-    engine = Engine(models, device)
-    app = create_app(Services(engine, store), public=public)
-    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
-    sys.setswitchinterval(0.0005)  # or a save waits 5 ms at each query while the model's thread runs Python
-    engine.start()
-    print(f"sentorder is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
-    if open_browser:
-        Thread(target=webbrowser.open, args=[url], daemon=True).start()  # a text browser would block
-    with suggesting(engine, store):
-        server.run([listener])
+        engine = Engine(models, device)
+        app = create_app(Services(engine, store), public=public)
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
+        sys.setswitchinterval(0.0005)  # or a save waits 5 ms at each query while the model's thread runs Python
+        engine.start()
+        print(f"sentorder is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
+        if open_browser:
+            Thread(target=webbrowser.open, args=[url], daemon=True).start()  # a text browser would block
+        with suggesting(engine, store):
+            server.run([listener])
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
