@@ -5,19 +5,22 @@ python training/tables.py CORPORA
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 import typer
 from records import SINGLE_TERMS, Row, options_of, read_rows, record_file
+from variants import with_interval
 
 from sentorder import ranking
 from sentorder.calibration import logistic
 from sentorder.evaluation import analysis
 from sentorder.evaluation.metrics import Pair
 from sentorder.evaluation.records import Record
-from sentorder.evaluation.uncertainty import Estimate, estimates
+from sentorder.evaluation.uncertainty import estimates
+from sentorder.joins import join_probability
 from sentorder.models.model_set import ModelSet
 from sentorder.options import METHODS, VERIFIERS
 
@@ -55,8 +58,30 @@ def quality(run: Run, models: ModelSet) -> dict[str, str]:
     return {"Acc": acc, "τ": tau, "PMR": pmr, "Calibration error": f"{error:.3f}"}
 
 
-def with_interval(estimate: Estimate) -> str:
-    return f"{100 * estimate.value:.1f} ({100 * estimate.low:.0f}–{100 * estimate.high:.0f})"
+def join_quality(run: Run, models: ModelSet) -> dict[str, str]:
+    """Whether a join's confidence is honest, and how often a doubtful join or another one is the author's."""
+    calibration, confidences, right = models.calibration, [], []
+    for row, (order, truth) in zip(run.rows, run.pairs, strict=True):
+        confidence = logistic(calibration.confidence, row["confidence_features"])
+        confidences += [join_probability(calibration.joins, own, confidence) for own in row["join_features"]]
+        right += [join in pairwise(truth) for join in pairwise(order)]
+    is_doubtful, is_true = np.less(confidences, 0.5), np.array(right)
+    return {
+        "Joins": str(len(right)),
+        "Calibration error": f"{calibration_error(confidences, right):.3f}",
+        "Doubtful": f"{is_doubtful.mean():.0%}",
+        "Right if doubtful": f"{is_true[is_doubtful].mean():.0%}",
+        "Right if not": f"{is_true[~is_doubtful].mean():.0%}",
+    }
+
+
+def rivals(run: Run) -> dict[str, str]:
+    close = [(record, row["rival"]) for record, row in zip(run.records, run.rows, strict=True) if row["rival"]]
+    return {
+        "Has a rival": f"{len(close) / len(run.rows):.0%}",
+        "Then the answer is right": f"{fmean(record.is_right() for record, _ in close):.0%}",
+        "Then the rival is right": f"{fmean(record.is_right(rival) for record, rival in close):.0%}",
+    }
 
 
 def percentages(rates: Mapping[str, analysis.Rate]) -> dict[str, str]:
@@ -99,6 +124,8 @@ def main(corpora: Path, models: Path | None = None, split: str = "test") -> None
     nips = [run for run in runs if run.corpus == "nips"]
     proposers = [run for run in nips if "+" not in run.system]
     show("Acc, τ and PMR in percent, with 95% intervals", ((run, quality(run, model_set)) for run in runs))
+    defaults = [run for run in runs if all("rival" in row for row in run.rows)]
+    show("Joins and rivals", ((run, join_quality(run, model_set) | rivals(run)) for run in defaults))
     show("Error by distance", ((r, percentages(analysis.error_by_distance(r.pairs))) for r in nips))
     show(
         "The pairs' error by distance",
