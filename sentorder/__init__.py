@@ -7,12 +7,13 @@ from sentorder.errors import InputError, ModelError
 from sentorder.text.paste import Passage, parse
 
 if TYPE_CHECKING:
+    from sentorder.batch import order_file
     from sentorder.orderer import Orderer
     from sentorder.result import Result
 
-__all__ = ["InputError", "ModelError", "Orderer", "Passage", "Result", "parse"]
+__all__ = ["InputError", "ModelError", "Orderer", "Passage", "Result", "order_file", "parse"]
 
-_LAZY = {"Orderer": "sentorder.orderer", "Result": "sentorder.result"}
+_LAZY = {"Orderer": "sentorder.orderer", "Result": "sentorder.result", "order_file": "sentorder.batch"}
 
 
 def __getattr__(name: str) -> Any:

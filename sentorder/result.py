@@ -6,6 +6,7 @@ from typing import Any
 
 from sentorder.options import Options
 from sentorder.search import Trace
+from sentorder.text.paragraphs import are_paragraphs
 from sentorder.text.sentences import ends_sentence
 
 RUNNERS_UP = 4
@@ -102,4 +103,6 @@ class Result:
 
 def separator(items: Sequence[str]) -> str:
     """Sentences make a paragraph. Items without full stops would run together, so they get a line each."""
+    if are_paragraphs(items):
+        return "\n\n"
     return " " if all(map(ends_sentence, items)) else "\n"

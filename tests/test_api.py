@@ -14,6 +14,11 @@ def test_order_text_with_options(server):
     assert (result["order"][0], result["coherence"]) == (0, None)
 
 
+def test_order_paragraphs(server):
+    for given in ({"text": "\n\n".join(GARDEN[::-1])}, {"items": GARDEN[::-1]}):
+        assert server.call("api/order", given | {"split": "paragraphs"})[1]["text"] == "\n\n".join(GARDEN)
+
+
 @pytest.mark.parametrize(
     ("body", "status", "cause"),
     [
@@ -24,6 +29,7 @@ def test_order_text_with_options(server):
         ({"text": ["One."]}, 422, "must be a string"),
         ({"text": "One. \ud800 Two."}, 422, "broken character"),
         ({"text": "a" * 50_001}, 422, "50,000"),
+        ({"text": "One. Two.", "split": ["words"]}, 422, "Unknown split"),
         ({"items": {"a": 1}}, 422, "list of strings"),
         ({"items": GARDEN, "method": ["joint"]}, 422, "Choose from"),
         ({"items": GARDEN, "first": 1.0}, 422, "whole number"),

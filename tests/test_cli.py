@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from texts import BAKING, EXAM, JUMBLED_BAKING
+from texts import BAKING, ESSAY, EXAM, JUMBLED_BAKING
 
 import sentorder
 from sentorder.cli import main
@@ -41,6 +41,23 @@ def test_order_gives_an_exams_answer_and_names_what_it_left_out(run):
     assert (result["order"], result["answer"], result["coherence"]) == ([1, 2, 0], "Q R P", None)
 
 
+def test_order_takes_pins_and_groups_by_name(run):
+    assert "Answer: P Q R" in run("order", "--pin", "p=1", "--pin", "R=last", stdin=EXAM.encode())[2]
+    assert "Answer: R Q P" in run("order", "--together", "R,Q", "--pin", "P=3", stdin=EXAM.encode())[2]
+
+
+def test_order_keeps_paragraphs_apart(run):
+    out = run("order", "--split", "paragraphs", stdin="\n".join(ESSAY[::-1]).encode())[1]
+    assert out == "\n\n".join(ESSAY) + "\n"
+
+
+def test_batch(run):
+    Path("many.txt").write_text(f"{' '.join(JUMBLED_BAKING)}\n\n{EXAM}")
+    status, out, _ = run("batch", "many.txt", "--json", "--effort", "fast", "--pin", "Q=1")
+    failed, exam = map(json.loads, out.splitlines())
+    assert (status, "--pin names 'Q'" in failed["error"], exam["answer"]) == (2, True, "Q R P")
+
+
 def test_evaluate(run):
     rows = [BAKING, BAKING[::-1], ["Alone."]]
     Path("corpus.jsonl").write_text("\n".join(json.dumps({"sentences": row}) for row in rows))
@@ -59,6 +76,11 @@ def test_evaluate(run):
         ("order gone.txt", b"", "gone.txt"),
         ("order .", b"", "Cannot read"),
         ("order --method magic", b"", "Choose from: joint"),
+        ("order --split paragraphs", b"It grew. It fell.", "only one paragraph"),
+        ("order --pin 1=0", b"", "count from 1"),
+        ("order --pin 1=3", b"It grew. It fell.", "from 1 to 2"),
+        ("order --pin 1=1 --pin 2=1", b"It grew. It fell.", "No order fits"),
+        ("order --together 1,7", b"It grew. It fell.", "names '7'"),
         ("order --sideways", b"", "--sideways"),
         ("evaluate gone.jsonl", b"", "gone.jsonl"),
         ("evaluate x --limit 0", b"", "--limit"),

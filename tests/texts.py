@@ -16,3 +16,12 @@ MARKUP = [
 
 JUMBLED_BAKING = [BAKING[index] for index in (3, 0, 4, 2, 1)]
 EXAM = f"Arrange the sentences.\nP. {BAKING[4]}\nQ. {BAKING[0]}\nR. {BAKING[2]}\n(a) PQR (b) QRP"
+
+ESSAY = [
+    "Last spring our class decided to turn the empty yard behind the school into a garden. Nobody had grown anything "
+    "before. We drew a plan and borrowed some spades.",
+    "The digging took three weeks, because the ground was full of stones. Then we sowed beans and sunflowers. "
+    "Each morning two of us came early to water them.",
+    "By the end of the summer the sunflowers were taller than our teacher. We sold the beans at the school fair. "
+    "Next year we will plant twice as many.",
+]

@@ -6,6 +6,7 @@ import sys
 import typer
 
 from sentorder.cli import exchange, retrain, upkeep
+from sentorder.cli.batch import batch
 from sentorder.cli.evaluate import evaluate
 from sentorder.cli.order import order
 from sentorder.cli.serve import serve
@@ -19,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (serve, order, evaluate, train, shortcut):
+for command in (serve, order, batch, evaluate, train, shortcut):
     app.command()(command)
 for group in (exchange, retrain, upkeep):
     app.add_typer(group.commands)

@@ -2,18 +2,25 @@
 
 import json
 import sys
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import sentorder
-from sentorder.cli import shared
+from sentorder.cli import pins, shared
 from sentorder.options import Options
 from sentorder.text.files import open_binary, read_passage
 from sentorder.text.limits import checked_items
+from sentorder.text.paragraphs import are_paragraphs
 from sentorder.text.paste import Split
+
+if TYPE_CHECKING:
+    from sentorder.result import Result
+
+SplitInto = Annotated[Split, Option(help="What counts as an item. Labels and bullets overrule lines and sentences.")]
 
 
 def order(
@@ -23,15 +30,18 @@ def order(
     verifier: shared.Verifier = "lm",
     effort: shared.Effort = "balanced",
     beam_size: shared.BeamSize = None,
-    split: Annotated[Split, Option(help="What counts as an item in text without labels or bullets.")] = "auto",
+    split: SplitInto = "auto",
+    pin: pins.Pin = None,
+    together: pins.Together = None,
     models: shared.Models = None,
     device: shared.Device = None,
     as_json: shared.Json = False,
 ) -> None:
     """Put one passage in order, and print an item a line."""
-    options = Options(method, verify, verifier, effort, beam_size)
+    options, named = Options(method, verify, verifier, effort, beam_size), pins.NamedPins(pin, together)
     passage = sentorder.parse(_read(file), split=split)
     checked_items(passage.items)
+    options = named.added_to(options, passage)
     with shared.progress_bar() as bar:
         task = bar.add_task("Loading the models", total=None)
         result = sentorder.Orderer(models, device).order(
@@ -39,13 +49,32 @@ def order(
             on_progress=lambda share, stage: bar.update(task, description=stage, completed=share, total=1),
             **asdict(options),
         )
-    print(json.dumps(result.to_dict(), ensure_ascii=False) if as_json else "\n".join(result.sentences), flush=True)
+    print(json.dumps(result.to_dict(), ensure_ascii=False) if as_json else as_lines(result), flush=True)
     for line in result.notes:
         shared.note(line)
     if not as_json:
         if result.answer:
             shared.note(f"Answer: {result.answer}")
         shared.note(f"Confidence: {min(result.confidence, 0.99):.0%}")
+        for line in _doubts(result):
+            shared.note(line)
+
+
+def as_lines(result: "Result") -> str:
+    return result.text if are_paragraphs(result.items) else "\n".join(result.sentences)
+
+
+def _doubts(result: "Result") -> Iterator[str]:
+    """Items are named as --pin takes them."""
+    from sentorder.inspection.truth import item_names
+
+    names = item_names(len(result.items), result.labels)
+    placed = [names[item] for item in result.order]
+    if joins := [f"{placed[k]} to {placed[k + 1]} ({result.joins[k]:.0%})" for k in result.doubtful_joins]:
+        yield f"Doubtful joins: {', '.join(joins)}"
+    if rival := result.rival:
+        own, other = placed[rival.start : rival.end], [names[item] for item in rival.order[rival.start : rival.end]]
+        yield f"Nearly as good: {' '.join(other)} in place of {' '.join(own)}"
 
 
 def _read(file: Path | None) -> str:

@@ -8,35 +8,57 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 
 from sentorder.errors import InputError
 from sentorder.text.corpus_forms import json_forms, prose, tables
 from sentorder.text.corpus_forms.rows import MAX_ROW_CHARACTERS, BadRow, Document, Line, Lines
-from sentorder.text.files import decode, not_text, open_binary, sniff_encoding
+from sentorder.text.files import not_text, open_binary, sniff_encoding
 
-__all__ = ["Document", "read_corpus"]
+__all__ = ["Document", "Source", "read_corpus", "read_rows"]
 
 HEAD_CHARACTERS = 20_000  # how much of a file decides its form
 
+Source = Path | io.BufferedReader
+Prose = TypeVar("Prose")
+
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
+_BINARY = re.compile("[\x00-\x08\x0e-\x19\udc80-\udcff]")
 
 
 def read_corpus(path: Path, name: str | None = None) -> Iterator[Document]:
     """Stream a corpus in any of the forms of docs/evaluating.md, gzipped or not. Errors call the file `name`."""
     name = name or str(path)
-    lines = _lines(path, name)
+    for row in read_rows(path, name, prose.read):
+        if isinstance(row, BadRow):
+            raise _named(row, name)
+        yield row
+
+
+def read_rows(
+    source: Source, name: str, read_prose: Callable[[Lines], Iterator[Prose]]
+) -> Iterator[Document | BadRow | Prose]:
+    """As `read_corpus`, but it goes on past a bad row. Plain text goes to `read_prose`."""
+    lines = _lines(source, name)
     head = _head(lines)
     try:
         if filled := [line.text for line in head if line.text.strip()]:
-            yield from _choose_reader(filled, name)(chain(head, lines))
+            reader = _reader_of_rows(filled, name)
+            yield from reader(chain(head, lines)) if reader else read_prose(chain(head, lines))
     except BadRow as error:
-        raise InputError(f"{name}, line {error.line}: {error}") from None
+        raise _named(error, name) from None
 
 
-def _choose_reader(head: list[str], name: str) -> Callable[[Lines], Iterator[Document]]:
+def _named(row: BadRow, name: str) -> InputError:
+    return InputError(f"{name}, line {row.line}: {row}")
+
+
+def _reader_of_rows(head: list[str], name: str) -> Callable[[Lines], Iterator[Document | BadRow]] | None:
+    """None for prose."""
+    if sum(bool(_BINARY.search(line)) for line in head) > len(head) / 2:
+        raise not_text(name)
     if reader := json_forms.reader_for(head) or tables.reader_for(head):
         return reader
-    decode("".join(head).encode(), name)  # anything at all would pass for prose, so binary files stop here
     if re.match(r"(?i)\s*<(?:\?xml|!doctype|html)", head[0]):
         raise InputError(f"{name} is HTML or XML. Save it as plain text, with a blank line between documents.")
     if tables.has_columns(head):
@@ -44,7 +66,7 @@ def _choose_reader(head: list[str], name: str) -> Callable[[Lines], Iterator[Doc
             f"{name} looks like a table, but has no columns named sentence1, sentence2 and so on. "
             "Give it such a header row."
         )
-    return prose.read
+    return None
 
 
 def _head(lines: Iterator[Line]) -> list[Line]:
@@ -58,9 +80,9 @@ def _head(lines: Iterator[Line]) -> list[Line]:
     return head
 
 
-def _lines(path: Path, name: str) -> Iterator[Line]:
+def _lines(source: Source, name: str) -> Iterator[Line]:
     """A very long line, such as the whole of SIND's file, comes in parts that share its number."""
-    with open_binary(path) as file:
+    with open_binary(source) if isinstance(source, Path) else source as file:
         try:
             stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
             encoding = sniff_encoding(stream.peek(1024), name)
@@ -68,10 +90,8 @@ def _lines(path: Path, name: str) -> Iterator[Line]:
                 number = 1
                 for text in iter(partial(reader.readline, MAX_ROW_CHARACTERS), ""):
                     is_cut = len(text) == MAX_ROW_CHARACTERS and not text.endswith("\n")
-                    if "\0" in text:
-                        raise not_text(name)
                     if _NOT_UTF8.search(text):  # so Windows-1252. Deciding by the line spares a first pass
-                        text = text.encode(errors="surrogateescape").decode("cp1252")
+                        text = text.encode(errors="surrogateescape").decode("cp1252", "surrogateescape")
                     yield Line(number, text.lstrip("\ufeff").rstrip("\x1a"), is_cut)
                     number += not is_cut
         except UnicodeError:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
+from reprlib import repr as short
 from typing import Literal, get_args
 
 from sentorder.errors import InputError
@@ -11,10 +12,11 @@ from sentorder.text import exam
 from sentorder.text.labels import Labelling, find_labels
 from sentorder.text.language import language_notes
 from sentorder.text.limits import check_characters, check_length, no_text
+from sentorder.text.paragraphs import Paragraph, paragraph_lines
 from sentorder.text.sentences import ends_sentence, split_sentences
 from sentorder.text.wraps import join_lines, unwrap
 
-Split = Literal["auto", "lines", "sentences"]
+Split = Literal["auto", "lines", "sentences", "paragraphs"]
 
 LEFT_OUT = "Left out: "
 
@@ -38,19 +40,48 @@ class Passage:
 
 
 def parse(text: str, *, split: Split = "auto") -> Passage:
-    """Split a paste into items. Unless it has labels or bullets, `split` can force an item a line or a sentence."""
+    """Split a paste into items. Labels and bullets overrule the splits "lines" and "sentences"."""
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {type(text).__name__}.")
-    if split not in get_args(Split):
-        raise InputError(f"Unknown split {split!r}. Choose from: {', '.join(get_args(Split))}.")
+    check_split(split)
     check_length(len(text) - text.count("\r\n"))
     check_characters(text)
     lines = [re.sub(r"\s", " ", line).strip(" " + _INVISIBLE) for line in text.splitlines()]
     lines = ["" if _RULE.fullmatch(line) else line for line in lines]
     if not any(lines):
         raise no_text()
-    passage = _labelled(lines) or _unlabelled(lines, split)
+    passage = _paragraphs(lines) if split == "paragraphs" else _labelled(lines) or _unlabelled(lines, split)
     return replace(passage, notes=passage.notes + language_notes(passage.items))
+
+
+def check_split(split: object) -> None:
+    if split not in get_args(Split):
+        raise InputError(f"Unknown split {short(split)}. Choose from: {', '.join(get_args(Split))}.")
+
+
+def as_split(items: Sequence[str], split: object) -> list[str]:
+    """Items that were split elsewhere, as `parse` would give them."""
+    return [Paragraph(item) if split == "paragraphs" else item for item in items]
+
+
+def _paragraphs(lines: Sequence[str]) -> Passage:
+    text = "\n".join(lines)
+    found = [_joined(block, text) for block in paragraph_lines(lines)]
+    passage = _labelled(lines)
+    if not passage or _is_inner_list(passage, len(found)):
+        heading = list(takewhile(_is_only_instruction, found[:-2]))
+        items = found[len(heading) :]
+        if all(map(_BULLET.match, items)):
+            items = list(filter(None, map(_without_bullet, items)))
+        passage = Passage(items, notes=_notes(heading))
+    return replace(passage, items=as_split(passage.items, "paragraphs"))
+
+
+def _is_inner_list(labelled: Passage, paragraphs: int) -> bool:
+    """Whether the labels are those of a list inside the text: they would swallow paragraphs, or leave prose out."""
+    left_out = [note.removeprefix(LEFT_OUT) for note in labelled.notes]
+    has_prose = any(ends_sentence(line) and not exam.is_instruction(line) for line in left_out)
+    return has_prose or len(labelled.items) + len(left_out) < paragraphs
 
 
 def _labelled(lines: Sequence[str]) -> Passage | None:

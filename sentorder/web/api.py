@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException
 from sentorder.errors import InputError
 from sentorder.options import Options
 from sentorder.text.limits import checked_items
-from sentorder.text.paste import Passage, parse
+from sentorder.text.paste import Passage, as_split, check_split, parse
 from sentorder.web.engine import Engine
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 
@@ -25,11 +25,15 @@ def routes(engine: Engine) -> APIRouter:
     @router.post("/order")
     def order(body: Body) -> dict[str, Any]:
         with as_http_errors():
-            check_keys(body, ["text", "items", *(option.name for option in fields(Options))])
+            check_keys(body, ["text", "items", "split", *(option.name for option in fields(Options))])
             given = {key: value for key, value in body.items() if value is not None}
             if ("text" in given) == ("items" in given):
                 raise InputError('Give either "text", to be split, or "items", a list of strings.')
-            passage = parse(given.pop("text")) if "text" in given else Passage(given.pop("items"))
+            check_split(split := given.pop("split", "auto"))
+            if "text" in given:
+                passage = parse(given.pop("text"), split=split)
+            else:
+                passage = Passage(as_split(checked_items(given.pop("items")), split))
             Options(**given).check(checked_items(passage.items))  # refuse without waiting for the models
             return engine.orderer().order(passage, **given).to_dict()
 

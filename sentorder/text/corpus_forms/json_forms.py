@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from sentorder.text.corpus_forms.rows import BadRow, Document, Lines, document, filled
+from sentorder.text.corpus_forms.rows import BadRow, Document, Lines, document, too_long, whole
 
 _ROW = '{"sentences": ["First.", "Second."]}'
 _PLACE = "worker_arranged_photo_order"
 
 
-def reader_for(head: list[str]) -> Callable[[Lines], Iterator[Document]] | None:
+def reader_for(head: list[str]) -> Callable[[Lines], Iterator[Document | BadRow]] | None:
     start = "".join(head).lstrip()
-    if re.match(r'\[\s*(?:[{"\]]|\[\s*")', start):  # but "[male] went home." is prose
+    if re.match(r'\[\s*(?:[{"]|\]\s*$|\[\s*")', start):  # but "[male] went home." and "[ ] Stir." are prose
         return read_lines if len(head) > 1 and _parsed(head[0]) is not None else read_list
     if not start.startswith("{"):
         # JSON further down shows that the first line is a bad row, and no prose.
@@ -24,49 +24,61 @@ def reader_for(head: list[str]) -> Callable[[Lines], Iterator[Document]] | None:
     return read_lines if re.search(r'"sentences"\s*:', start) else read_sind
 
 
-def read_lines(lines: Lines) -> Iterator[Document]:
-    for line in filled(lines):
-        if (row := _parsed(line.text)) is None:
-            raise BadRow(line.number, f"not JSON. Each line should read like {_ROW}.")
-        yield _document(line.number, row)
+def read_lines(lines: Lines) -> Iterator[Document | BadRow]:
+    for line in whole(lines):
+        if line.is_cut:
+            yield too_long(line)
+        elif (row := _parsed(line.text)) is not None:
+            yield _document(line.number, row)
+        elif line.text.strip():
+            yield BadRow(line.number, f"not JSON. Each line should read like {_ROW}.")
 
 
-def read_list(lines: Lines) -> Iterator[Document]:
+def read_list(lines: Lines) -> Iterator[Document | BadRow]:
     for number, (line, row) in enumerate(_stream(lines, "item"), start=1):
         yield _document(line, row, f"document {number}")
 
 
-def read_sind(lines: Lines) -> Iterator[Document]:
+def read_sind(lines: Lines) -> Iterator[Document | BadRow]:
     """A story's sentences may lie anywhere in the file, so they are kept until its end. Nothing else of it is."""
     stories: dict[str, dict[int, str]] = defaultdict(dict)
+    spoilt: dict[str, BadRow] = {}  # a story that lacks a sentence is not passed off as whole
     line = 1
     for number, (line, entry) in enumerate(_stream(lines, "annotations.item"), start=1):
         for annotation in entry if isinstance(entry, list) else [entry]:
-            story, place, text = _annotation(annotation, line, number)
-            if place in stories[story]:
-                raise BadRow(line, f"annotation {number} is a second sentence {place} of story {story}. Remove one.")
-            stories[story][place] = text
-    if not stories:
+            named = annotation.get("story_id") if isinstance(annotation, dict) else None
+            story = str(named) if isinstance(named, str | int) else None
+            sentence = _sentence(annotation)
+            if story is None or sentence is None:
+                fault = f'annotation {number} needs a "story_id", a whole number as "{_PLACE}", and some "text".'
+            elif sentence[0] in stories[story]:
+                fault = f"annotation {number} is a second sentence {sentence[0]} of story {story}. Remove one."
+            else:
+                stories[story][sentence[0]] = sentence[1]
+                continue
+            spoilt.setdefault(story or f"annotation {number}", BadRow(line, fault))
+    if not stories and not spoilt:
         raise BadRow(line, f'this JSON has no "annotations", as SIND has. Or give a line a document, like {_ROW}.')
+    yield from spoilt.values()
     for story, sentences in stories.items():
-        yield document(line, [sentences[place] for place in sorted(sentences)], story)
+        if story not in spoilt:
+            yield document(line, [sentences[place] for place in sorted(sentences)], story)
 
 
-def _annotation(fields: Any, line: int, number: int) -> tuple[str, int, str]:
+def _sentence(annotation: Any) -> tuple[int, str] | None:
+    """Its place and its text."""
     try:
-        story, place, text = fields["story_id"], float(fields[_PLACE]), fields["text"].strip()
-        if text and place.is_integer() and isinstance(story, str | int):
-            return str(story), int(place), text
+        place, text = float(annotation[_PLACE]), annotation["text"].strip()
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
-        pass
-    raise BadRow(line, f'annotation {number} needs a "story_id", a whole number as "{_PLACE}", and some "text".')
+        return None
+    return (int(place), text) if text and place.is_integer() else None
 
 
-def _document(line: int, row: object, unnamed: str | None = None) -> Document:
+def _document(line: int, row: object, unnamed: str | None = None) -> Document | BadRow:
     fields = row if isinstance(row, dict) else {}
     sentences = fields.get("sentences")
     if not isinstance(sentences, list) or not all(isinstance(s, str) and s.strip() for s in sentences):
-        raise BadRow(line, f'"sentences" must be a list of non-empty strings, as in {_ROW}.')
+        return BadRow(line, f'"sentences" must be a list of non-empty strings, as in {_ROW}.')
     return document(line, sentences, fields.get("id", unnamed))
 
 

@@ -1,7 +1,7 @@
 """Plain text with blank lines between documents. A document is a paragraph, or has a sentence a line."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from sentorder.text.corpus_forms.rows import MAX_ROW_CHARACTERS, BadRow, Document, Lines, document, whole
 from sentorder.text.limits import MAX_CHARACTERS
@@ -9,17 +9,38 @@ from sentorder.text.sentences import ends_sentence, split_sentences
 from sentorder.text.wraps import unwrap
 
 
-def read(lines: Lines) -> Iterator[Document]:
-    cleaned = ((line.number, " ".join(line.text.replace("\u200b", "").split())) for line in whole(lines))
-    for is_filled, block in groupby(cleaned, key=lambda line: bool(line[1])):
-        if is_filled:
-            start, text = next(block)
-            texts, size = [text], len(text)
-            for _, text in block:
-                texts.append(text)
-                if (size := size + len(text)) > MAX_ROW_CHARACTERS:
-                    raise BadRow(start, "this document goes on and on. Put a blank line between documents.")
-            yield document(start, _sentences(texts, size))
+def read(lines: Lines) -> Iterator[Document | BadRow]:
+    for block in blocks(lines):
+        if isinstance(block, BadRow):
+            yield block
+            continue
+        start, texts = block
+        texts = [" ".join(text.split()) for text in texts]
+        checked = document(start, texts)  # the splitter cannot take a broken character
+        yield checked if isinstance(checked, BadRow) else document(start, _sentences(texts, sum(map(len, texts))))
+
+
+def blocks(lines: Lines, gap: int = 1) -> Iterator[tuple[int, list[str]] | BadRow]:
+    """What lies between runs of `gap` blank lines or more: the number of its first line, and its lines."""
+    start = size = blanks = 0
+    texts: list[str] = []
+
+    def finished() -> tuple[int, list[str]] | BadRow:
+        if size >= MAX_ROW_CHARACTERS:
+            return BadRow(start, "this document goes on and on. Put a blank line between documents.")
+        return start, texts
+
+    for line in whole(lines):
+        if text := line.text.replace("\u200b", "").strip():
+            start, size = start or line.number, size + len(line.text)
+            if size < MAX_ROW_CHARACTERS:
+                texts += ["", text] if texts and blanks else [text]
+            blanks = 0
+        elif (blanks := blanks + 1) == gap and start:
+            yield finished()
+            start, size, texts = 0, 0, []
+    if start:
+        yield finished()
 
 
 def _sentences(lines: list[str], size: int) -> list[str]:

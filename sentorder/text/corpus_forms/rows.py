@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from sentorder.errors import InputError
@@ -26,31 +27,30 @@ Lines = Iterable[Line]
 
 
 class BadRow(Exception):
+    """A reader yields it if it can go on with the next row, and raises it if not."""
+
     def __init__(self, line: int, message: str) -> None:
         super().__init__(message)
         self.line = line
 
 
 def whole(lines: Lines) -> Iterator[Line]:
-    """The lines of a form in which none can be very long."""
-    for line in lines:
-        if line.is_cut:
-            raise BadRow(line.number, f"over {MAX_ROW_CHARACTERS:,} characters. Give each document its own line.")
-        yield line
+    """The lines of a form in which none can be very long. Of one that is, only the first part comes."""
+    return (next(parts) for _, parts in groupby(lines, key=lambda line: line.number))
 
 
-def filled(lines: Lines) -> Iterator[Line]:
-    return (line for line in whole(lines) if line.text.strip())
+def too_long(line: Line) -> BadRow:
+    return BadRow(line.number, f"over {MAX_ROW_CHARACTERS:,} characters. Give each document its own line.")
 
 
-def document(line: int, sentences: list[str], name: object = None) -> Document:
+def document(line: int, sentences: list[str], name: object = None) -> Document | BadRow:
     """A checked document. Without a name of its own, it is called after its line."""
     for number, sentence in enumerate(sentences, start=1):
         if not sentence.strip():
-            raise BadRow(line, f"sentence {number} is empty. Fill it in or remove it.")
+            return BadRow(line, f"sentence {number} is empty. Fill it in or remove it.")
     name = f"line {line}" if name in (None, "") else str(name)
     try:
         check_characters("".join([name, *sentences]))
     except InputError as error:
-        raise BadRow(line, str(error)) from None
+        return BadRow(line, str(error))
     return Document(name, sentences)

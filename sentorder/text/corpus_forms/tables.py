@@ -2,12 +2,13 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import dropwhile
 from typing import NamedTuple
 
-from sentorder.text.corpus_forms.rows import BadRow, Document, Lines, document, whole
+from sentorder.text.corpus_forms.rows import BadRow, Document, Line, Lines, document, too_long, whole
 
 EOS = "<eos>"
 TITLE_ROWS = 10  # how many may stand above a header
@@ -15,6 +16,9 @@ TITLE_ROWS = 10  # how many may stand above a header
 _SENTENCE_COLUMN = re.compile(r"sentence(\d{1,3})")
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _CELL = re.compile(rf"{_QUOTED.pattern}(?![^\t\n])|[^\t\n]+")
+
+
+Row = tuple[int, list[str]] | BadRow  # the line on which it starts, and its cells
 
 
 class Header(NamedTuple):
@@ -25,7 +29,7 @@ class Header(NamedTuple):
     id: int | None
 
 
-def reader_for(head: list[str]) -> Callable[[Lines], Iterator[Document]] | None:
+def reader_for(head: list[str]) -> Callable[[Lines], Iterator[Document | BadRow]] | None:
     if header := next(filter(None, map(_header, head[:TITLE_ROWS])), None):
         return partial(read_named_columns, header=header)
     has_eos = any(EOS in line for line in head)
@@ -39,23 +43,31 @@ def has_columns(head: list[str]) -> bool:
     return sum(bool(re.search(r'[,;|](?:[^\W\d]|"\w)', line)) for line in head) > 0.8 * len(head)
 
 
-def read_named_columns(lines: Lines, header: Header) -> Iterator[Document]:
-    for number, cells in _rows(dropwhile(lambda line: line.text != header.text, whole(lines)), header.delimiter):
+def read_named_columns(lines: Lines, header: Header) -> Iterator[Document | BadRow]:
+    for row in _rows(dropwhile(lambda line: line.text != header.text, whole(lines)), header.delimiter):
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        number, cells = row
         if not any(cells) or sum(bool(_SENTENCE_COLUMN.fullmatch(_plain(cell))) for cell in cells) > 1:
             continue  # the header comes again where files were joined
         if len(cells) <= max(header.sentences) or any(cells[header.width :]):
-            raise BadRow(
+            yield BadRow(
                 number,
                 f"this row has {len(cells)} cells and the header {header.width}. "
                 f"Complete it, and put quotes around any cell that holds {header.delimiter!r}.",
             )
-        name = cells[header.id] if header.id is not None and header.id < len(cells) else None
-        yield document(number, _without_empty_end([cells[column] for column in header.sentences]), name)
+        else:
+            name = cells[header.id] if header.id is not None and header.id < len(cells) else None
+            yield document(number, _without_empty_end([cells[column] for column in header.sentences]), name)
 
 
-def read_cells(lines: Lines, separator: str, is_quoted: bool) -> Iterator[Document]:
-    rows = _rows(whole(lines), "\t") if is_quoted else ((line.number, _split(line.text)) for line in whole(lines))
-    for number, cells in rows:
+def read_cells(lines: Lines, separator: str, is_quoted: bool) -> Iterator[Document | BadRow]:
+    for row in _rows(whole(lines), "\t") if is_quoted else map(_unquoted_row, whole(lines)):
+        if isinstance(row, BadRow):
+            yield row
+            continue
+        number, cells = row
         sentences = [part.strip() for part in " ".join(cells).split(EOS)] if separator == EOS else cells
         if sentences := _without_empty_end(sentences):
             yield document(number, sentences)
@@ -76,23 +88,29 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name[:40].lower())
 
 
-def _rows(lines: Lines, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line on which it starts, for a quoted cell may hold line breaks."""
-    numbers: list[int] = []
+def _rows(lines: Iterator[Line], delimiter: str) -> Iterator[Row]:
+    """A quoted cell may hold line breaks. If it is never closed, the lines that it swallowed are read again."""
+    taken: list[Line] = []
+    again = deque[Line]()
 
     def texts() -> Iterator[str]:
-        for line in lines:
-            numbers.append(line.number)
+        while line := again.popleft() if again else next(lines, None):
+            taken.append(line)
+            if line.is_cut:
+                raise csv.Error
             yield line.text.rstrip(" \n") + "\n"
 
-    try:
-        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
-            yield numbers[0], [cell.replace("\n", " ").strip() for cell in cells]
-            numbers.clear()
-    except csv.Error:
-        raise BadRow(
-            numbers[0], 'a quoted cell does not end where it should. Close it, and write a quote inside it as "".'
-        ) from None
+    while True:
+        try:
+            for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True, strict=True):
+                yield taken[0].number, [cell.replace("\n", " ").strip() for cell in cells]
+                taken.clear()
+            return
+        except csv.Error:
+            unclosed = 'a quoted cell does not end where it should. Close it, and write a quote inside it as "".'
+            yield too_long(taken[0]) if taken[0].is_cut else BadRow(taken[0].number, unclosed)
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
 
 
 def _is_quoted(head: list[str]) -> bool:
@@ -105,15 +123,17 @@ def _is_quoted(head: list[str]) -> bool:
     return not bare or quotes_commas or any('""' in cell for cell in cells)
 
 
-def _split(line: str) -> list[str]:
-    """The cells of a file that seemed unquoted. Speech never has a doubled quote, so a cell with one is quoted."""
-    cells = [cell.strip() for cell in line.split("\t")]
-    return [cell[1:-1].replace('""', '"') if '""' in cell and _QUOTED.fullmatch(cell) else cell for cell in cells]
+def _unquoted_row(line: Line) -> Row:
+    """In a file that seemed unquoted. Speech never has a doubled quote, so a cell with one is quoted."""
+    if line.is_cut:
+        return too_long(line)
+    cells = [cell.strip() for cell in line.text.split("\t")]
+    return line.number, [c[1:-1].replace('""', '"') if '""' in c and _QUOTED.fullmatch(c) else c for c in cells]
 
 
 def _without_list_number(line: str) -> str:
-    """A word processor puts a tab after a bullet or a list's number."""
-    return re.sub(r"^(?:\d{1,2}[.)]|[•*-])\t", "", line.strip())
+    """A word processor puts a tab after a bullet or a list's label."""
+    return re.sub(r"^(?:[(\[]?(?:S?\d{1,2}|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})[.):\]]|[^\w\s])\t", "", line.strip())
 
 
 def _without_empty_end(cells: list[str]) -> list[str]:

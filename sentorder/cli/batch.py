@@ -1,0 +1,160 @@
+"""sentorder batch"""
+
+import codecs
+import json
+import os
+import stat
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
+from dataclasses import asdict
+from functools import cache
+from io import BufferedReader
+from itertools import chain
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated, cast
+
+from typer import Argument, Exit, Option
+
+import sentorder
+from sentorder.batch import Outcome, outcomes
+from sentorder.cli import pins, shared
+from sentorder.cli.order import SplitInto, as_lines
+from sentorder.errors import InputError
+from sentorder.options import Options
+from sentorder.text.paste import Passage
+from sentorder.text.spreadsheets import write_csv
+
+if TYPE_CHECKING:
+    from sentorder.result import Result
+
+Writer = Callable[[IO[bytes], Iterator[Outcome]], None]
+
+
+def batch(
+    file: Annotated[
+        Path,
+        Argument(
+            help="Passages with a blank line between them (two, with --split paragraphs), or a corpus in any form "
+            "that evaluate reads; - for standard input."
+        ),
+    ],
+    output: Annotated[
+        Path | None, Option(help="A .txt, .csv, .jsonl or .json file. By default, standard output.")
+    ] = None,
+    method: shared.Method = "joint",
+    verify: shared.Verify = True,
+    verifier: shared.Verifier = "lm",
+    effort: shared.Effort = "balanced",
+    beam_size: shared.BeamSize = None,
+    split: SplitInto = "auto",
+    pin: pins.Pin = None,
+    together: pins.Together = None,
+    models: shared.Models = None,
+    device: shared.Device = None,
+    as_json: Annotated[bool, Option("--json", help="Write JSON Lines, a row a passage.")] = False,
+) -> None:
+    """Put many passages in order. A bad one is reported, the rest are ordered, and the exit status is 2."""
+    options, named = Options(method, verify, verifier, effort, beam_size), pins.NamedPins(pin, together)
+    is_piped, output = str(file) == "-", None if str(output) == "-" else output
+    write = _writer(output, as_json)
+    _refuse_to_overwrite(None if is_piped else file, output)
+
+    @cache
+    def load() -> "sentorder.Orderer":
+        try:
+            return sentorder.Orderer(models, device)
+        except InputError as error:  # no passage's fault
+            shared.note(f"sentorder: {error}")
+            raise Exit(2) from None
+
+    def order(passage: Passage) -> "Result":
+        chosen = named.added_to(options, passage)
+        return load().order(passage, **asdict(chosen))
+
+    source = cast(BufferedReader, sys.stdin.buffer) if is_piped else file
+    found = outcomes(source, "The input" if is_piped else str(file), split, order)
+    found = chain([next(found)], found)  # an unreadable input leaves an earlier output as it was
+    counts = Counter[str]()
+    try:
+        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
+            write(stream, _reported(found, counts, stream))
+            stream.flush()
+    except OSError as error:
+        if output is None:
+            raise
+        raise InputError(f"Cannot write {output}: {str(error.strerror).lower()}. Choose another --output.") from None
+    failures = f"; {counts['failed']:,} could not be ordered" if counts["failed"] else ""
+    shared.note(f"Ordered {counts['ordered']:,} {'passage' if counts['ordered'] == 1 else 'passages'}{failures}.")
+    if failures:
+        raise Exit(2)
+
+
+def _refuse_to_overwrite(file: Path | None, output: Path | None) -> None:
+    """Under any name: a link, or a shell's redirection."""
+    with suppress(OSError):  # one of them is no file
+        read = file.stat() if file else os.fstat(sys.stdin.fileno())
+        written = output.stat() if output else os.fstat(sys.stdout.fileno())
+        if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
+            raise InputError(f"{output or 'The output'} is the input, which is never overwritten. Choose another file.")
+
+
+def _reported(found: Iterator[Outcome], counts: Counter[str], stream: IO[bytes]) -> Iterator[Outcome]:
+    """Each outcome is flushed before the next is sought, so a run that is stopped keeps what it had done."""
+    for outcome in found:
+        counts["ordered" if outcome.result else "failed"] += 1
+        for line in outcome.result.notes if outcome.result else [f"Not ordered: {outcome.error}"]:
+            shared.note(f"{outcome.id}: {line}")
+        yield outcome
+        stream.flush()
+        if sys.stderr.isatty() and not stream.isatty():
+            print(f"{counts.total():,} done", end="\r", file=sys.stderr, flush=True)
+
+
+def _writer(output: Path | None, as_json: bool) -> Writer:
+    suffix = output.suffix.lower() if output else ""
+    if suffix in (".docx", ".doc", ".xlsx", ".xls", ".pdf", ".tsv", ".gz"):
+        raise InputError(f"batch does not write {suffix} files. Name a .txt, .csv, .jsonl or .json file.")
+    if as_json and suffix != ".json":
+        return _write_json_lines
+    return {".csv": _write_csv, ".json": _write_json, ".jsonl": _write_json_lines}.get(suffix, _write_text)
+
+
+def _write_text(stream: IO[bytes], found: Iterator[Outcome]) -> None:
+    """A failure holds its place, so that the passages still line up with the input's."""
+    gap = ""
+    for outcome in found:
+        text = as_lines(outcome.result) if outcome.result else f"[Not ordered, {outcome.id}: {outcome.error}]"
+        stream.write(f"{gap}{text}\n".encode(errors="replace"))
+        gap = "\n\n" if "\n\n" in text or len(gap) == 2 else "\n"
+
+
+def _write_json_lines(stream: IO[bytes], found: Iterator[Outcome]) -> None:
+    for outcome in found:
+        stream.write(_as_json(outcome) + b"\n")
+
+
+def _write_json(stream: IO[bytes], found: Iterator[Outcome]) -> None:
+    for number, outcome in enumerate(found):
+        stream.write((b",\n" if number else b"[\n") + _as_json(outcome))
+    stream.write(b"\n]\n")
+
+
+def _as_json(outcome: Outcome) -> bytes:
+    return json.dumps(outcome.to_dict(), ensure_ascii=False).encode(errors="replace")
+
+
+def _write_csv(stream: IO[bytes], found: Iterator[Outcome]) -> None:
+    fields = ["id", "answer", "confidence", "text", "notes", "error"]
+
+    def row(outcome: Outcome) -> dict[str, object]:
+        cells: dict[str, object] = dict.fromkeys(fields) | {"id": outcome.id, "error": outcome.error}
+        if result := outcome.result:
+            answer = result.answer or " ".join(str(index + 1) for index in result.order)
+            cells |= {"answer": answer, "confidence": round(result.confidence, 3)}
+            cells |= {"text": result.text, "notes": "\n".join(result.notes)}
+        return cells
+
+    stream.write(codecs.BOM_UTF8)  # or Excel garbles accents
+    write_csv(stream, fields, map(row, found))
