@@ -5,7 +5,7 @@ import re
 import pytest
 from browsing import PHONE, centre
 from playwright.sync_api import expect
-from texts import BAKING, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
+from texts import BAKING, ESSAY, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
 
 from run import find_browser
 
@@ -102,6 +102,69 @@ def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
     app.press("Step 2")
     verified = [candidate for candidate in result["trace"]["steps"][1]["candidates"] if candidate["verified"]]
     expect(app.page.locator(".steps .cover")).to_have_text([f"{c['coherence']:.2f}" for c in verified])
+
+
+def test_joins_and_a_rival_order_are_shown(app, server):
+    pets = ["Ann has three pets.", "One is a cat.", "She has a dog too.", "She has a fish too.", "She loves them all."]
+    app.order("\n".join(pets))
+    result = server.call("api/order", {"items": pets})[1]
+    shown = [int(re.search(r"\d+", words)[0]) for words in app.page.locator(".sureness").all_inner_texts()[:-1]]
+    assert shown == pytest.approx([100 * join for join in result["joins"]], abs=1.5)
+    doubtful = app.rows.filter(has_text="Doubtful join").locator(".text")
+    expect(doubtful).to_have_text([result["sentences"][place] for place in result["doubtful_joins"]])
+    rival = result["rival"]
+    differing = {pets[item] for item in rival["order"][rival["start"] : rival["end"]]}
+    assert set() < set(app.page.locator(".rival [dir]").all_inner_texts()) <= differing
+    app.press("Use it")
+    expect(app.sentences).to_have_text([pets[item] for item in rival["order"]])
+    app.press("Go back")
+    expect(app.sentences).to_have_text(result["sentences"])
+
+
+def test_pins_and_groups_hold_when_ordering_again_and_in_the_inspector(app):
+    app.order("\n".join(BAKING))
+    app.rows.nth(4).press("Home")
+    app.rows.nth(0).press("ArrowDown")
+    app.press("Pin 5 at place 2")
+    app.rows.nth(2).press("ArrowUp")  # it jumps over the pin
+    expect(app.page.locator(".answer")).to_have_text("2 5 1 3 4")
+    app.rows.nth(4).press("ArrowUp")
+    app.press("Keep together: 4 3")
+    app.press("Order again")
+    expect(app.page.locator(".verdict")).to_contain_text("what you fixed")
+    expect(app.page.locator(".answer")).to_have_text(re.compile(r"^\d 5 .*4 3"))
+    expect(app.page.locator(".hold[aria-pressed=true]")).to_have_text(["Pinned", "Kept together"])
+    app.page.get_by_text("How the search found it").click()
+    app.press("Open in the inspector")
+    expect(app.page.get_by_text("5 pinned at place 2 · 4 3 kept together").first).to_be_visible()
+
+
+def test_pins_are_released_by_hand_or_by_a_new_text(app):
+    app.order("\n".join(GARDEN))
+    app.press("Pin 1 at place 1")
+    app.press("Release all")
+    expect(app.page.get_by_role("button", name="Order again")).to_be_hidden()
+    app.press("Pin 1 at place 1")
+    app.order("\n".join(GARDEN[::-1]))
+    expect(app.page.locator(".answer")).to_have_text("3 2 1")
+
+
+def test_paragraphs_are_shuffled_ordered_and_copied_apart(app):
+    app.box.fill("\n\n".join(ESSAY))
+    expect(app.items).to_have_count(9)
+    app.page.get_by_label("Paragraphs").check()
+    expect(app.items).to_have_count(3)
+    app.press("Shuffle")
+    expect(app.box).not_to_have_value("\n\n".join(ESSAY))
+    app.press("Order")
+    expect(app.sentences).to_have_text(ESSAY)
+    app.press("Copy")
+    assert app.clipboard() == "\n\n".join(ESSAY)
+    app.page.get_by_label("Sentences", exact=True).check()
+    expect(app.items).to_have_count(9)
+    app.press("Undo shuffle")
+    expect(app.box).to_have_value("\n\n".join(ESSAY))
+    expect(app.page.get_by_label("Paragraphs", exact=True)).to_be_checked()
 
 
 def test_a_mended_split_is_what_gets_ordered(app):

@@ -3,7 +3,7 @@
 import json
 import random
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from sentorder.paths import ASSETS
 from sentorder.result import Result, separator
 from sentorder.text.files import open_binary, read_passage
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
-from sentorder.text.paste import LEFT_OUT
+from sentorder.text.paste import LEFT_OUT, Split
 from sentorder.web.components import component
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
@@ -31,13 +31,15 @@ _MASTHEAD = """
 _PLACEHOLDER = (
     f"Paste {MIN_ITEMS} to {MAX_ITEMS} sentences: a paragraph, one a line, or an exam question. Ctrl+Enter orders them."
 )
+_UNITS = [("Sentences", "auto"), ("Paragraphs", "paragraphs")]
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
 _RESULT_SCRIPTS = [
     *("requests", "sortable", "annotate/client", "annotate/save_correction"),
-    *("beam_steps", "ordered_list", "ordering"),
+    *("beam_steps", "doubts", "holds", "ordered_list", "ordering"),
 ]
-_ASK_FOR_ORDER = """(text, view, effort, method, verifier) => {
-  document.dispatchEvent(new CustomEvent("sentorder:order", { detail: { text, view, effort, method, verifier } }));
+_ASK_FOR_ORDER = """(text, view, split, effort, method, verifier) => {
+  const detail = { text, view, split, effort, method, verifier };
+  document.dispatchEvent(new CustomEvent("sentorder:order", { detail }));
 }"""
 
 
@@ -55,6 +57,7 @@ def build(services: Services) -> None:
                 autoscroll=False,
                 elem_id="text",
             )
+            unit = gr.Radio(_UNITS, value="auto", label="What to order", container=False, elem_id="unit")
             with gr.Row():
                 order_button = gr.Button("Order", variant="primary", scale=2, min_width=90, elem_id="order")
                 shuffle_button = gr.Button("Shuffle", min_width=90)
@@ -69,13 +72,14 @@ def build(services: Services) -> None:
         with gr.Column(scale=6, min_width=300):
             result = component("result", _RESULT_SCRIPTS)
 
-    gr.on([order_button.click, text.submit], None, [text, split, effort, method, verifier], js=_ASK_FOR_ORDER)
-    text.change(_resplit, [text, split], split, trigger_mode="always_last", **_QUIET)
-    shuffle_button.click(_shuffle, [text, split], [text, split, result], **_QUIET)
-    split.unshuffle(_unshuffle, split, [text, split, result], **_QUIET)
+    paste = [text, split, unit]
+    gr.on([order_button.click, text.submit], None, [*paste, effort, method, verifier], js=_ASK_FOR_ORDER)
+    gr.on([text.change, unit.change], _resplit, paste, split, trigger_mode="always_last", **_QUIET)
+    shuffle_button.click(_shuffle, paste, [text, split, result], **_QUIET)
+    split.unshuffle(_unshuffle, split, [*paste, result], **_QUIET)
     open_button.upload(_open_file, open_button, [text, result], **_QUIET)
     for button, example in example_buttons.items():
-        button.click(lambda example=example: (example, None), None, [text, result], **_QUIET)
+        button.click(lambda example=example: (example, "auto", None), None, [text, unit, result], **_QUIET)
 
 
 def routes(services: Services) -> APIRouter:
@@ -84,9 +88,14 @@ def routes(services: Services) -> APIRouter:
     @router.post("/order")
     def order(body: Body) -> StreamingResponse:
         with as_http_errors():
-            check_keys(body, ["text", "view", "effort", "method", "verifier"])
-            view = current_view(body.pop("text", ""), body.pop("view", None))
+            check_keys(body, ["text", "view", "split", "held", "effort", "method", "verifier"])
+            view = current_view(body.pop("text", ""), body.pop("view", None), body.pop("split", "auto"))
             passage = passage_of(view)
+            identity = [passage.items, passage.first, passage.last]
+            held = body.pop("held", None)
+            if isinstance(held, dict) and held.get("passage") == identity:  # its pins include the passage's ends
+                passage = replace(passage, first=None, last=None)
+                body |= {"pins": held.get("pins"), "together": held.get("together")}
             options = Options(**body, first=passage.first, last=passage.last)
             options.check(passage.items)
 
@@ -95,7 +104,7 @@ def routes(services: Services) -> APIRouter:
                 send(doing="Loading the models. The first time, this downloads 320 MB.")
             orderer = services.engine.orderer()
             result = orderer.order(passage, **body, on_progress=lambda share, doing: send(share=share, doing=doing))
-            send(result=_shown(result, view or {}))
+            send(result=_shown(result, view or {}) | {"passage": identity})
 
         return stream(work)
 
@@ -117,21 +126,21 @@ def _choice(label: str, values: Sequence[str], default: str, info: str) -> gr.Ra
     )
 
 
-def _resplit(text: str, view: SplitView | None) -> Any:
-    current = current_view(text, view)
+def _resplit(text: str, view: SplitView | None, split: Split) -> Any:
+    current = current_view(text, view, split)
     return gr.skip() if current is view else current
 
 
-def _shuffle(text: str, view: SplitView | None) -> tuple[Any, ...]:
+def _shuffle(text: str, view: SplitView | None, split: Split) -> tuple[Any, ...]:
     try:
-        shuffled = shuffled_view(current_view(text, view), random.Random())
+        shuffled = shuffled_view(current_view(text, view, split), random.Random())
     except InputError as error:
         return gr.skip(), gr.skip(), {"problem": str(error)}
     return shuffled["source"], shuffled, None
 
 
 def _unshuffle(view: SplitView) -> tuple[Any, ...]:
-    return view["original"]["source"], view["original"], None
+    return view["original"]["source"], view["original"], view["original"]["split"], None
 
 
 def _open_file(upload: str) -> tuple[Any, ...]:

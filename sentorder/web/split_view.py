@@ -6,24 +6,27 @@ from typing import Any
 
 from sentorder.errors import InputError
 from sentorder.text.limits import MAX_ITEMS, check_characters, checked_items
-from sentorder.text.paste import Passage, parse
+from sentorder.text.paste import Passage, Split, as_split, parse
 
 SplitView = dict[str, Any]
 
 
-def current_view(text: str, view: SplitView | None = None) -> SplitView | None:
-    """The user's mended split if it is of this text, or else a fresh one."""
+def current_view(text: str, view: SplitView | None = None, split: Split = "auto") -> SplitView | None:
+    """The user's mended split if it is of this text and this kind, or else a fresh one."""
+    fresh: SplitView = {"source": text, "split": split}
     if isinstance(view, dict) and view.get("source") == text:
-        return view
+        if view.get("split", "auto") == split:
+            return view
+        fresh["original"] = view.get("original")  # a shuffle can still be undone
     if isinstance(text, str) and not text.strip():
         return None
     try:
-        passage = parse(text)
+        passage = parse(text, split=split)
         if len(passage.items) > MAX_ITEMS:
             checked_items(passage.items)
     except InputError as error:
-        return {"source": text, "problem": str(error)}
-    return {"source": text, **asdict(passage)}
+        return fresh | {"problem": str(error)}
+    return fresh | asdict(passage)
 
 
 def passage_of(view: SplitView | None) -> Passage:
@@ -31,7 +34,9 @@ def passage_of(view: SplitView | None) -> Passage:
     view = view or {"items": []}
     if view.get("problem"):
         raise InputError(view["problem"])
-    items = checked_items(view.get("items"))
+    split, given = view.get("split"), view.get("items")
+    is_strings = isinstance(given, list) and all(isinstance(item, str) for item in given)
+    items = checked_items(as_split(view["items"], split) if is_strings else given)
     labels, notes = view.get("labels"), view.get("notes") or []
     is_text = all(isinstance(own, list) and all(isinstance(one, str) for one in own) for own in (labels or [], notes))
     if not is_text or (labels and len(labels) != len(items)) or not isinstance(view.get("original") or {}, dict):
@@ -53,4 +58,6 @@ def shuffled_view(view: SplitView | None, rng: random.Random) -> SplitView:
         source = dict(zip(free, rng.sample(free, len(free)), strict=True))
         items = [passage.items[source.get(index, index)] for index in range(len(passage.items))]
     lines = [f"{label}. {item}" for label, item in zip(passage.labels, items, strict=True)] if passage.labels else items
-    return {"source": "\n".join(lines), **asdict(replace(passage, items=items, notes=[])), "original": original}
+    split = (view or {}).get("split", "auto")
+    text = ("\n\n" if split == "paragraphs" else "\n").join(lines)
+    return {"source": text, "split": split, **asdict(replace(passage, items=items, notes=[])), "original": original}

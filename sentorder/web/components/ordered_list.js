@@ -1,11 +1,5 @@
-// The result: a list to rearrange, with its CoVer score, the runners-up and Copy.
+// The result: a list to rearrange and pin, with its doubts, its CoVer score, the runners-up and Copy.
 // It draws Result.to_dict() with {separator, original, options}.
-
-function confidenceInWords(confidence) {
-  const words = confidence >= 0.8 ? "Confident" : confidence >= 0.5 ? "Fairly sure" : "Not sure";
-  const percent = Math.min(99, Math.round(confidence * 100));
-  return `${words}: ${percent < 1 ? "under 1" : `about ${percent}`}% likely to be exactly the author’s order.`;
-}
 
 async function fetchScore(items, verifier) {
   return (await (await ask("score", { items, verifier })).json()).coherence;
@@ -31,23 +25,35 @@ async function copyText(text) {
   }
 }
 
-function drawResult(result) {
+function drawResult(result, holds) {
   const choices = [result, ...result.alternatives];
   const scores = new Map(choices.map((choice) => [String(choice.order), choice.coherence]));
   const names = (order) => order.map((index) => nameOf(result, index)).join(" ");
   const texts = (order) => order.map((index) => result.items[index]);
   const currentOrder = () => [...list.children].map((row) => Number(row.dataset.index));
 
-  const rows = result.items.map((text, index) =>
-    h(
+  const isSame = (order) => String(order) === String(currentOrder());
+  const noun = result.separator === "\n\n" ? "paragraph" : "sentence";
+
+  const rows = result.items.map((text, item) => {
+    const place = () => currentOrder().indexOf(item);
+    const hold = (kind, toggle) => h("button", { class: `hold ${kind}`, onclick: () => (toggle(), refresh()) });
+    return h(
       "li",
-      { tabindex: 0, "data-index": index, "aria-describedby": "move-help" },
+      { tabindex: 0, "data-index": item, "aria-describedby": "move-help" },
       h("span", { class: "handle", "aria-hidden": "true" }),
-      h("span", { class: "name" }, nameOf(result, index)),
+      h("span", { class: "name" }, nameOf(result, item)),
       h("span", { class: "text", dir: "auto" }, text),
-    ),
-  );
-  const list = h("ol", { class: "sentences", "aria-label": "The sentences in order" });
+      hold("pin", () => holds.togglePin(item, place())),
+      h(
+        "div",
+        { class: "join" },
+        h("span", { class: "sureness" }),
+        hold("tie", () => holds.toggleTie(item, currentOrder()[place() + 1])),
+      ),
+    );
+  });
+  const list = h("ol", { class: "sentences", "aria-label": `The ${noun}s in order` });
   const answer = h("strong", { class: "answer" });
   const verdict = h("p", { class: "verdict" });
   const score = h("output", { class: "score", "aria-label": "CoVer score" });
@@ -64,18 +70,45 @@ function drawResult(result) {
       h("span", { class: "hint" }, `CoVer ${choice.coherence.toFixed(2)}`),
     ),
   );
+  const rivalButton = h("button", {
+    class: "small",
+    onclick: () => arrange(isSame(result.rival.order) ? result.order : result.rival.order),
+  });
+  const againButton = h("button", { class: "small again", onclick: () => document.getElementById("order").click() }, "Order again");
+  const releaseButton = h("button", { class: "small", onclick: () => (holds.clear(), refresh(), rows[currentOrder()[0]].focus()) }, "Release all");
   let isScoring = false;
+  let shown; // the order before a move
 
   function arrange(order) {
     list.replaceChildren(...order.map((index) => rows[index]));
     refresh();
   }
 
+  function dressRow(item, place, order) {
+    const [row, name, next] = [rows[item], nameOf(result, item), order[place + 1]];
+    const dress = (kind, isOn, text, label) => {
+      const button = row.querySelector(kind);
+      Object.assign(button, { textContent: text, ariaLabel: label, title: label, ariaPressed: String(isOn) });
+    };
+    const [isPinned, isTied] = [holds.isPinned(item), holds.isTied(item)];
+    dress(".pin", isPinned, isPinned ? "Pinned" : "Pin", `Pin ${name} at place ${place + 1}`);
+    dress(".tie", isTied, isTied ? "Kept together" : "Keep together", `Keep together: ${names([item, next ?? item])}`);
+    const { words, isDoubtful } = joinInWords(result, item, next);
+    row.querySelector(".sureness").textContent = words;
+    row.querySelector(".join").classList.toggle("doubtful", Boolean(isDoubtful));
+  }
+
   function refresh() {
-    const order = currentOrder();
-    const isSame = (other) => String(other) === String(order);
+    const order = (shown = currentOrder());
+    holds.keepTo(order);
+    order.forEach(dressRow);
+    againButton.hidden = !holds.haveChanged();
+    releaseButton.hidden = !holds.count();
+    rivalButton.textContent = isSame(result.rival?.order) ? "Go back" : "Use it";
     answer.textContent = names(order);
     verdict.textContent = isSame(result.order) ? confidenceInWords(result.confidence) : "You changed the order.";
+    if (isSame(result.order) && (result.options.pins?.length || result.options.together?.length))
+      verdict.append(" That takes what you fixed as right.");
     if (result.original) {
       const matches = JSON.stringify(texts(order)) === JSON.stringify(result.original);
       verdict.append(matches ? " It matches your original." : " It differs from your original.");
@@ -125,8 +158,18 @@ function drawResult(result) {
     return order?.length === result.items.length && !order.includes(-1) ? order : undefined;
   }
 
+  function inspect() {
+    const changed = holds.haveChanged() && { first: null, last: null, ...holds.asOptions() };
+    openInspector({ ...result, options: { ...result.options, ...changed } }, truth());
+  }
+
   makeSortable(list, (row) => {
-    announcer.textContent = `Moved to place ${[...list.children].indexOf(row) + 1} of ${rows.length}.`;
+    const item = Number(row.dataset.index);
+    const order = holds.afterMove(currentOrder(), item, shown.indexOf(item));
+    const place = order.indexOf(item);
+    row.before(...order.slice(0, place).map((other) => rows[other])); // the row itself would lose the focus
+    row.after(...order.slice(place + 1).map((other) => rows[other]));
+    announcer.textContent = `Moved to place ${place + 1} of ${rows.length}.`;
     refresh();
   });
   arrange(result.order);
@@ -136,11 +179,18 @@ function drawResult(result) {
     verdict,
     ...result.notes.map((note) => h("p", { class: "note" }, note)),
     list,
-    h("p", { class: "hint", id: "move-help" }, "Drag a sentence to move it, or select it and press ↑ or ↓."),
+    h(
+      "div",
+      { class: "holding" },
+      h("p", { class: "hint", id: "move-help" }, `Drag a ${noun}, or select it and press ↑ or ↓. Pin what you know, and order again.`),
+      releaseButton,
+      againButton,
+    ),
+    result.rival ? drawRival(result, rivalButton) : "",
     h("div", { class: "coherence" }, h("span", {}, "How well it flows (CoVer score)"), meter, score, change),
     h("div", { class: "choices", role: "group", "aria-label": "The best orders" }, choices.length > 1 && choiceButtons),
     saveCorrection(result, currentOrder),
-    beamSteps(result, h("button", { class: "small", onclick: () => openInspector(result, truth()) }, "Open in the inspector")),
+    beamSteps(result, h("button", { class: "small", onclick: inspect }, "Open in the inspector")),
     announcer,
   ];
 }

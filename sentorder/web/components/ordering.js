@@ -3,13 +3,15 @@
 // Python's values are null and {problem}.
 
 let search = null; // the AbortController of the request that is under way
+let held = () => null; // the last result's pins and groups. The server drops them if the passage has changed
 
 const root = mount("result", (value) => {
   search?.abort();
+  held = () => null;
   show(value?.problem ? drawProblem(value.problem) : drawEmpty(), Boolean(value));
 });
 
-document.addEventListener("sentorder:order", ({ detail }) => order(detail));
+document.addEventListener("sentorder:order", ({ detail }) => order({ ...detail, held: held() }));
 
 function show(children, bringIntoView = true) {
   root.replaceChildren(...children);
@@ -29,7 +31,7 @@ async function order(request) {
   try {
     for await (const event of jsonLines(await ask("first-page/order", request, { signal }))) {
       if (event.problem) throw new Error(event.problem);
-      if (event.result) return show(drawResult(event.result));
+      if (event.result) return showResult(event.result);
       doing.textContent = event.doing;
       if (event.share) bar.value = event.share;
     }
@@ -37,6 +39,12 @@ async function order(request) {
   } catch (error) {
     if (!signal.aborted) show(drawProblem(error.message));
   }
+}
+
+function showResult(result) {
+  const holds = makeHolds(result);
+  held = () => ({ passage: result.passage, ...holds.asOptions() });
+  show(drawResult(result, holds));
 }
 
 function drawEmpty() {

@@ -1,5 +1,5 @@
 // Shows how the text was split, and lets the user edit, split, join, remove and pin items.
-// The value is {source, items, labels, first, last, notes, problem, original}.
+// The value is {source, split, items, labels, first, last, notes, problem, original}.
 
 let split = null;
 let rows = []; // {text, label, pin}: the working copy
@@ -121,7 +121,7 @@ function draw() {
     h(
       "div",
       { class: "heading" },
-      h("h2", {}, `Split into ${plural(rows.length, "item")}`),
+      h("h2", {}, `Split into ${plural(rows.length, split.split === "paragraphs" ? "paragraph" : "item")}`),
       history.length > 0 && h("button", { class: "small", onclick: undo }, "Undo"),
       split.original && h("button", { class: "small", onclick: () => trigger("unshuffle") }, "Undo shuffle"),
     ),
