@@ -8,12 +8,29 @@ from sentorder.text.paste import Passage, parse
 
 if TYPE_CHECKING:
     from sentorder.batch import order_file
+    from sentorder.documents import open_document, read_document
     from sentorder.orderer import Orderer
     from sentorder.result import Result
 
-__all__ = ["InputError", "ModelError", "Orderer", "Passage", "Result", "order_file", "parse"]
+__all__ = [
+    "InputError",
+    "ModelError",
+    "Orderer",
+    "Passage",
+    "Result",
+    "open_document",
+    "order_file",
+    "parse",
+    "read_document",
+]
 
-_LAZY = {"Orderer": "sentorder.orderer", "Result": "sentorder.result", "order_file": "sentorder.batch"}
+_LAZY = {
+    "Orderer": "sentorder.orderer",
+    "Result": "sentorder.result",
+    "order_file": "sentorder.batch",
+    "open_document": "sentorder.documents",
+    "read_document": "sentorder.documents",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,123 @@
+"""Word files. Saving rewrites the changed paragraphs of the main part, and copies every other part as it is."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from copy import deepcopy
+from itertools import count
+from typing import Any
+
+import docx
+from docx.opc.oxml import serialize_part_xml
+
+from sentorder.documents import word_runs
+from sentorder.documents.blocks import Block, Kind, Moved, Rewritten, kind_of
+from sentorder.documents.limits import counted_words
+from sentorder.documents.word_runs import W, plain_text
+from sentorder.errors import InputError
+from sentorder.text.packed import xml_parts
+
+_STYLE_NAMES: dict[Kind, str] = {
+    "heading": r"heading|title",
+    "list": r"^list\b|bullet",
+    "code": r"\bcode\b|preformatted|verbatim",
+    "quotation": r"quot|^block text",
+    "other": r"caption|^toc|bibliograph|^index|^table of",
+}
+
+
+class Word:
+    format = "docx"
+
+    def __init__(self, data: bytes, name: str) -> None:
+        try:
+            if not any(part.startswith("word/") for part in xml_parts(data, name)):
+                raise InputError(f"{name} is not a Word document. Save it as .docx, .txt or .md.")
+            document = docx.Document(io.BytesIO(data))
+            self._data, self._root, self._part = data, document.element, document.part.partname.membername
+            self._styles = {style.get(f"{W}styleId"): style for style in document.styles.element.iter(f"{W}style")}
+            self.words = counted_words(plain_text(self._root.body), name)
+            self.blocks = list(self._read())
+        except InputError:
+            raise
+        except Exception:  # the libraries raise a dozen kinds of error for a damaged file
+            raise InputError(f"{name} is damaged, or is no ordinary .docx. In Word, save it as .docx again.") from None
+
+    def write(self, rewritten: Rewritten, moved: Moved) -> bytes:
+        root = deepcopy(self._root)
+        twins = dict(zip(self._root.iter(f"{W}p"), root.iter(f"{W}p"), strict=True))
+        for slot in {*rewritten, *moved}:
+            block, old = moved.get(slot, slot), twins[slot.place]
+            new = word_runs.rebuilt(block.place, rewritten[block]) if block in rewritten else deepcopy(block.place)
+            old.getparent().replace(old, new)
+        _renumber_repeats(root)
+        output = io.BytesIO()
+        with zipfile.ZipFile(io.BytesIO(self._data)) as original, zipfile.ZipFile(output, "w") as copy:
+            for part in original.infolist():
+                copy.writestr(part, serialize_part_xml(root) if part.filename == self._part else original.read(part))
+        return output.getvalue()
+
+    def _read(self) -> Iterator[Block]:
+        open_fields = 0  # a table of contents or a bibliography is a field of many paragraphs
+        for element in _body_blocks(self._root.body):
+            text = plain_text(element).strip()
+            signs = [sign.get(f"{W}fldCharType") for sign in element.iter(f"{W}fldChar")]
+            was_in_field, open_fields = open_fields > 0, open_fields + signs.count("begin") - signs.count("end")
+            if element.tag == f"{W}tbl":
+                rows = (map(plain_text, row.iter(f"{W}tc")) for row in element.iterchildren(f"{W}tr"))
+                yield Block("table", "\n".join(" | ".join(cell.strip() for cell in row) for row in rows))
+            elif not text:
+                if element.xpath(".//w:drawing | .//w:pict | .//w:object | .//w:br | .//w:sectPr | .//m:oMath"):
+                    yield Block("other", "")
+            elif was_in_field or open_fields > 0:
+                yield Block("other", text)
+            elif (kind := self._marked_kind(element) or kind_of(text)) != "paragraph":
+                yield Block(kind, text)
+            else:
+                atoms, reaches_out = word_runs.read(element)
+                is_special = element.xpath("w:pPr/w:sectPr | w:pPr/w:rPr/w:del | w:r/w:br[@w:type='page']")
+                anchored = reaches_out or bool(is_special) or element.getparent() is not self._root.body
+                yield Block(kind, text, element, atoms, anchored)
+
+    def _marked_kind(self, paragraph: Any) -> Kind | None:
+        """What the paragraph's own settings, its style or that style's ancestors say it is."""
+        holders, style = [paragraph], self._styles.get(_value(paragraph, "pPr", "pStyle"))
+        while style is not None and style not in holders:
+            holders.append(style)
+            style = self._styles.get(_value(style, "basedOn"))
+        for holder in holders:
+            for kind, pattern in _STYLE_NAMES.items():
+                if re.search(pattern, _value(holder, "name") or "", re.IGNORECASE):
+                    return kind
+        if _inherited(holders, "pPr", "outlineLvl") not in (None, "9"):
+            return "heading"
+        return None if _inherited(holders, "pPr", "numPr", "numId") in (None, "0") else "list"
+
+
+def _body_blocks(parent: Any) -> Iterator[Any]:
+    for child in parent:
+        if child.tag in (f"{W}p", f"{W}tbl"):
+            yield child
+        elif child.tag in (f"{W}sdt", f"{W}sdtContent", f"{W}customXml"):
+            yield from _body_blocks(child)
+
+
+def _value(element: Any, *path: str) -> str | None:
+    found = element.find("/".join(W + tag for tag in path))
+    return None if found is None else found.get(f"{W}val")
+
+
+def _inherited(holders: list[Any], *path: str) -> str | None:
+    return next(filter(None, (_value(holder, *path) for holder in holders)), None)
+
+
+def _renumber_repeats(root: Any) -> None:
+    """Each half of a tracked change that was divided needs an id of its own."""
+    taken = set(root.xpath("//@w:id"))
+    free = (str(number) for number in count(1) if str(number) not in taken)
+    seen = set()
+    for change in root.iter(f"{W}ins", f"{W}moveTo", f"{W}rPrChange"):
+        if change.get(f"{W}id") in seen:
+            change.set(f"{W}id", next(free))
+        seen.add(change.get(f"{W}id"))

@@ -1,0 +1,148 @@
+"""Word drafts: a moved sentence keeps all that belongs to it, and the rest of the file stays as it was."""
+
+import io
+import zipfile
+from itertools import pairwise
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from texts import BAKING, GARDEN
+
+from sentorder import read_document
+
+SEED, SPROUT, FLOWERS = GARDEN
+
+
+def run(text, settings=""):
+    return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def saved(word):
+    word.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def draft(*paragraphs):
+    word = docx.Document()
+    for content in paragraphs:
+        word.element.body.sectPr.addprevious(parse_xml(f"<w:p {nsdecls('w', 'r')}>{content}</w:p>"))
+    return read_document(saved(word), "a.docx")
+
+
+def reopened(document):
+    return docx.Document(io.BytesIO(document.to_bytes()))
+
+
+def outline(document):
+    """The first paragraph's text, with the name of each thing that is not text in its place."""
+    names = ((element.tag.partition("}")[2], element) for element in reopened(document).paragraphs[0]._p.iter())
+    return "".join(e.text if name == "t" else f"<{name}>" for name, e in names if name not in ("p", "r", "rPr"))
+
+
+def parts(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_headings_lists_tables_and_other_parts_stay():
+    word = docx.Document()
+    word.add_heading("Beans. A diary.")
+    word.add_paragraph(f"{FLOWERS} {SPROUT}").alignment = 1
+    word.add_paragraph("")
+    word.add_paragraph(SEED)
+    for style in ("List Bullet", "List Number", "Quote", "Caption"):
+        word.add_paragraph("Dig first. Then sow.", style)
+    word.add_paragraph("• Typed by hand. Still a list.")
+    word.add_table(1, 1).cell(0, 0).text = "It rained. We stayed in."
+    word.add_paragraph(" ".join(BAKING))
+    document = read_document(original := saved(word), "a.docx")
+    assert [paragraph.items for paragraph in document.paragraphs] == [[FLOWERS, SPROUT], [SEED], BAKING]
+    assert document.to_bytes() == original
+    document.paragraphs[0].move(1, 0)
+    document.sections[0].move(1, 0)
+    before, after = ([child.xml for child in version.element.body] for version in (word, reopened(document)))
+    assert (after[0], after[1], after[2], after[4:]) == (before[0], before[3], before[2], before[4:])
+    moved = reopened(document).paragraphs[3]
+    assert (moved.text, moved.alignment) == (f"{SPROUT} {FLOWERS}", 1)
+    old, new = parts(original), parts(document.to_bytes())
+    assert [name for name in old if old[name] != new[name]] == ["word/document.xml"]
+    assert document.text.startswith(f"Beans. A diary.\n\n{SEED}\n\n{SPROUT} {FLOWERS}\n\n")
+
+
+@settings(max_examples=20)
+@given(st.lists(st.integers(1, 57), unique=True, max_size=8), st.permutations(range(3)))
+def test_every_letter_keeps_its_formatting_however_the_runs_fall(cuts, order):
+    text, edges = " ".join(GARDEN), [0, *sorted(cuts), None]
+    pieces = [text[start:end] for start, end in pairwise(edges)]
+    document = draft("".join(run(piece, f'<w:sz w:val="{20 + 2 * size}"/>') for size, piece in enumerate(pieces)))
+    sizes = [10 + size for size, piece in enumerate(pieces) for _ in piece]
+    document.paragraphs[0].arrange(order)
+    (paragraph,) = reopened(document).paragraphs
+    assert paragraph.text == " ".join(GARDEN[index] for index in order)
+    places = [text.index(GARDEN[index]) + offset for index in order for offset in range(len(GARDEN[index]))]
+    letters = [r.font.size.pt for r in paragraph.runs for letter in r.text if letter != " "]
+    assert letters == [sizes[place] for place in places if text[place] != " "]
+
+
+NOTE = '<w:r><w:footnoteReference w:id="2"/></w:r>'
+START = '<w:commentRangeStart w:id="1"/>'
+END = '<w:commentRangeEnd w:id="1"/><w:r><w:commentReference w:id="1"/></w:r>'
+OPENS, CLOSES = "<commentRangeStart>", "<commentRangeEnd><commentReference>"
+BEGIN, FINISH = (f'<w:r><w:fldChar w:fldCharType="{sign}"/></w:r>' for sign in ("begin", "end"))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (run(SPROUT) + NOTE + run(f" {SEED}"), f"{SEED} {SPROUT}<footnoteReference>"),
+        (
+            run(SPROUT) + run("12", '<w:vertAlign w:val="superscript"/>') + run(f" {SEED}"),
+            f"{SEED} {SPROUT}<vertAlign>12",
+        ),
+        (
+            f'<w:hyperlink w:anchor="x">{run(f"{SPROUT} Mira")}</w:hyperlink>{run(" sowed.")}',
+            f"<hyperlink>Mira sowed. <hyperlink>{SPROUT}",
+        ),
+        (START + run(f"{SPROUT} {FLOWERS}") + END + run(f" {SEED}"), f"{SEED} {OPENS}{SPROUT} {FLOWERS}{CLOSES}"),
+        (START + run(f"{SPROUT} {SEED}") + END, f"{OPENS}{SEED} {SPROUT}{CLOSES}"),
+        (
+            BEGIN + run(f"{SPROUT} {FLOWERS}") + FINISH + run(f" {SEED}"),
+            f"{SEED} <fldChar>{SPROUT} {FLOWERS}<fldChar>",
+        ),
+        (
+            f'{run("It ")}<w:del w:id="4"><w:r><w:delText>died. It </w:delText></w:r></w:del>{run(f"grew. {SEED}")}',
+            f"{SEED} It <del><delText>grew.",
+        ),
+        (f"<w:r><w:tab/><w:t>{SPROUT} {SEED}</w:t></w:r>", f"<tab>{SEED} {SPROUT}"),
+        (
+            f"<w:r><w:t>{SPROUT} {SEED}</w:t><w:br/><w:t>{FLOWERS}</w:t></w:r>",
+            f"{SEED} {SPROUT}<br>{FLOWERS}",
+        ),
+    ],
+    ids=["footnote", "raised", "link", "comment", "whole comment", "field", "deletion", "indent", "line break"],
+)
+def test_a_sentence_takes_its_marks_along(content, expected):
+    document = draft(content)
+    document.paragraphs[0].arrange([1, 0])
+    assert outline(document) == expected
+
+
+def test_a_divided_tracked_change_stays_tracked_and_a_new_sentence_is_plain():
+    tracked = f'<w:ins w:id="1" w:author="A">{run(f"{SEED} {SPROUT}", "<w:b/>")}</w:ins>'
+    document = draft(tracked + run(f" {FLOWERS}", '<w:sz w:val="30"/>'))
+    document.paragraphs[0].insert(1, "Rain & sun <came>.")
+    paragraph = reopened(document).paragraphs[0]
+    assert paragraph._p.xpath("w:ins//w:t/text()") == [SEED, SPROUT]
+    assert len(set(paragraph._p.xpath("w:ins/@w:id"))) == 2
+    added = paragraph.runs[0]
+    assert (added.text, added.bold, added.font.size.pt) == (" Rain & sun <came>. ", None, 15)
+
+
+def test_paragraphs_that_hold_the_layout_together_do_not_move():
+    prose = run(f"{SEED} {SPROUT}")
+    document = draft(START + prose, prose + END, f"<w:pPr><w:sectPr/></w:pPr>{prose}", BEGIN + prose, prose + FINISH)
+    assert (len(document.paragraphs), document.sections) == (3, [])
