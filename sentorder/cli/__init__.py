@@ -9,6 +9,7 @@ from sentorder.cli import exchange, retrain, upkeep
 from sentorder.cli.batch import batch
 from sentorder.cli.evaluate import evaluate
 from sentorder.cli.order import order
+from sentorder.cli.score import score
 from sentorder.cli.serve import serve
 from sentorder.cli.shortcut import shortcut
 from sentorder.cli.train import train
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (serve, order, batch, evaluate, train, shortcut):
+for command in (serve, order, score, batch, evaluate, train, shortcut):
     app.command()(command)
 for group in (exchange, retrain, upkeep):
     app.add_typer(group.commands)

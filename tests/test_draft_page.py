@@ -1,0 +1,140 @@
+"""/draft in Chromium, and its routes."""
+
+import io
+
+import docx
+import pytest
+from browsing import PHONE
+from playwright.sync_api import expect
+from texts import BAKING, GARDEN, MARKUP
+
+from sentorder.draft import DraftCheck, Move, moved
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).first.click()
+
+
+def paragraph(page, number):
+    return page.get_by_role("group", name=f"Paragraph {number}", exact=True)
+
+
+def reads(page, number, sentences):
+    expect(paragraph(page, number).locator(".words")).to_have_text(sentences)
+
+
+def paste(page, text):
+    page.get_by_role("textbox", name="Your draft").fill(text)
+    press(page, "Check my draft")
+
+
+def test_a_word_file_is_checked_mended_and_saved_by_the_shipped_models(server, open_page):
+    word = docx.Document()
+    word.add_heading("The cake")
+    word.add_paragraph().add_run(BAKING[4]).bold = True
+    word.paragraphs[1].add_run(" " + " ".join([*BAKING[:2], BAKING[3]]))
+    word.add_paragraph(" ".join(GARDEN))
+    word.save(file := io.BytesIO())
+    page = open_page(server.url + "draft")
+    page.locator("input[type=file]").set_input_files({"name": "cake.docx", "mimeType": "", "buffer": file.getvalue()})
+    expect(paragraph(page, 2)).to_contain_text("Nothing to move")
+    expect(paragraph(page, 1).get_by_text("weak join").first).to_be_visible()
+    press(page.get_by_role("group", name="Move sentence 1 after sentence 4"), "Accept")
+    press(page, "Add a sentence to paragraph 1")
+    page.keyboard.insert_text(BAKING[2])
+    page.keyboard.press("Enter")
+    press(page, "Add it here")
+    reads(page, 1, BAKING)
+    with page.expect_download() as download:
+        press(page, "Save a copy")
+    assert download.value.suggested_filename == "cake (checked).docx"
+    heading, cake, garden = docx.Document(str(download.value.path())).paragraphs
+    assert (heading.text, cake.text, garden.text) == ("The cake", " ".join(BAKING), " ".join(GARDEN))
+    assert [run.text for run in cake.runs if run.bold] == [BAKING[4]]
+
+    status, check = server.call("api/check", {"text": " ".join(GARDEN[::-1]), "pins": [[0, 0]]})
+    assert (status, check["items"]) == (200, GARDEN[::-1])
+    assert all(move["order"][0] == 0 for move in check["moves"])
+
+
+def answer(route):
+    """In place of the models: a first item that is not first in the alphabet may go to the end, or one place on."""
+    items = route.request.post_data_json["items"]
+    places = [] if items[0] == min(items) else dict.fromkeys([len(items) - 1, 1])
+    moves = [Move(0, to, list(moved(len(items), 0, to)), 0.4) for to in places]
+    route.fulfill(json=DraftCheck(items, 0.5, [0.9] * (len(items) - 1), moves).to_dict())
+
+
+@pytest.fixture
+def app(serve, tmp_path):
+    return serve(tmp_path / "test.db")
+
+
+def test_reject_accept_undo_cancel_and_paragraph_order_by_keyboard_on_a_phone(app, open_page):
+    page = open_page(app.url + "draft", **PHONE)
+    waiting = []
+    page.route(
+        "**/api/check", lambda route: waiting.append(route) if MARKUP[0] in route.request.post_data else answer(route)
+    )
+    paste(page, f"Cats ran. Ants hid. Bees flew.\n\n{' '.join(MARKUP)}")
+    expect(page.locator(".summary")).to_have_text("Checked 1 of 2 · 1 place to look at")
+    reads(page, 2, MARKUP)
+    press(page, "Cancel")
+    expect(paragraph(page, 2)).to_contain_text("Not checked")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+    press(page.get_by_role("group", name="Swap sentences 1 and 2"), "Reject")
+    expect(page.get_by_role("button", name="Accept")).to_have_count(1)
+    press(page, "Next proposal")
+    page.keyboard.press("Enter")
+    reads(page, 1, ["Ants hid.", "Bees flew.", "Cats ran."])
+    expect(paragraph(page, 1)).to_be_focused()
+    expect(page.locator(".summary")).to_have_text("Stopped after 1 of 2 · 1 change, not saved")
+    page.keyboard.press("Control+z")
+    reads(page, 1, ["Cats ran.", "Ants hid.", "Bees flew."])
+    press(page, "Undo")
+    expect(page.get_by_role("button", name="Accept")).to_have_count(2)
+
+    page.route("**/api/check", answer)
+    press(page, "Continue")
+    expect(page.locator(".summary")).to_have_text("2 places to look at")
+    press(page, "Edit text")
+    expect(page.get_by_role("textbox", name="Your draft")).to_be_focused()
+    paste(page, "Title\n\nCats ran. Dogs sat.\n\nAnts hid. Bees flew.")
+    expect(page.locator(".summary")).to_have_text("Nothing to move")
+    page.get_by_label("Check the order of the paragraphs too").check()
+    press(page.get_by_role("group", name="Swap paragraphs 1 and 2"), "Accept")
+    reads(page, 1, ["Ants hid.", "Bees flew."])
+    press(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "Title\n\nAnts hid. Bees flew.\n\nCats ran. Dogs sat."
+
+    page.locator("input[type=file]").set_input_files({"name": "a.pdf", "mimeType": "", "buffer": b"%PDF-1.7"})
+    expect(page.get_by_role("alert")).to_contain_text("a.pdf is a PDF")
+    reads(page, 1, ["Ants hid.", "Bees flew."])
+    page.unroute("**/api/check")
+    press(page, "Undo")
+    press(page.get_by_role("group", name="Swap paragraphs 1 and 2"), "Accept")
+    press(page, "Edit text")
+    expect(page.get_by_role("textbox", name="Your draft")).to_be_focused()
+    paste(page, " ".join(GARDEN))
+    expect(page.get_by_role("alert")).to_have_text("This test has no models.")
+
+
+def test_bad_requests_are_refused_without_the_models(app):
+    text, file = " ".join(GARDEN).encode(), {"Content-Type": "application/octet-stream"}
+    with app.client() as client:
+        for route, body, message in [
+            ("check", {}, "Give either"),
+            ("check", {"items": GARDEN[:1]}, "only one sentence"),
+            ("check", {"items": GARDEN, "pins": [[0, 7]]}, "7"),
+            ("check", {"items": GARDEN, "beam": 2}, "Unknown option"),
+            ("place", {"items": GARDEN, "sentence": " "}, "must be some text"),
+            ("place", {"sentence": "It died."}, '"items"'),
+        ]:
+            response = client.post(f"api/{route}", json=body)
+            assert (response.status_code, message in response.json()["detail"]) == (422, True), response.text
+        for orders in (b"[]", b"{", b"[[0, 1]]", b"[[0, 1, 2, null]]", b"[7]"):
+            assert client.post("api/draft/save", content=orders + b"\n" + text, headers=file).status_code == 422
+        assert client.post("api/draft/save", content=b"[[0, 1, 2]]\n" + text, headers=file).content == text
+        assert client.post("api/draft/open", content=text).status_code == 415
