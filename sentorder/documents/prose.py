@@ -37,7 +37,7 @@ class Prose:
         atoms: list[Atom] = []
         for span, entries in parts:
             usual = _usual(self._gaps[span.start : span.stop - 1])
-            for before, entry in pairwise([None, *entries]):
+            for before, entry in zip([None, *entries], entries, strict=False):
                 sentence = self.atoms_of(entry)
                 if isinstance(before, int) and entry == before + 1:
                     atoms += self._gaps[before]

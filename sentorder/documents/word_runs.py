@@ -85,7 +85,7 @@ def _with_ranges_kept(atoms: list[Atom]) -> tuple[list[Atom], bool]:
         elif element.tag == f"{W}commentReference" and (key := ("commentRange", element.get(f"{W}id"))) in ranges:
             ranges[key]["Reference"] = index
     filled = [index for index, atom in enumerate(atoms) if atom.text.strip()]
-    sides = {}
+    sides: dict[int, int] = {}
     for edges in ranges.values():
         start, end = edges.get("Start", 0), edges.get("End", len(atoms) - 1)
         if start <= filled[0] and end >= filled[-1]:
