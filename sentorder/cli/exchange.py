@@ -3,17 +3,15 @@
 import codecs
 import json
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
-from typing import IO, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option, Typer
 
 from sentorder.cli import shared
+from sentorder.cli.streams import read_bytes, writing
 from sentorder.errors import InputError
-from sentorder.text.files import open_binary
 
 MAX_FILE_BYTES = 500_000_000
 
@@ -47,7 +45,7 @@ def import_(
     given = {"name": collection, "overlap": overlap, "queue": queue, "blind": blind}
     settings = collections.checked_settings({name: value for name, value in given.items() if value is not None})
     name = "The input" if str(file) == "-" else str(file)
-    found = read_tasks(_read(file), name, Choices(gold, tuple(column or ()), passages, encoding))
+    found = read_tasks(read_bytes(file, MAX_FILE_BYTES), name, Choices(gold, tuple(column or ()), passages, encoding))
     if not preview:
         importing.check_usable(found, name, skip_unusable=skip_unusable, remedy="give --skip-unusable")
     with closing(Store(db)) as store, store.opening():
@@ -86,39 +84,11 @@ def export(
         if collection is not None and chosen is None:
             names = ", ".join(entry["name"] for entry in collections.list_collections(store))
             raise InputError(f"There is no collection {collection!r}. Choose from: {names or 'none yet'}.")
-        with _writing(output) as stream:
+        with writing(output) as stream:
             if format == "csv" and output:
                 stream.write(codecs.BOM_UTF8)  # or Excel misreads it
             count = exporting.export(store, stream, format, chosen, history=history)
     shared.note(f"Exported {_counted(count, 'passage' if format == 'corpus' else 'annotation')} from {store.name}.")
-
-
-def _read(file: Path) -> bytes:
-    with sys.stdin.buffer if str(file) == "-" else open_binary(file) as stream:
-        data = stream.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{file} is larger than the limit of {MAX_FILE_BYTES // 10**6} MB. Split it.")
-    return data
-
-
-@contextmanager
-def _writing(output: Path | None) -> Iterator[IO[bytes]]:
-    """An earlier file stays until the new one is whole."""
-    if output is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    try:
-        if output.exists() and not output.is_file():  # a pipe or a device must not be replaced
-            with output.open("wb") as stream:
-                yield stream
-            return
-        with tempfile.TemporaryDirectory(dir=output.resolve().parent, prefix=".export-") as folder:
-            with (unfinished := Path(folder, output.name)).open("wb") as stream:
-                yield stream
-            unfinished.replace(output.resolve())
-    except OSError as error:
-        raise InputError(f"Cannot write {output}: {str(error.strerror).lower()}. Choose another --output.") from None
 
 
 def _print_report(report: dict[str, Any], collection: str, *, preview: bool) -> None:

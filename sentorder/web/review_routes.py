@@ -19,26 +19,10 @@ from sentorder.text.task_files import Choices, read_tasks
 from sentorder.text.task_files.found import MAX_TASKS, Passages
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
+from sentorder.web.uploads import BYTES, upload
 from sentorder.web.visitor import visitor_name
 
 MAX_UPLOAD_BYTES = 50_000_000
-
-_BYTES = "application/octet-stream"
-
-
-async def _upload(request: Request) -> bytes:
-    """The body is the file itself, so that it never touches the disk."""
-    if request.headers.get("content-type") != _BYTES:  # which another site's page cannot send unasked
-        raise HTTPException(415, f"Send the file as the body, with the header Content-Type: {_BYTES}.")
-    too_large = HTTPException(413, f"The file is larger than the limit of {MAX_UPLOAD_BYTES // 10**6} MB. Split it.")
-    if int(request.headers.get("content-length", 0)) > MAX_UPLOAD_BYTES:
-        raise too_large
-    data = bytearray()
-    async for chunk in request.stream():
-        data += chunk
-        if len(data) > MAX_UPLOAD_BYTES:
-            raise too_large
-    return bytes(data)
 
 
 async def _errors_as_statuses() -> AsyncIterator[None]:
@@ -107,7 +91,7 @@ def routes(services: Services) -> APIRouter:
 
     @router.post("/import")
     def import_file(
-        data: Annotated[bytes, Depends(_upload)],
+        data: Annotated[bytes, Depends(upload(MAX_UPLOAD_BYTES))],
         collection: str,
         name: str = "The file",
         preview: bool = False,
@@ -139,7 +123,7 @@ def routes(services: Services) -> APIRouter:
             "Content-Length": str(file.tell()),
             "Cache-Control": "no-store",
         }
-        return StreamingResponse(_chunks(file), media_type=_BYTES, headers=headers)
+        return StreamingResponse(_chunks(file), media_type=BYTES, headers=headers)
 
     return router
 

@@ -29,6 +29,7 @@ class Choices:
     columns: tuple[str, ...] = ()  # the columns that hold the sentences
     passages: Passages = "auto"  # in text: a passage a line, or passages between empty lines
     encoding: str | None = None
+    limit: int = MAX_TASKS  # a file with more passages is refused
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class Entry:
     items: list[str]
     key: str | None = None  # the file's own id
     gold: list[int] | None = None  # the right order, as indices into the items
+    title: str = field(default="", compare=False)  # the line above it, which is among `left_out`
 
 
 @dataclass
@@ -48,7 +50,7 @@ class Found:
     columns: dict[str, bool] = field(default_factory=dict)  # a table's columns, and whether each gave sentences
     is_prose: bool = False
 
-    def add(self, place: str, content: object, key: str = "", gold: object = None) -> None:
+    def add(self, place: str, content: object, key: str = "", gold: object = None, title: str = "") -> None:
         """`content` is a list of items, or a text to split."""
         self._check_room()
         key = re.sub(r"^(\d+)\.0$", r"\1", " ".join(key.split()))  # pandas writes whole numbers so
@@ -57,7 +59,7 @@ class Found:
             if len(key) > MAX_KEY_LENGTH or not key.isprintable():
                 raise InputError(f"The id must be plain text of at most {MAX_KEY_LENGTH} characters. Shorten it.")
             order = _gold_order(gold, len(items)) or (list(range(len(items))) if self.choices.gold else None)
-            self.entries.append(Entry(items, key or None, order))
+            self.entries.append(Entry(items, key or None, order, title))
         except InputError as error:
             self.refuse(place, str(error))
 
@@ -70,8 +72,8 @@ class Found:
             self.notes.append(note)
 
     def _check_room(self) -> None:
-        if len(self.entries) + len(self.problems) >= MAX_TASKS:
-            raise InputError(f"The file has more than the limit of {MAX_TASKS:,} passages. Split it.")
+        if len(self.entries) + len(self.problems) >= self.choices.limit:
+            raise InputError(f"The file has more than the limit of {self.choices.limit:,} passages. Split it.")
 
     def _split(self, text: str) -> object:
         if re.match(r"\[\s*[\"']", text) and text.endswith("]") and len(text) < 2 * MAX_CHARACTERS:
@@ -98,7 +100,7 @@ def _checked(items: object) -> list[str]:
         raise InputError('The sentences must be a text, or a list such as ["First.", "Second."].')
     if not MIN_ITEMS <= len(items) <= MAX_ITEMS:
         count = f"{len(items):,} sentence{'' if len(items) == 1 else 's'}"
-        raise InputError(f"It has {count}, and a task needs {MIN_ITEMS} to {MAX_ITEMS}.")
+        raise InputError(f"It has {count}, and a passage needs {MIN_ITEMS} to {MAX_ITEMS}.")
     for item in checked_items(items):
         if _SPREADSHEET_ERROR.fullmatch(item):
             raise InputError(f"A cell holds the spreadsheet error {item}. Type its sentence again.")

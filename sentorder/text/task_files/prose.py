@@ -23,14 +23,17 @@ def add_prose(found: Found, sheet: Sheet) -> None:
     blocks = _blocks(lines)
     if found.choices.passages == "auto" and _is_double_spaced(blocks):
         blocks = _blocks([line for at, line in enumerate(lines) if line.cells or not lines[at - 1].cells])
+    title = ""
     for block in blocks:
         choice = found.choices.passages
         by_line = choice == "lines" or (choice == "auto" and _has_a_passage_a_line(block))
         for passage in [[line] for line in block] if by_line else [block]:
             while passage and _opens_with_title(passage):
-                found.left_out.append(_text(passage.pop(0)))
+                found.left_out.append(line := _text(passage.pop(0)))
+                title = title if exam.is_instruction(line) else line
             if passage:
-                found.add(sheet.place(passage[0]), "\n".join(map(_text, passage)))
+                found.add(sheet.place(passage[0]), "\n".join(map(_text, passage)), title=title)
+                title = ""
 
 
 def sentence_count(text: str) -> int:
