@@ -7,7 +7,16 @@ the JSON routes behind it. Those need the same role as the page.
 from types import ModuleType
 from typing import Literal, NamedTuple
 
-from sentorder.web import annotate_page, draft_page, evaluate_page, inspect_page, models_page, order_page, review_page
+from sentorder.web import (
+    annotate_page,
+    draft_page,
+    evaluate_page,
+    exercises_page,
+    inspect_page,
+    models_page,
+    order_page,
+    review_page,
+)
 
 
 class Page(NamedTuple):
@@ -20,6 +29,7 @@ class Page(NamedTuple):
 PAGES = [
     Page("Order", "/", "annotator", order_page),
     Page("Draft", "/draft", "annotator", draft_page),
+    Page("Exercises", "/exercises", "annotator", exercises_page),
     Page("Inspect", "/inspect", "annotator", inspect_page),
     Page("Evaluate", "/evaluate", "admin", evaluate_page),
     Page("Annotate", "/annotate", "annotator", annotate_page),

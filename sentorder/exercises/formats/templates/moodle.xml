@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+{# Moodle reads each text as HTML, so it is escaped twice. It cannot hold an item in place, so given ones go in the question. #}
+<quiz>
+{% for puzzle in sheet.puzzles[0] %}
+  <question type="ordering">
+    <name><text>{{ sheet.heading(loop.index) or sheet.title }}</text></name>
+    <questiontext format="html">
+      <text>{% filter forceescape %}
+  {% if puzzle.exercise.title %}<p><strong>{{ puzzle.exercise.title }}</strong></p>{% endif %}<p>{{ sheet.instruction }}</p>
+  {%- for line in puzzle.solved if line.given %}<p>Sentence {{ line.place + 1 }} of {{ puzzle.key | length }} is given: <em>{{ line.text }}</em></p>{% endfor %}
+      {% endfilter %}</text>
+    </questiontext>
+    <defaultgrade>1</defaultgrade>
+    <layouttype>VERTICAL</layouttype>
+    <selecttype>ALL</selecttype>
+    <selectcount>{{ puzzle.exercise.free | length }}</selectcount>
+    <gradingtype>ABSOLUTE_POSITION</gradingtype>
+    <showgrading>SHOW</showgrading>
+  {% for line in puzzle.solved if not line.given %}
+    <answer fraction="1" format="html"><text>{{ line.text | escape | forceescape }}</text></answer>
+  {% endfor %}
+  </question>
+{% endfor %}
+</quiz>

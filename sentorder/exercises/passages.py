@@ -1,0 +1,49 @@
+"""Exercises from a teacher's text or file, whose passages stand in their true order."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from sentorder.errors import InputError
+from sentorder.exercises.worksheet import MAX_EXERCISES, MAX_TITLE, Exercise
+from sentorder.text.limits import check_characters
+from sentorder.text.task_files import Choices, read_tasks
+
+MAX_FILE_BYTES = 20_000_000  # a Word file may be mostly pictures
+MAX_TEXT_BYTES = 1_000_000
+
+
+class Passages(NamedTuple):
+    exercises: list[Exercise]
+    notes: list[str]  # names whatever was left out
+
+
+def read_passages(source: str | bytes, name: str = "The text") -> Passages:
+    """From a text, or from the bytes of a txt, Markdown, docx, xlsx, CSV or JSON Lines file called `name`."""
+    if isinstance(source, str):
+        check_characters(source)
+        source = source.encode()
+    check_size(source, name)
+    found = read_tasks(source, name, Choices(limit=MAX_EXERCISES))
+    exercises, problems, left_out = [], list(found.problems), list(found.left_out)
+    for entry in found.entries:
+        sentences = [entry.items[index] for index in entry.gold] if entry.gold else entry.items
+        try:
+            exercise = Exercise(sentences)
+        except InputError as error:
+            problems.append(f"“{sentences[0][:40]}”: {error}")
+            continue
+        if entry.title and len(entry.title) <= MAX_TITLE:
+            exercise = replace(exercise, title=entry.title.lstrip("#").strip(" *_"))
+            left_out.remove(entry.title)
+        exercises.append(exercise)
+    if not exercises:
+        raise InputError(f"{name}, {problems[0]}")
+    notes = [note for note in found.notes if not note.startswith("Left out as titles")]
+    notes += [f"Left out: “{line[:80]}”" for line in left_out] + [f"Left out, {problem}" for problem in problems]
+    return Passages(exercises, notes)
+
+
+def check_size(data: bytes, name: str) -> None:
+    limit = MAX_FILE_BYTES if data.startswith(b"PK") else MAX_TEXT_BYTES
+    if len(data) > limit:
+        raise InputError(f"{name} is larger than the limit of {limit // 10**6} MB. Split it.")

@@ -1,0 +1,256 @@
+"""Reading passages, shuffling them, the exports, the advice and `sentorder exercise`."""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from types import SimpleNamespace
+
+import docx
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from lxml import etree, html
+from texts import BAKING, GARDEN, MARKUP
+
+import sentorder
+from sentorder import InputError, ModelError
+from sentorder.cli import main
+from sentorder.exercises import Advice, Exercise, Worksheet, advise, export, read_passages
+from sentorder.paths import ASSETS
+
+AWKWARD = [*MARKUP, "“Café” & 'crème' cost \"1 < 2\" &amp; ]]> </script> too."]
+TITLE = 'Zoë <b>&</b> "co"'
+QTI = {"q": "http://www.imsglobal.org/xsd/imsqti_v2p1", "p": "http://www.imsglobal.org/xsd/imscp_v1p1"}
+
+
+@pytest.fixture
+def sheet():
+    return Worksheet([Exercise(AWKWARD, TITLE), Exercise(BAKING, given=[0])], TITLE, f"Sort {TITLE}.", versions=2)
+
+
+def texts(lines):
+    return [line.text for line in lines]
+
+
+@given(st.lists(st.sampled_from("abc"), min_size=2, max_size=7), st.sets(st.integers(0, 6)), st.integers(0, 999))
+def test_a_shuffle_is_never_the_answer(sentences, places, seed):
+    places = [place for place in places if place < len(sentences)]
+    assume(len({text for place, text in enumerate(sentences) if place not in places}) > 1)
+    for (puzzle,) in Worksheet([Exercise(sentences, given=places)], versions=3, seed=seed).puzzles:
+        assert texts(puzzle.shown) != sentences
+        by_label = {line.label: line.text for line in puzzle.shown}
+        assert [by_label[label] for label in puzzle.key] == sentences
+        assert all(puzzle.shown[place].place == place for place in places)
+
+
+def test_shuffles_depend_on_the_seed_and_the_passage_alone():
+    def keys(*exercises, **settings):
+        return ["".join(version[-1].key) for version in Worksheet(exercises, **settings).puzzles]
+
+    baking = Exercise(BAKING)
+    assert keys(baking, versions=2) == ["ECDBA", "BACED"]  # printed worksheets rely on these
+    assert keys(Exercise(GARDEN), baking, versions=10)[:2] == keys(baking, versions=2)
+    assert len(set(keys(baking, versions=10))) == 10
+    assert keys(baking, versions=2, seed=2) != keys(baking, versions=2)
+    assert Worksheet([Exercise(GARDEN)], versions=5).notes == []
+    assert "too short for 6" in Worksheet([Exercise(GARDEN)], versions=6).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: Exercise(["Knock.", " Knock. "]), "two different sentences"),
+        (lambda: Exercise(GARDEN[:2], given=[0]), "Give fewer"),
+        (lambda: Exercise(GARDEN, given=[3]), "0 to 2"),
+        (lambda: Exercise("One. Two."), "list of strings"),
+        (lambda: Worksheet([]), "number of exercises"),
+        (lambda: Worksheet([Exercise(GARDEN)], versions=11), "1 to 10"),
+        (lambda: Worksheet([Exercise(GARDEN)], title=None), "title"),
+        (lambda: export(Worksheet([Exercise(GARDEN)]), "pdf"), "html, docx"),
+        (lambda: read_passages("Only one sentence is here."), "line 1: It has 1 sentence"),
+        (lambda: read_passages("It rained. We left.\n\n" * 101), "limit of 100 passages"),
+        (lambda: read_passages(b"a" * 1_000_001), "limit of 1 MB"),
+    ],
+)
+def test_bad_input_is_named(make, message):
+    with pytest.raises(InputError, match=message):
+        make()
+
+
+def test_passages_keep_their_titles_and_nothing_is_dropped_in_silence():
+    text = f"# The cake\n\n{' '.join(BAKING)}\n\nKnock. Knock.\n\nA seed\n" + "\n".join(GARDEN)
+    exercises, notes = read_passages(text.replace("\n", "\r\n").encode("utf-16"))
+    assert exercises == [Exercise(BAKING, "The cake"), Exercise(GARDEN, "A seed")]
+    assert len(notes) == 1 and "Knock." in notes[0]
+    document, stream = docx.Document(), io.BytesIO()
+    document.add_paragraph(" ".join(GARDEN))
+    document.save(stream)
+    assert read_passages(stream.getvalue(), "a.docx").exercises == [Exercise(GARDEN)]
+
+
+def test_the_printed_page(sheet):
+    page = html.fromstring(export(sheet, "html"))
+    assert page.findtext(".//h1") == TITLE
+    for article, puzzles in zip(page.find_class("version"), sheet.puzzles, strict=True):
+        lines = [f"{line.label} {line.text}{' (given)' * line.given}" for one in puzzles for line in one.shown]
+        assert [item.text_content() for item in article.iter("li")] == lines
+        assert [box.text or "" for box in article.find_class("boxes")[1]] == ["A", "", "", "", ""]
+    assert [key.text for key in page.find_class("answer")] == [v[n].answer for n in (0, 1) for v in sheet.puzzles]
+    assert b"Answer key" not in export(Worksheet(sheet.exercises, answer_key=False), "html")
+
+
+def test_the_word_file(sheet):
+    document = docx.Document(io.BytesIO(export(sheet, "docx")))
+    lines = [paragraph.text for paragraph in document.paragraphs]
+    for number, puzzles in enumerate(sheet.puzzles, start=1):
+        start = lines.index(f"{TITLE} (Version {number})")
+        assert lines[start + 4 : start + 8] == [f"{line.label}\t{line.text}" for line in puzzles[0].shown]
+        assert lines.index(f"Version {number}: {puzzles[1].answer}") > lines.index(f"Answer key: {TITLE}")
+    assert [cell.text for cell in document.tables[1].rows[0].cells] == ["A", "", "", "", ""]
+    assert sum(bool(paragraph.paragraph_format.page_break_before) for paragraph in document.paragraphs) == 2
+
+
+def test_a_long_exercise_has_numbers_and_a_box_a_sentence():
+    sheet = Worksheet([Exercise([f"Step\x0b{number}\x01." for number in range(30)])])
+    assert [line.label for line in sheet.puzzles[0][0].shown] == [str(number) for number in range(1, 31)]
+    assert [len(row.cells) for row in docx.Document(io.BytesIO(export(sheet, "docx"))).tables[0].rows] == [13, 13, 4]
+
+
+def test_moodle(sheet):
+    def shown(node):
+        return html.fragment_fromstring(node.findtext("text"), create_parent=True).text_content()
+
+    first, second = quiz = etree.fromstring(export(sheet, "moodle"))
+    assert (quiz.tag, first.tag, first.get("type")) == ("quiz", "question", "ordering")
+    settings = [
+        first.findtext(tag) for tag in ("layouttype", "selecttype", "selectcount", "gradingtype", "showgrading")
+    ]
+    assert settings == ["VERTICAL", "ALL", "4", "ABSOLUTE_POSITION", "SHOW"]
+    assert first.findtext("name/text") == f"Exercise 1: {TITLE}"
+    assert f"Sort {TITLE}." in shown(first.find("questiontext"))
+    assert [shown(answer) for answer in first.findall("answer[@format='html'][@fraction='1']")] == AWKWARD
+    assert [shown(answer) for answer in second.findall("answer")] == BAKING[1:]
+    assert f"Sentence 1 of 5 is given: {BAKING[0]}" in shown(second.find("questiontext"))
+    (twins,) = etree.fromstring(export(Worksheet([Exercise(["Knock.", "Wait.", "Knock."])]), "moodle"))
+    assert [shown(answer) for answer in twins.findall("answer")] == ["Knock.", "Wait."]
+    assert "Sentence 3 of 3 is given: Knock." in shown(twins.find("questiontext"))
+
+
+def test_qti(sheet):
+    package = zipfile.ZipFile(io.BytesIO(export(sheet, "qti")))
+    files = {name: etree.fromstring(package.read(name)) for name in package.namelist()}
+    manifest = files.pop("imsmanifest.xml")
+    assert set(manifest.xpath("//p:file/@href", namespaces=QTI)) == set(files)
+    items = manifest.xpath("//p:resource[@type='imsqti_item_xmlv2p1']/@href", namespaces=QTI)
+    assert files["test.xml"].xpath("//q:assessmentItemRef/@href", namespaces=QTI) == items
+    for name, exercise in zip(items, sheet.exercises, strict=True):
+        item = files[name]
+        choices = item.findall(".//q:orderInteraction[@shuffle='true']/q:simpleChoice", QTI)
+        text_of = {choice.get("identifier"): choice.text for choice in choices}
+        values = item.findall("q:responseDeclaration[@cardinality='ordered'][@baseType='identifier']//q:value", QTI)
+        assert tuple(text_of[value.text] for value in values) == exercise.sentences != tuple(text_of.values())
+        assert tuple(place for place, choice in enumerate(choices) if choice.get("fixed") == "true") == exercise.given
+        assert item.find("q:responseProcessing", QTI).get("template").endswith("/match_correct")
+    assert files[items[0]].get("title") == f"Exercise 1: {TITLE}"
+
+
+def test_the_model_warns_of_a_second_order_and_its_pin_rules_it_out(orderer):
+    picnic = read_passages((ASSETS / "examples" / "exercises.txt").read_bytes()).exercises[1]
+    assert advise(Exercise(GARDEN), orderer) == Advice("easy")
+    advice = advise(picnic, orderer)  # its middle sentences can stand in any order
+    assert sorted(advice.rival) == [0, 1, 2, 3, 4] and advice.rival[advice.pin] != advice.pin
+    assert advice.difficulty != "easy"
+    assert advice.settles == (advise(picnic.giving(advice.pin), orderer).rival is None)
+
+
+class Torn:
+    """Prefers the last two sentences swapped, unless a pin forbids it."""
+
+    def read(self, sentences):
+        self.truth = list(range(len(sentences)))
+        return self
+
+    def order(self, pins):
+        swapped = [*self.truth[:-2], *self.truth[:-3:-1]]
+        if any(swapped[place] != item for item, place in pins):
+            return SimpleNamespace(order=self.truth, confidence=0.9, alternatives=[], rival=None)
+        second = SimpleNamespace(order=self.truth, score=0)
+        return SimpleNamespace(order=swapped, confidence=0.6, alternatives=[second], rival=second)
+
+
+def test_a_pin_is_offered_only_if_it_leaves_something_to_order():
+    advice = advise(Exercise(GARDEN), Torn())
+    assert vars(advice) == {"difficulty": "medium", "rival": [0, 2, 1], "preferred": True, "pin": 1, "settles": True}
+    assert advise(Exercise(GARDEN, given=[0]), Torn()).pin is None
+    assert advise(Exercise(["Мира посадила семя.", "В мае оно проросло."]), Torn()).difficulty is None
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "passages.txt").write_text(f"{' '.join(BAKING)}\n\n{' '.join(GARDEN)}", "utf-8")
+
+    def run_(line):
+        with pytest.raises(SystemExit) as stop:
+            main(line.split())
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return run_
+
+
+def test_the_file_is_written_before_the_model_is_asked(run, tmp_path, monkeypatch):
+    def load(*_):
+        assert docx.Document(tmp_path / "sheet.docx").tables
+        return Torn()
+
+    monkeypatch.setitem(vars(sentorder), "Orderer", load)
+    status, _, notes = run("exercise passages.txt --output sheet.docx")
+    assert status == 0 and "medium (an estimate)" in notes and "--give 1:4 to settle it" in notes
+    assert "--give 1:" not in run("exercise passages.txt --output sheet.docx --give 1:4")[2]
+
+
+def test_a_missing_model_costs_only_the_advice(run, monkeypatch):
+    def load(*_):
+        raise ModelError("No network.")
+
+    monkeypatch.setitem(vars(sentorder), "Orderer", load)
+    status, quiz, notes = run("exercise passages.txt --format moodle --give-first")
+    assert status == 0 and quiz.count("is given") == 2 and "No network." in notes
+
+
+def test_the_printed_key_grades_as_right(run, tmp_path):
+    page = html.fromstring(run("exercise passages.txt --versions 2 --seed 7 --give 1:2 --no-advice")[1])
+    _, first, _, second = (key.text for key in page.find_class("answer"))
+    (tmp_path / "class.txt").write_text(f"Ana v2: {first}; {second}\nBen v1: AAB; ABC", "utf-8")
+    status, output, notes = run("grade class.txt --passages passages.txt --versions 2 --seed 7 --give 1:2 --json")
+    assert status == 0 and json.loads(output)["pupils"][0]["total"]["exact"] == 2
+    assert "Not graded. Line 2, Ben, exercise 1, “AAB”: A is repeated" in notes
+    (tmp_path / "class.txt").write_text("Ana: BDAC\nBen: ACBD", "utf-8")
+    output = run("grade class.txt --key BDAC --output marks.csv")[1]
+    assert output.splitlines()[2].split() == ["Ben", "0/1", "0/4", "2/3"] and "1 of 2 (exercise 1, D → A)" in output
+    assert (tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()[2] == "Ben,2,1,1,ACBD,0,1,0,4,2,3,"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("exercise passages.txt --output passages.txt", "being read"),
+        ("exercise passages.txt --give 4", "exercise 2 has no sentence 4"),
+        ("exercise passages.txt --give 3:1", "from 1 to 2"),
+        ("exercise passages.txt --format gift", "Unknown format"),
+        ("exercise passages.txt --output no/sheet.html", "Cannot write"),
+        ("grade passages.txt", "either --key"),
+        ("grade passages.txt --key BDAA", "each letter or number once"),
+    ],
+)
+def test_a_bad_command_gets_one_line(run, tmp_path, line, message):
+    status, _, error = run(line)
+    assert status == 2 and message in error and error.count("\n") == 1
+    assert (tmp_path / "passages.txt").read_text("utf-8").startswith(BAKING[0])
+
+
+def test_importing_it_loads_no_model():
+    code = "import sys, sentorder.exercises; sys.exit(bool({'torch', 'gradio', 'numpy', 'docx'} & set(sys.modules)))"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,130 @@
+"""/exercises and the offline practice page in Chromium, and the page's routes."""
+
+import docx
+from browsing import PHONE, centre
+from playwright.sync_api import expect
+from texts import BAKING, GARDEN, MARKUP
+
+from sentorder.exercises import Exercise, Worksheet, export
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def download(page, name, path):
+    with page.expect_download() as started:
+        press(page, name)
+    started.value.save_as(path)
+    return path
+
+
+def test_making_printing_and_grading_never_wait_for_the_model(serve, open_page, tmp_path):
+    page = open_page(serve(tmp_path / "test.db", model_delay=600).url + "exercises")
+    page.get_by_label("Your passages").fill(f"The cake\n{' '.join(BAKING)}\n\n" + "\n".join(MARKUP))
+    cake, markup = (page.get_by_role("region", name=f"Exercise {number}") for number in (1, 2))
+    expect(markup.locator("li [dir]")).to_have_text(MARKUP)
+    press(cake, "Give sentence 1 of exercise 1")
+    expect(cake).to_contain_text("Answer: (A)")
+    expect(cake.get_by_role("button", pressed=True)).to_be_focused()
+
+    press(markup, "Edit")
+    markup.get_by_label("Its sentences").fill("Alone.")
+    press(markup, "Save")
+    expect(markup.get_by_role("alert")).to_contain_text("only one sentence")
+    markup.get_by_label("Its sentences").fill("\n".join(GARDEN))
+    press(markup, "Save")
+    expect(markup.locator("li [dir]")).to_have_text(GARDEN)
+    page.get_by_label("Versions", exact=True).fill("2")
+    page.reload()
+    sheet = Worksheet([Exercise(BAKING, "The cake", [0]), Exercise(GARDEN)], versions=2)
+    expect(cake).to_contain_text(f"Version 2: {sheet.puzzles[1][0].answer}")
+    expect(cake).to_contain_text("Looking for a second good order")
+
+    for name, format in {"Web page": "html", "Practice page": "practice", "Moodle": "moodle", "QTI 2.1": "qti"}.items():
+        assert download(page, name, tmp_path / "file").read_bytes() == export(sheet, format)
+    assert len(docx.Document(download(page, "Word", tmp_path / "sheet.docx")).tables) == 4
+    press(page, "Preview")
+    expect(page.frame_locator(".paper").get_by_text("Answer key")).to_be_visible()
+    page.add_init_script("window.print = () => (top.printed = document.body.textContent)")
+    press(page, "Print")
+    assert BAKING[2] in page.wait_for_function("window.printed").json_value()
+
+    page.get_by_role("link", name="Grade a class").click()
+    first, second = ("".join(puzzle.key) for puzzle in sheet.puzzles[1])
+    answers = f"Name;Version;Q1;Q2\n<b>Zoë</b>;2;{first};{second[::-1]}\nBen;1;ABCDD;".encode("cp1252")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Open a file")
+    chooser.value.set_files({"name": "class.csv", "mimeType": "text/csv", "buffer": answers})
+    expect(page.get_by_role("row").nth(1).locator("> *")).to_have_text(["<b>Zoë</b>", "1 of 2", "5 of 7", "4 of 6"])
+    expect(page.locator(".unread li").first).to_contain_text("Line 3, Ben, exercise 1, “ABCDD”: D is repeated")
+    expect(page.locator(".joins li").first).to_contain_text(f"{GARDEN[0]} → {GARDEN[1]}")
+    assert "Zoë" in download(page, "CSV", tmp_path / "marks.csv").read_text("utf-8")
+
+
+def test_the_models_warning_offers_a_sentence_to_give(server, open_page):
+    page = open_page(server.url + "exercises", **PHONE)
+    press(page, "Try an example")
+    picnic = page.get_by_role("region", name="Exercise 2")
+    expect(picnic).to_contain_text("Estimated difficulty")
+    expect(picnic).to_contain_text("A second order may be right too")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    picnic.locator(".rival button").click()
+    expect(picnic.get_by_role("button", pressed=True)).to_have_text("✓ Given")
+
+
+def test_solving_the_offline_file(open_page, tmp_path):
+    twins = [MARKUP[0], "Wait </script> here.", MARKUP[0], "Zoë leaves."]
+    file = tmp_path / "practice.html"
+    file.write_bytes(export(Worksheet([Exercise(BAKING, given=[0, 2]), Exercise(twins), Exercise(GARDEN)]), "practice"))
+    page = open_page(file.as_uri(), offline=True, viewport={"width": 900, "height": 1400})
+    baking, knocking, garden = page.locator("section").all()
+
+    press(baking, "Check")
+    expect(baking.get_by_role("status")).to_contain_text("of 3 in the right place")
+    expect(baking.get_by_role("img", name="In the wrong place").first).to_be_visible()
+    for key in ("End", "ArrowUp", "ArrowUp", "ArrowUp"):  # over one given sentence, and up to the other
+        baking.locator("li", has_text=BAKING[1]).press(key)
+    for _ in range(2):
+        press(baking.locator("li", has_text=BAKING[4]), "Move down")
+    expect(baking.locator(".text")).to_have_text(BAKING)
+    press(baking, "Check")
+    expect(baking.get_by_role("status")).to_contain_text("Well done")
+
+    for place in (2, 1, 0, 3):  # the equal sentences change places
+        start, last = centre(knocking.locator(f"[data-place='{place}']")), centre(knocking.locator("li").last)
+        page.mouse.move(**start)
+        page.mouse.down()
+        page.mouse.move(last["x"], last["y"] + 20, steps=4)
+        page.mouse.up()
+    expect(knocking.locator(".text")).to_have_text(twins)
+    press(knocking, "Check")
+    expect(page.get_by_text("Solved: 2 of 3")).to_be_visible()
+
+    shuffled = garden.locator(".text").all_text_contents()
+    press(garden, "Check")
+    press(garden, "Show the answer")
+    expect(garden.locator(".text")).to_have_text(GARDEN)
+    press(garden, "Start again")
+    expect(garden.locator(".text")).to_have_text(shuffled)
+
+
+def test_routes_name_bad_input(serve, tmp_path):
+    sheet = {"exercises": [{"sentences": GARDEN}]}
+    with serve(tmp_path / "test.db").client() as client:
+        for route, body, message in [
+            ("shuffle", {}, "list of exercises"),
+            ("shuffle", {"exercises": [{"sentences": GARDEN, "given": [0, 1]}]}, "Exercise 1: Pupils need"),
+            ("shuffle", sheet | {"versions": None}, "number of versions"),
+            ("shuffle", sheet | {"colour": 1}, "Unknown option"),
+            ("export?format=gift", sheet, "Unknown format"),
+            ("advice", {"sentences": 3}, "list of strings"),
+            ("grade", {"answers": "BAC"}, "key is empty"),
+            ("grade", {"answers": ["BAC"], "key": "BAC"}, "must be a text"),
+            ("grade?format=pdf", {"answers": "BAC", "key": sheet}, "csv or xlsx"),
+        ]:
+            response = client.post(f"api/exercises/{route}", json=body)
+            assert (response.status_code, message in response.json()["detail"]) == (422, True), response.text
+        assert client.post("api/exercises/advice", json={"sentences": GARDEN}).status_code == 503
+        as_file = {"content": b"%PDF-1.7", "headers": {"Content-Type": "application/octet-stream"}}
+        assert "a.pdf is a PDF" in client.post("api/exercises/passages?name=a.pdf", **as_file).json()["detail"]

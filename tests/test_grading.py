@@ -1,0 +1,136 @@
+"""Answers as pupils write them, and their marks."""
+
+import io
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sentorder import InputError
+from sentorder.exercises import Exercise, Worksheet, answers_in_file, grade
+from sentorder.exercises.grading import Score
+
+
+def right_ones(answers, key="BDAC"):
+    grades = grade(answers, key)
+    assert grades.problems == []
+    return [pupil.name for pupil in grades.pupils if pupil.total.exact == pupil.total.answers]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["BDAC", "Bdac", "b, d, a, c", "2-4-1-3", "2413", "B → D → A → C.", "(b) (d) (a) (c)", "b, d, a and c", "ＢＤＡＣ"],
+)
+@pytest.mark.parametrize("name", ["", "Ada", "Ana B", "José O'Dea", "李明", "Pupil 12", "17", "SAM", "Mark"])
+def test_an_answer_in_any_spelling(name, answer):
+    lines = [f"{name}{between}{answer}" for between in (": ", "\t", " - ", ";", "  ")]
+    assert right_ones("\n".join(lines)) == [name] * len(lines)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'Name,Answer\nAna Li,"b, d, a, c"\nBen,2413',
+        "name,answer\nAna Li,b,d,a,c\nBen,2413.0",
+        "Class 7B\n\nFirst name;Surname;Class;Answer\r\nAna;Li;7B;BDAC\r\n;;;\r\nBen;;7B;bdac",
+        "Pupil\t1\t2\t3\t4\nAna Li\tB\tD\tA\tC\nBen\t2\t4\t1\t3",
+        "Timestamp,Email,Your name,Put them in order\n1/2/2025 9:00,a@b,Ana Li,BDAC\n1/2/2025 9:01,c@d,Ben,BDAC",
+        '```csv\nAna Li,"b, d, a, c"\nBen,BDAC,\n```',
+    ],
+)
+def test_tables(table):
+    grades = grade(table, "BDAC")
+    assert [pupil.name for pupil in grades.pupils if pupil.total.exact] == ["Ana Li", "Ben"]
+    assert grades.problems == []
+    assert ["Class 7B" in note for note in grades.notes] == [True] * table.startswith("Class")
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("Ana: BDA", "Line 1, Ana, “BDA”: C is missing."),
+        ("Ana BDAA", "Line 1, Ana, “BDAA”: A is repeated, and C is missing."),
+        ("Ana C B D A C", "C is repeated."),
+        ("Ana BDAE", "E is not among A to D."),
+        ("Ana 0-3-1-2", "0 is not among 1 to 4."),
+        ("Ana: BDAC or BDCA", "O and R are not among A to D."),
+        ("Ana absent", "Line 1, Ana, “absent”: This is not among A to D."),
+        ("Ana Li", "Line 1, Ana Li: There is no answer."),
+        ("Name,Answer\nAna,", "Line 2, Ana: There is no answer."),
+        ("Ana: 2003-02-01", "into a date"),
+        ("Ana v2 BDAC", "no version 2"),
+    ],
+)
+def test_a_malformed_answer_is_named_and_not_counted(line, problem):
+    grades = grade(line, "BDAC")
+    assert len(grades.problems) == 1 and problem in grades.problems[0]
+    assert (grades.total, grades.missed_joins) == (Score(), [])
+
+
+def test_the_three_scores_and_the_joins_missed_most():
+    grades = grade("BDAC\nDACB\nBDCA\nCADB", "BDAC")
+    scores = [(p.total.exact, p.total.right_positions, p.total.right_neighbours) for p in grades.pupils]
+    assert scores == [(1, 4, 3), (0, 0, 2), (0, 2, 1), (0, 0, 0)]
+    assert grades.total == Score(1, 4, 6, 16, 6, 12)
+    grades = grade("BDAC\nBDCA\nACBD\nBDCA", "BDAC")
+    assert [(join.labels, join.missed, join.answers) for join in grades.missed_joins] == [
+        (["D → A"], 3, 4),
+        (["A → C"], 2, 4),
+    ]
+
+
+def test_what_was_given_earns_nothing_and_may_be_left_out():
+    assert [pupil.total for pupil in grade("ADBC\ndbc\n4-2-3", "(A) D B C").pupils] == [Score(1, 1, 3, 3, 3, 3)] * 3
+    assert grade("ABCD", "(A)DBC").total == Score(0, 1, 0, 3, 1, 3)
+
+
+def test_equal_sentences_may_swap():
+    sheet = Worksheet([Exercise(["Knock.", "Wait.", "Knock.", "Leave."])])
+    first, second, third, fourth = sheet.puzzles[0][0].key
+    assert grade(third + second + first + fourth, sheet).total == Score(1, 1, 4, 4, 3, 3)
+    assert sheet.puzzles[0][0].twins == [" and ".join(sorted([first, third]))]
+
+
+def test_several_exercises_and_versions():
+    key = "Version 1: BDAC; CAB\nVersion 2: CADB; BCA"
+    lines = "Ana v1 BDAC CAB\nBen (version 2): 1) c a d b 2) b c a\nVersion 2\nCy,c,a,d,b,b,c,a\nDi\t3142\t231"
+    assert right_ones(lines, key) == ["Ana", "Ben", "Cy", "Di"]
+    grades = grade("Name,Version,Q1,Q2\nAna,2,,BCA\nBen,,BDAC,CAB\nAna,1,BDAC,CAB", key)
+    assert [pupil.total.exact for pupil in grades.pupils] == [1, 0, 2]
+    assert grades.problems[0] == "Line 2, Ana, exercise 1: There is no answer."
+    assert "version is missing" in grades.problems[1] and grades.notes == ["Ana is on 2 lines. Each was graded."]
+    assert "2 answers" in grade("Ana v1: BDAC", key).problems[0]
+    with pytest.raises(InputError, match="one version on one line"):
+        grade("BDAC", "BDAC\nCAB")
+
+
+def test_an_exams_own_letters():
+    assert right_ones("Ana,Q,P,S,R\nBen 2143", "QPSR") == ["Ana", "Ben"]
+
+
+@given(st.integers(2, 30).flatmap(lambda size: st.permutations(range(size))), st.sampled_from([" ", ", ", "-"]))
+def test_any_order_is_read_as_written(order, between):
+    sheet = Worksheet([Exercise([f"Step {number}." for number in range(len(order))])])
+    written = between.join(sheet.puzzles[0][0].key[place] for place in order)
+    (pupil,) = grade(f"Olivia {written.lower()}", sheet).pupils
+    assert (pupil.name, pupil.total.right_positions) == ("Olivia", sum(a == b for a, b in enumerate(order)))
+
+
+@given(st.lists(st.sampled_from([*'ABCbd12 ,;:\t\n"()é²', "Name", "Answer", "v2", "Ana", "1. "])).map("".join))
+def test_no_text_breaks_it_and_each_answer_has_a_score_or_a_problem(text):
+    for answers, key in ((text, "BAC"), (text, "BAC; (A)CB"), ("BAC", text)):
+        with suppress(InputError):
+            assert all(bool(mark.score) != bool(mark.problem) for p in grade(answers, key).pupils for mark in p.marks)
+
+
+def test_from_a_workbook_to_a_workbook():
+    workbook, stream = openpyxl.Workbook(), io.BytesIO()
+    for row in (["Name", "Answer"], ["Zoë", 2413], ["+Ben", "BDA"]):
+        workbook.active.append(row)
+    workbook.save(stream)
+    grades = grade(answers_in_file(stream.getvalue()), "BDAC")
+    marks = openpyxl.load_workbook(io.BytesIO(grades.spreadsheet("xlsx")))
+    assert list(marks["Pupils"].values)[1:] == [("Zoë", 1, 1, 4, 4, 3, 3, 0), ("+Ben", *[None] * 6, 1)]
+    assert "'+Ben,3,1,1,BDA,,,,,,,C is missing." in grades.spreadsheet("csv").decode()
