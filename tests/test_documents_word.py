@@ -6,6 +6,9 @@ from itertools import pairwise
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
@@ -26,8 +29,15 @@ def saved(word):
     return stream.getvalue()
 
 
-def draft(*paragraphs):
+def draft(*paragraphs, footnotes=None):
     word = docx.Document()
+    if footnotes:
+        notes = "".join(
+            f'<w:footnote w:id="{n}"><w:p>{run(text)}</w:p></w:footnote>' for n, text in enumerate(footnotes)
+        )
+        content = f"<w:footnotes {nsdecls('w')}>{notes}</w:footnotes>".encode()
+        part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, content)
+        word.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
     for content in paragraphs:
         word.element.body.sectPr.addprevious(parse_xml(f"<w:p {nsdecls('w', 'r')}>{content}</w:p>"))
     return read_document(saved(word), "a.docx")
@@ -129,6 +139,16 @@ def test_a_sentence_takes_its_marks_along(content, expected):
     document = draft(content)
     document.paragraphs[0].arrange([1, 0])
     assert outline(document) == expected
+
+
+def test_footnotes_are_stored_in_the_order_of_their_marks():
+    content = run(SPROUT) + NOTE.replace('"2"', '"1"') + run(f" {SEED}") + NOTE
+    document = draft(content, footnotes=["Separator", "On May", "On the seed"])
+    document.paragraphs[0].move(1, 0)
+    assert reopened(document).element.xpath("//w:footnoteReference/@w:id") == ["1", "2"]
+    notes = parse_xml(parts(document.to_bytes())["word/footnotes.xml"])
+    stored = [(*note.attrib.values(), note[0].text) for note in notes]
+    assert stored == [("0", "Separator"), ("1", "On the seed"), ("2", "On May")]
 
 
 def test_a_divided_tracked_change_stays_tracked_and_a_new_sentence_is_plain():

@@ -137,7 +137,7 @@ def new_sentence(sentence: object) -> str:
     for character in text:
         if unicodedata.category(character) in ("Cc", "Cs") or character in "\ufffe\uffff":
             raise InputError(f"The new sentence holds a broken character, {character!a}. Delete or retype it.")
-    return text + "." if text[-1].isalnum() and not ends_sentence(text) else text
+    return text if ends_sentence(text) or text[-1] in ".,:;—" else text + "."
 
 
 def _check_position(name: str, value: Any, highest: int) -> None:

@@ -1,4 +1,4 @@
-"""Word files. Saving rewrites the changed paragraphs of the main part, and copies every other part as it is."""
+"""Word files. Saving rewrites the changed paragraphs and the numbers of their notes, and copies all else as it is."""
 
 import io
 import re
@@ -10,6 +10,7 @@ from typing import Any
 
 import docx
 from docx.opc.oxml import serialize_part_xml
+from docx.oxml import parse_xml
 
 from sentorder.documents import word_runs
 from sentorder.documents.blocks import Block, Kind, Moved, Rewritten, kind_of
@@ -37,6 +38,12 @@ class Word:
             document = docx.Document(io.BytesIO(data))
             self._data, self._root, self._part = data, document.element, document.part.partname.membername
             self._styles = {style.get(f"{W}styleId"): style for style in document.styles.element.iter(f"{W}style")}
+            self._notes = {
+                kind: (link.target_part.partname.membername, parse_xml(link.target_part.blob))
+                for link in document.part.rels.values()
+                for kind in ("footnote", "endnote")
+                if link.reltype.endswith(f"/{kind}s")
+            }
             self.words = counted_words(plain_text(self._root.body), name)
             self.blocks = list(self._read())
         except InputError:
@@ -52,10 +59,15 @@ class Word:
             new = word_runs.rebuilt(block.place, rewritten[block]) if block in rewritten else deepcopy(block.place)
             old.getparent().replace(old, new)
         _renumber_repeats(root)
+        changed = {self._part: root}
+        for kind, (name, notes) in self._notes.items():
+            if _renumber_notes(root, renumbered := deepcopy(notes), kind):
+                changed[name] = renumbered
         output = io.BytesIO()
         with zipfile.ZipFile(io.BytesIO(self._data)) as original, zipfile.ZipFile(output, "w") as copy:
             for part in original.infolist():
-                copy.writestr(part, serialize_part_xml(root) if part.filename == self._part else original.read(part))
+                tree = changed.get(part.filename)
+                copy.writestr(part, original.read(part) if tree is None else serialize_part_xml(tree))
         return output.getvalue()
 
     def _read(self) -> Iterator[Block]:
@@ -110,6 +122,22 @@ def _value(element: Any, *path: str) -> str | None:
 
 def _inherited(holders: list[Any], *path: str) -> str | None:
     return next(filter(None, (_value(holder, *path) for holder in holders)), None)
+
+
+def _renumber_notes(root: Any, notes: Any, kind: str) -> bool:
+    """LibreOffice pairs marks with notes by their order, not their ids. Returns whether any had to move."""
+    marks = list(root.iter(f"{W}{kind}Reference"))
+    wanted = list(dict.fromkeys(mark.get(f"{W}id") for mark in marks))
+    by_id = {note.get(f"{W}id"): note for note in notes}
+    places = [number for number in by_id if number in wanted]
+    new_ids = dict(zip((number for number in wanted if number in by_id), places, strict=True))
+    for old, new in new_ids.items():
+        note = deepcopy(by_id[old])
+        note.set(f"{W}id", new)
+        notes.replace(by_id[new], note)
+    for mark in marks:
+        mark.set(f"{W}id", new_ids.get(mark.get(f"{W}id"), mark.get(f"{W}id")))
+    return any(old != new for old, new in new_ids.items())
 
 
 def _renumber_repeats(root: Any) -> None:
