@@ -94,6 +94,7 @@ def test_a_document_keeps_its_id_or_is_called_after_its_line(read, form, ids):
     ("text", "sentences"),
     [
         ("[male] woke up .\nhe ate\nhe left . it rained .", ["[male] woke up .", "he ate", "he left . it rained ."]),
+        ("\x1b[32mIt grew. It fell.\x1b[0m\x1a", ["It grew.", "It fell."]),
         ("boil water\nadd rice\nserve", ["boil water", "add rice", "serve"]),
         ("Tom woke.\nA very odd morning\nHe left.", ["Tom woke.", "A very odd morning", "He left."]),
         ('"""Run,"" I said."\t"He\nran."\tWe sat.', ['"Run," I said.', "He ran.", "We sat."]),

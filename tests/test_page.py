@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from texts import BAKING, ESSAY, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
 
 from run import find_browser
+from sentorder.web.pages import PAGES
 
 
 class FirstPage:
@@ -85,6 +86,9 @@ def test_touch_on_a_phone(app):
     expect(app.sentences).to_have_text([*BAKING[1:3], BAKING[0], *BAKING[3:]])
     app.page.get_by_text("How the search found it").tap()
     assert app.page.evaluate("document.documentElement.scrollWidth") <= 375
+    links = [link.bounding_box() for link in app.page.locator(".nav-holder a").all()]
+    assert len(links) == len(PAGES) and len({box["y"] for box in links}) <= 2
+    assert all(0 <= box["x"] <= 375 - box["width"] for box in links)
 
 
 def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
@@ -94,6 +98,7 @@ def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
         ["Left out: Arrange the sentences.", "Left out: (a) PQR (b) QRP"]
     )
     result = server.call("api/order", {"text": EXAM})[1]
+    app.page.get_by_text("Runners-up").click()
     app.page.get_by_role("button", name="Runner-up 1").click()
     expect(app.sentences).to_have_text(result["alternatives"][0]["sentences"])
 
@@ -110,7 +115,7 @@ def test_joins_and_a_rival_order_are_shown(app, server):
     result = server.call("api/order", {"items": pets})[1]
     shown = [int(re.search(r"\d+", words)[0]) for words in app.page.locator(".sureness").all_inner_texts()[:-1]]
     assert shown == pytest.approx([100 * join for join in result["joins"]], abs=1.5)
-    doubtful = app.rows.filter(has_text="Doubtful join").locator(".text")
+    doubtful = app.rows.filter(has_text="Doubtful").locator(".text")
     expect(doubtful).to_have_text([result["sentences"][place] for place in result["doubtful_joins"]])
     rival = result["rival"]
     differing = {pets[item] for item in rival["order"][rival["start"] : rival["end"]]}

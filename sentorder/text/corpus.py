@@ -13,7 +13,7 @@ from typing import TypeVar
 from sentorder.errors import InputError
 from sentorder.text.corpus_forms import json_forms, prose, tables
 from sentorder.text.corpus_forms.rows import MAX_ROW_CHARACTERS, BadRow, Document, Line, Lines
-from sentorder.text.files import not_text, open_binary, sniff_encoding
+from sentorder.text.files import TERMINAL_CODE, not_text, open_binary, sniff_encoding
 
 __all__ = ["Document", "Source", "read_corpus", "read_rows"]
 
@@ -92,7 +92,7 @@ def _lines(source: Source, name: str) -> Iterator[Line]:
                     is_cut = len(text) == MAX_ROW_CHARACTERS and not text.endswith("\n")
                     if _NOT_UTF8.search(text):  # so Windows-1252. Deciding by the line spares a first pass
                         text = text.encode(errors="surrogateescape").decode("cp1252", "surrogateescape")
-                    yield Line(number, text.lstrip("\ufeff").rstrip("\x1a"), is_cut)
+                    yield Line(number, TERMINAL_CODE.sub("", text.lstrip("\ufeff")), is_cut)
                     number += not is_cut
         except UnicodeError:
             raise not_text(name) from None

@@ -23,7 +23,7 @@ _SIGNATURES = {
     b"{\\rtf": "an RTF file",
 }
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19\x1b]")
-_TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*m|\x1a\Z")  # colours, and the end-of-file mark of old editors
+TERMINAL_CODE = re.compile(r"\x1b\[[\d;]*m|\x1a\Z")  # colours, and the end-of-file mark of old editors
 _MAX_BYTES = 4 * (MAX_CHARACTERS + 1)
 
 
@@ -46,7 +46,7 @@ def decode(data: bytes, name: str) -> str:
     encoding = sniff_encoding(data, name)
     for attempt in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
         try:
-            text = _TERMINAL_CODE.sub("", data.decode(attempt))
+            text = TERMINAL_CODE.sub("", data.decode(attempt))
         except UnicodeDecodeError:
             continue
         if not _CONTROL_CHARACTER.search(text):

@@ -16,7 +16,7 @@ function joinInWords(result, item, next) {
   const place = result.order.indexOf(item);
   if (next === undefined || result.order[place + 1] !== next || result.joins[place] === 1) return { words: "" };
   const isDoubtful = result.doubtful_joins.includes(place);
-  return { words: `${isDoubtful ? "Doubtful join" : "Join"}: ${percentInWords(result.joins[place])} sure`, isDoubtful };
+  return { words: `${isDoubtful ? "Doubtful" : "Join"}: ${percentInWords(result.joins[place])} sure`, isDoubtful };
 }
 
 /** Only what differs: the item that stands elsewhere, or else the stretch that is rearranged. */

@@ -31,7 +31,6 @@ function drawResult(result, holds) {
   const names = (order) => order.map((index) => nameOf(result, index)).join(" ");
   const texts = (order) => order.map((index) => result.items[index]);
   const currentOrder = () => [...list.children].map((row) => Number(row.dataset.index));
-
   const isSame = (order) => String(order) === String(currentOrder());
   const noun = result.separator === "\n\n" ? "paragraph" : "sentence";
 
@@ -70,6 +69,7 @@ function drawResult(result, holds) {
       h("span", { class: "hint" }, `CoVer ${choice.coherence.toFixed(2)}`),
     ),
   );
+  const choiceGroup = h("div", { class: "choices", role: "group", "aria-label": "The best orders" }, choiceButtons);
   const rivalButton = h("button", {
     class: "small",
     onclick: () => arrange(isSame(result.rival.order) ? result.order : result.rival.order),
@@ -108,7 +108,7 @@ function drawResult(result, holds) {
     answer.textContent = names(order);
     verdict.textContent = isSame(result.order) ? confidenceInWords(result.confidence) : "You changed the order.";
     if (isSame(result.order) && (result.options.pins?.length || result.options.together?.length))
-      verdict.append(" That takes what you fixed as right.");
+      verdict.append(" That is if what you fixed is right.");
     if (result.original) {
       const matches = JSON.stringify(texts(order)) === JSON.stringify(result.original);
       verdict.append(matches ? " It matches your original." : " It differs from your original.");
@@ -188,8 +188,8 @@ function drawResult(result, holds) {
     ),
     result.rival ? drawRival(result, rivalButton) : "",
     h("div", { class: "coherence" }, h("span", {}, "How well it flows (CoVer score)"), meter, score, change),
-    h("div", { class: "choices", role: "group", "aria-label": "The best orders" }, choices.length > 1 && choiceButtons),
     saveCorrection(result, currentOrder),
+    choices.length > 1 ? h("details", { class: "runners-up" }, h("summary", {}, "Runners-up"), choiceGroup) : "",
     beamSteps(result, h("button", { class: "small", onclick: inspect }, "Open in the inspector")),
     announcer,
   ];
