@@ -76,6 +76,7 @@ def test_keyboard_alone_and_the_score_follows_the_last_of_quick_moves(app, serve
 def test_touch_on_a_phone(app):
     app.order("\n".join(JUMBLED_BAKING))
     app.rows.nth(2).tap()  # waits until the page has scrolled to the result
+    app.rows.nth(1).evaluate("row => row.scrollIntoView({block: 'center'})")
     start, end = (centre(app.rows.nth(place).locator(".handle")) for place in (0, 2))
     session = app.page.context.new_cdp_session(app.page)
     session.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [start]})
@@ -170,6 +171,16 @@ def test_paragraphs_are_shuffled_ordered_and_copied_apart(app):
     app.press("Undo shuffle")
     expect(app.box).to_have_value("\n\n".join(ESSAY))
     expect(app.page.get_by_label("Paragraphs", exact=True)).to_be_checked()
+
+
+def test_check_my_draft_takes_the_text_along_outside_the_url(app, server):
+    app.box.fill(" ".join([*GARDEN, *MARKUP]))
+    app.page.get_by_label("Paragraphs").check()
+    app.press("Check my draft")
+    expect(app.page.get_by_role("button", name="Save a copy")).to_be_visible()
+    expect(app.page.locator(".draft .start textarea")).to_have_value(" ".join([*GARDEN, *MARKUP]))
+    expect(app.page.get_by_label("Check the order of the paragraphs too")).to_be_checked()
+    assert (app.page.url, app.page.evaluate("sessionStorage['sentorder.draft']")) == (server.url + "draft", None)
 
 
 def test_a_mended_split_is_what_gets_ordered(app):

@@ -18,7 +18,9 @@ TITLE = "sentorder could not run"
 
 
 def main(variables: list[str]) -> None:
-    os.environ.update(variable.split("=", 1) for variable in variables)
+    for variable in variables:
+        name, _, value = variable.partition("=")
+        os.environ[name] = value
     sys.path.append(str(Path(__file__).parents[2]))
     try:
         from sentorder.desktop.launch import launch

@@ -41,6 +41,10 @@ _ASK_FOR_ORDER = """(text, view, split, effort, method, verifier) => {
   const detail = { text, view, split, effort, method, verifier };
   document.dispatchEvent(new CustomEvent("sentorder:order", { detail }));
 }"""
+_OPEN_AS_DRAFT = """(text, split) => {
+  if (text.trim()) sessionStorage.setItem("sentorder.draft", JSON.stringify({ text, split })); // see page.js
+  location.assign("/draft");
+}"""
 
 
 def build(services: Services) -> None:
@@ -57,7 +61,9 @@ def build(services: Services) -> None:
                 autoscroll=False,
                 elem_id="text",
             )
-            unit = gr.Radio(_UNITS, value="auto", label="What to order", container=False, elem_id="unit")
+            with gr.Row(elem_id="kinds"):
+                unit = gr.Radio(_UNITS, value="auto", label="What to order", container=False, elem_id="unit")
+                draft_button = gr.Button("Check my draft", size="md", scale=0, min_width=140)
             with gr.Row():
                 order_button = gr.Button("Order", variant="primary", scale=2, min_width=90, elem_id="order")
                 shuffle_button = gr.Button("Shuffle", min_width=90)
@@ -75,6 +81,7 @@ def build(services: Services) -> None:
     paste = [text, split, unit]
     gr.on([order_button.click, text.submit], None, [*paste, effort, method, verifier], js=_ASK_FOR_ORDER)
     gr.on([text.change, unit.change], _resplit, paste, split, trigger_mode="always_last", **_QUIET)
+    draft_button.click(None, [text, unit], js=_OPEN_AS_DRAFT)
     shuffle_button.click(_shuffle, paste, [text, split, result], **_QUIET)
     split.unshuffle(_unshuffle, split, [*paste, result], **_QUIET)
     open_button.upload(_open_file, open_button, [text, result], **_QUIET)

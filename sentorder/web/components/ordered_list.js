@@ -108,7 +108,7 @@ function drawResult(result, holds) {
     answer.textContent = names(order);
     verdict.textContent = isSame(result.order) ? confidenceInWords(result.confidence) : "You changed the order.";
     if (isSame(result.order) && (result.options.pins?.length || result.options.together?.length))
-      verdict.append(" That is if what you fixed is right.");
+      verdict.append(" This assumes that what you fixed is right.");
     if (result.original) {
       const matches = JSON.stringify(texts(order)) === JSON.stringify(result.original);
       verdict.append(matches ? " It matches your original." : " It differs from your original.");
