@@ -26,6 +26,11 @@ OnProgress = Callable[[float, str], object]  # the share that is done, and what 
 
 _READING_SHARE = 0.3
 _OWN_PROPOSER = "The confidence was fitted for another proposer, so it is a rough guide only."
+_ONE_LONG = "Item {} is very long, so it was shortened for the models, which read its start and end. It is whole here."
+_SEVERAL_LONG = (
+    "Items {} are very long, so they were shortened for the models, which read their starts and ends. "
+    "They are whole here."
+)
 
 
 class Reading:
@@ -130,11 +135,8 @@ class Reading:
         """What the user should know of how this passage is read."""
         passage = self._passage or Passage(self.items)
         names = passage.labels or range(1, len(self.items) + 1)
-        shortened = [
-            f"Item {names[index]} is very long, so it was shortened for the models, which read its start and end. "
-            "It is whole here."
-            for index in long_items(self._models.tokenizer(method), self.items)
-        ]
+        long = [str(names[index]) for index in long_items(self._models.tokenizer(method), self.items)]
+        shortened = [(_ONE_LONG if len(long) == 1 else _SEVERAL_LONG).format(", ".join(long))] if long else []
         return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
 
     def _options(self, choices: dict[str, Any]) -> Options:

@@ -87,6 +87,8 @@ def test_notes_on_a_very_long_item_and_on_another_language(orderer):
     result = orderer.order([GARDEN[0], long_item])
     assert long_item in result.sentences
     assert [note.partition(",")[0] for note in result.notes] == ["Item 2 is very long"]
+    (note,) = orderer.read([long_item, GARDEN[0], long_item + " Then it did."]).notes()
+    assert note.startswith("Items 1, 3 are very long")
     assert orderer.order(["Nous restons à la maison.", "Il pleut depuis ce matin."]).notes == [NOT_ENGLISH]
 
 
