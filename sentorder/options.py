@@ -11,9 +11,9 @@ from sentorder.errors import InputError
 if TYPE_CHECKING:
     from sentorder.search import Pins
 
-METHODS = ("joint",)
+METHODS = ("joint", "btsort", "berson", "slm")
 PAIRWISE_METHODS = ("btsort", "berson")
-VERIFIERS = ("lm",)
+VERIFIERS = ("lm", "encoder")
 EFFORTS = ("fast", "balanced", "best")
 TITLES = {"btsort": "B-TSort", "berson": "BERSON", "slm": "SLM", "lm": "Language model"}  # where not just capitalised
 TERMS = ("proposer", "likelihood", "graph")

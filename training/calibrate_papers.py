@@ -56,7 +56,7 @@ def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -
         )
         for puzzle, trace in results
     ]
-    return fit_choice(lists)[0]
+    return fit_choice(lists, SMALL_SAMPLE_PENALTY)[0]
 
 
 def main(corpora: Path, models: Path, documents: int = 40) -> None:

@@ -16,6 +16,7 @@ from sentorder.models.cover import Evidence, Witness
 from sentorder.search import Prefix, Trace
 
 PENALTY = 0.1  # on the squares of a logistic function's weights
+USUAL_WEIGHT = 0.5  # of a proposer's log-probability, beside a verifier
 
 
 def true_order(puzzle: Puzzle) -> Prefix:
@@ -63,15 +64,19 @@ def fit_confidence(puzzles: Sequence[Puzzle], traces: Sequence[Trace], penalty: 
     return fit_logistic(features, [is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in results], penalty)
 
 
-def fit_choice(lists: Sequence[tuple[ArrayLike, Sequence[bool]]]) -> list[float]:
-    """Each list has a row of terms for each finalist, and says which is right. Returns weights beside the first's 1."""
+def fit_choice(lists: Sequence[tuple[ArrayLike, Sequence[bool]]], penalty: float = 0.0) -> list[float]:
+    """Each list has a row of terms for each finalist, and says which is right. Returns weights beside the first's 1.
+
+    `penalty` holds the first term's weight near its usual value, where a small sample might drop that term.
+    """
     tables = [(np.asarray(rows), right.index(True)) for rows, right in lists if any(right)]
     terms = tables[0][0].shape[1]
 
     def loss(weights: np.ndarray) -> float:
-        return sum(logsumexp(rows @ weights) - rows[right] @ weights for rows, right in tables)
+        errors = sum(logsumexp(rows @ weights) - rows[right] @ weights for rows, right in tables)
+        return errors + penalty * np.log(weights[0] / USUAL_WEIGHT) ** 2
 
-    weights = minimize(loss, np.full(terms, 0.5), bounds=[(0.02, None)] + [(0, None)] * (terms - 1)).x
+    weights = minimize(loss, np.full(terms, USUAL_WEIGHT), bounds=[(0.02, None)] + [(0, None)] * (terms - 1)).x
     return rounded(weights[1:] / weights[0])
 
 
