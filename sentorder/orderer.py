@@ -58,7 +58,8 @@ class Orderer:
         self, documents: Iterable[Sequence[str] | Passage], *, proposer: ProposerFor | None = None, **options: Any
     ) -> list[Result]:
         """`order` for each document. All are checked before any is ordered."""
-        checked = Options(**options | {"pins": _pairs(options.get("pins"))})
+        options["pins"] = _pairs(options.get("pins"))
+        checked = Options(**options)
         documents = list(documents)
         for number, document in enumerate(documents, start=1):
             try:
