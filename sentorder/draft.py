@@ -79,7 +79,8 @@ def options(reading: "Reading", pins: Pins) -> list[Option]:
             moves.setdefault(text, (item, to, order))
     scores = dict(zip(moves, reading.joint_scores([order for *_, order in moves.values()]), strict=True))
     draft, *others = moves
-    near = [text for text in others if scores[text] >= max(scores.values()) - MARGIN]
+    lowest = max(scores.values()) - MARGIN
+    near = [text for text in others if scores[text] >= lowest]
     chosen = [draft, *sorted(near, key=lambda text: -scores[text])[:READ_MOVES]]
     priors = [[0.0, 0.0], *([1.0, math.log(ways[text] / ways.total())] for text in chosen[1:])]
     terms = reading.terms([moves[text][2] for text in chosen])

@@ -12,7 +12,6 @@ from playwright.sync_api import sync_playwright
 from records import read_rows, record_file
 from tables import Run, calibration_error
 
-from sentorder.calibration import logistic
 from sentorder.models.model_set import ModelSet
 
 SYMBOLS = {"roc": "square", "nips": "diamond", "wikipedia": "triangle-up"}
@@ -33,8 +32,7 @@ def main(corpora: Path, picture: Path, chromium: str | None = None) -> None:
     models, outcomes = ModelSet(), {}
     for name in SYMBOLS:
         run = Run(name, "joint+lm", read_rows(record_file(models, corpora / name / "test.jsonl.gz", "joint+lm")))
-        confidences = [logistic(models.calibration.confidence, row["confidence_features"]) for row in run.rows]
-        outcomes[name] = np.column_stack([confidences, [record.is_right() for record in run.records]])
+        outcomes[name] = np.column_stack([run.confidences(models), [record.is_right() for record in run.records]])
     curves = [
         curve(name, own, marker_symbol=SYMBOLS[name], marker_size=8, line_width=1) for name, own in outcomes.items()
     ]

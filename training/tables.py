@@ -43,6 +43,10 @@ class Run:
     def pairs(self) -> list[Pair]:
         return [record.pair() for record in self.records]
 
+    def confidences(self, models: ModelSet) -> list[float]:
+        weights = ranking.system(models, options_of(self.system, models)).confidence
+        return [logistic(weights, row["confidence_features"]) for row in self.rows]
+
 
 def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
     """Expected calibration error over ten equal bins."""
@@ -51,9 +55,7 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> fl
 
 
 def quality(run: Run, models: ModelSet) -> dict[str, str]:
-    weights = ranking.system(models, options_of(run.system, models)).confidence
-    confidences = [logistic(weights, row["confidence_features"]) for row in run.rows]
-    error = calibration_error(confidences, [record.is_right() for record in run.records])
+    error = calibration_error(run.confidences(models), [record.is_right() for record in run.records])
     acc, tau, pmr = map(with_interval, estimates(run.pairs).values())
     return {"Acc": acc, "τ": tau, "PMR": pmr, "Calibration error": f"{error:.3f}"}
 
@@ -61,8 +63,7 @@ def quality(run: Run, models: ModelSet) -> dict[str, str]:
 def join_quality(run: Run, models: ModelSet) -> dict[str, str]:
     """Whether a join's confidence is honest, and how often a doubtful join or another one is the author's."""
     calibration, confidences, right = models.calibration, [], []
-    for row, (order, truth) in zip(run.rows, run.pairs, strict=True):
-        confidence = logistic(calibration.confidence, row["confidence_features"])
+    for row, (order, truth), confidence in zip(run.rows, run.pairs, run.confidences(models), strict=True):
         confidences += [join_probability(calibration.joins, own, confidence) for own in row["join_features"]]
         right += [join in pairwise(truth) for join in pairwise(order)]
     is_doubtful, is_true = np.less(confidences, 0.5), np.array(right)

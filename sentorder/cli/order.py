@@ -79,10 +79,7 @@ def _doubts(result: "Result") -> Iterator[str]:
 
 def _read(file: Path | None) -> str:
     if file is None or str(file) == "-":
-        if sys.stdin.isatty():
-            shared.note(
-                f"Paste the sentences, then press {'Ctrl+Z and Enter' if sys.platform == 'win32' else 'Ctrl+D'}."
-            )
+        shared.ask_for_paste("the sentences")
         return read_passage(sys.stdin.buffer, "The input")
     with open_binary(file) as stream:
         return read_passage(stream, str(file))

@@ -60,8 +60,7 @@ def score(
 def _read(file: Path | None) -> Document:
     if file and str(file) != "-":
         return open_document(file)
-    if sys.stdin.isatty():
-        shared.note(f"Paste the draft, then press {'Ctrl+Z and Enter' if sys.platform == 'win32' else 'Ctrl+D'}.")
+    shared.ask_for_paste("the draft")
     return read_document(sys.stdin.buffer.read(MAX_BYTES + 1), "The input")
 
 

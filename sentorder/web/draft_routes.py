@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from pathlib import PurePosixPath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends
@@ -18,7 +17,7 @@ from sentorder.text.limits import checked_items
 from sentorder.text.paste import parse
 from sentorder.web.json_routes import MAX_BODY_BYTES, Body, as_http_errors, check_keys
 from sentorder.web.services import Services
-from sentorder.web.uploads import BYTES, upload
+from sentorder.web.uploads import BYTES, label, upload
 
 Original = Annotated[bytes, Depends(upload(MAX_BYTES))]
 Changed = Annotated[bytes, Depends(upload(MAX_BYTES + MAX_BODY_BYTES))]
@@ -66,7 +65,7 @@ def routes(services: Services) -> APIRouter:
 
 
 def _read(data: bytes, name: str) -> Document:
-    return read_document(data, PurePosixPath(name).name[-100:] or "The text")
+    return read_document(data, label(name) or "The text")
 
 
 def _arrange(document: Document, line: bytes) -> None:

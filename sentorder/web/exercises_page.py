@@ -1,7 +1,6 @@
 """/exercises: worksheets and quizzes, and grading a class. The server keeps nothing, and only advice needs a model."""
 
 from dataclasses import asdict, fields
-from pathlib import PurePosixPath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Response
@@ -14,7 +13,7 @@ from sentorder.web.components import component
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
 from sentorder.web.threads import own_threads
-from sentorder.web.uploads import BYTES, upload
+from sentorder.web.uploads import BYTES, label, upload
 
 _SCRIPTS = ("shared", "advice", "cards", "making", "grading", "page")
 
@@ -36,7 +35,7 @@ def routes(services: Services) -> APIRouter:
     @own_threads
     def passages(data: File, name: str = "The text") -> dict[str, Any]:
         with as_http_errors():
-            exercises, notes = read_passages(data, _label(name))
+            exercises, notes = read_passages(data, label(name))
         return {"exercises": list(map(asdict, exercises)), "notes": notes}
 
     @router.post("/shuffle")
@@ -64,7 +63,7 @@ def routes(services: Services) -> APIRouter:
     @own_threads
     def answers(data: File, name: str = "The file") -> dict[str, str]:
         with as_http_errors():
-            return {"text": answers_in_file(data, _label(name))}
+            return {"text": answers_in_file(data, label(name))}
 
     @router.post("/grade", response_model=None)
     @own_threads
@@ -76,10 +75,6 @@ def routes(services: Services) -> APIRouter:
             return Response(grades.spreadsheet(format), media_type=BYTES) if format else grades.to_dict()
 
     return router
-
-
-def _label(name: str) -> str:
-    return PurePosixPath(name).name[-100:]
 
 
 def _exercise(given: object) -> Exercise:

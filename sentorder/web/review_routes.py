@@ -3,7 +3,6 @@
 import codecs
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from pathlib import PurePosixPath
 from typing import IO, Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request
@@ -19,7 +18,7 @@ from sentorder.text.task_files import Choices, read_tasks
 from sentorder.text.task_files.found import MAX_TASKS, Passages
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
-from sentorder.web.uploads import BYTES, upload
+from sentorder.web.uploads import BYTES, label, upload
 from sentorder.web.visitor import visitor_name
 
 MAX_UPLOAD_BYTES = 50_000_000
@@ -101,7 +100,7 @@ def routes(services: Services) -> APIRouter:
         passages: Passages = "auto",
         encoding: str | None = None,
     ) -> dict[str, Any]:
-        name = PurePosixPath(name).name[-100:]  # only ever a label, and a hint of the format
+        name = label(name)  # also a hint of the format
         found = read_tasks(data, name, Choices(gold, tuple(column or ()), passages, encoding))
         if preview:
             return importing.preview(store, collection, found)

@@ -1,6 +1,7 @@
 """Uploads whose body is the file itself, so that it never touches the disk."""
 
 from collections.abc import Awaitable, Callable
+from pathlib import PurePosixPath
 
 from fastapi import HTTPException, Request
 
@@ -24,3 +25,8 @@ def upload(limit: int) -> Callable[[Request], Awaitable[bytes]]:
         return bytes(data)
 
     return read
+
+
+def label(name: str) -> str:
+    """What messages call an uploaded file."""
+    return PurePosixPath(name).name[-100:]
