@@ -2,6 +2,8 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -19,6 +21,8 @@ from sentorder.search import (
     Prefix,
     Proposer,
     Search,
+    Verdict,
+    Verifier,
 )
 
 if TYPE_CHECKING:
@@ -31,6 +35,8 @@ LOOK_AHEAD = 2  # Algorithm 1's t
 
 # Likelihoods rank complete orders well, but mislead between prefixes that hold different items.
 PREFIX_TRUST = {"likelihood": 0.0, "graph": 0.5}
+NO_TRUST = dict.fromkeys(PREFIX_TRUST, 0.0)  # the proposer alone makes the shortlists, so CoVer can read ahead
+STEPS_AHEAD = 5
 
 # In a long passage a narrow beam strings good joins into misplaced runs, unless Joint's overall order leads.
 LONG_PASSAGE_ITEMS = 16
@@ -43,10 +49,11 @@ class Effort(NamedTuple):
     beam_size: int
     margin: float
     paper_beam_size: int  # for Algorithm 1 and Equation 2
+    trust: Mapping[str, float] = PREFIX_TRUST
 
 
 EFFORT_LEVELS: Mapping[str, Effort] = {
-    "fast": Effort(4, margin=2.0, paper_beam_size=4),
+    "fast": Effort(4, margin=2.0, paper_beam_size=4, trust=NO_TRUST),
     "balanced": Effort(8, margin=2.5, paper_beam_size=16),
     "best": Effort(24, margin=6.0, paper_beam_size=32),
 }
@@ -65,7 +72,7 @@ def plan(passes: "Passes", options: Options, pins: Pins, own_proposer: ProposerF
     proposer_weight, verifier = ranking(passes, options)
     proposer = own_proposer(list(passes.items)) if own_proposer else _proposer(passes, options.method, pins)
     tied = {item for run in pins.runs for item in run}  # unlike other items, these cannot stand in for their equals
-    return Search(
+    search = Search(
         [(text, index) if index in tied else text for index, text in enumerate(passes.items)],
         lambda prefix: {item: proposer_weight * score for item, score in proposer(prefix).items()},
         choose_beam(passes.items, options),
@@ -73,6 +80,9 @@ def plan(passes: "Passes", options: Options, pins: Pins, own_proposer: ProposerF
         pins,
         None if own_proposer else _offers(passes, options, pins),
     )
+    if verifier and search.beam.trust == NO_TRUST:
+        return replace(search, verifier=_reading_ahead(search, verifier, passes.witness(options.verifier).prepare))
+    return search
 
 
 def choose_beam(items: Sequence[str], options: Options) -> Beam:
@@ -87,7 +97,19 @@ def choose_beam(items: Sequence[str], options: Options) -> Beam:
     narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5
     size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
     margin = effort.margin if options.method == "joint" else np.inf  # the others' scores are not calibrated
-    return Beam(size, shortlist=size, margin=margin, trust=PREFIX_TRUST)
+    return Beam(size, shortlist=size, margin=margin, trust=effort.trust)
+
+
+def _reading_ahead(search: Search, verifier: Verifier, prepare: Callable[[list[Prefix]], None]) -> Verifier:
+    """A short pass costs nearly as much as a long one, so several steps' shortlists share one."""
+    rehearsal = cache(replace(search, verifier=None).run)
+
+    def verify(prefixes: Sequence[Prefix]) -> Sequence[Verdict]:
+        if (position := len(prefixes[0]) - 1) % STEPS_AHEAD == 0:
+            prepare([one.prefix for step in rehearsal().steps[position:][:STEPS_AHEAD] for one in step.kept])
+        return verifier(prefixes)
+
+    return verify
 
 
 def _proposer(passes: "Passes", method: str, pins: Pins) -> Proposer:

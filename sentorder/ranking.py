@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from sentorder.calibration import System, coherence_features, logistic
@@ -43,13 +44,13 @@ def cover(passes: "Passes", verifier: str) -> Verifier:
         weights, coherence = {"likelihood": calibration.likelihood, "graph": calibration.graph}, calibration.coherence
     else:
         weights, coherence = {"graph": 1.0}, passes.models.paper_systems.encoder_coherence
-    baseline = witness.baseline()
+    baseline = cache(witness.baseline)  # asked for later, when its items have shared a pass with others
 
     def verify(prefixes: Sequence[Prefix]) -> list[Verdict]:
         verdicts = []
         for prefix, (likelihood, logit) in zip(prefixes, witness(prefixes), strict=True):
             terms = {name: weight * (logit if name == "graph" else likelihood) for name, weight in weights.items()}
-            features = coherence_features(sum(terms.values()), len(prefix), baseline)
+            features = coherence_features(sum(terms.values()), len(prefix), baseline())
             verdicts.append(Verdict(terms, logistic(coherence, features)))
         return verdicts
 

@@ -11,6 +11,7 @@ import pytest
 from texts import BAKING, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
 
 from sentorder import InputError, Orderer, parse
+from sentorder.models.language_model import PrefixTree
 from sentorder.text.language import NOT_ENGLISH
 
 
@@ -142,3 +143,13 @@ def test_the_light_modules_import_neither_torch_nor_gradio():
     code = "import sys, sentorder.cli, sentorder.search; sentorder.parse('One. Two.'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "gradio"} & set(modules)
+
+
+def test_the_fast_effort_reads_a_short_passage_in_one_pass(orderer, monkeypatch):
+    orderer.order(GARDEN, effort="fast")  # so that the next passage is new to the models
+    passes, run = [], PrefixTree._run
+    monkeypatch.setattr(PrefixTree, "_run", lambda tree, nodes: passes.append(nodes) or run(tree, nodes))
+    result = orderer.order(JUMBLED_BAKING, effort="fast")
+    assert len(passes) == 1
+    assert result.sentences == BAKING
+    assert all(candidate.verified for step in result.trace.steps for candidate in step.kept)

@@ -24,10 +24,10 @@ def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Pu
 
 
 def _long_passages(file: Path, length: int) -> Iterator[Document]:
-    sources: dict[str, list[tuple[int, list[str]]]] = defaultdict(list)
+    sources: dict[str, list[tuple[list[int], list[str]]]] = defaultdict(list)
     for paragraph in read_corpus(file):
-        _, number, _ = re.split(r"(\d+)$", paragraph.id)
-        sources[paragraph.id.removesuffix(number)].append((int(number), paragraph.sentences))
+        name, numbers, _ = re.split(r"((?:-\d+)+)$", paragraph.id)
+        sources[name].append(([*map(int, numbers[1:].split("-"))], paragraph.sentences))
     for name, paragraphs in sources.items():
         sentences = [sentence for _, paragraph in sorted(paragraphs) for sentence in paragraph]
         if len(sentences) >= length:

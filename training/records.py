@@ -2,8 +2,9 @@
 
     python training/records.py CORPORA/roc/test.jsonl.gz joint joint+lm btsort btsort+lm --limit 300
 
-A document's model passes are shared by all the systems. Records are kept under the digest of the
-models that made them, so a second run does only what is missing. After changing the search, delete them.
+A system may name an effort, as in joint+lm@fast. A document's model passes are shared by all the
+systems. Records are kept under the precision and the digest of the models that made them, so a
+second run does only what is missing. After changing the search, delete them.
 """
 
 import json
@@ -40,8 +41,9 @@ def options_of(system: str, models: ModelSet) -> Options:
     if term := SINGLE_TERMS.get(system):
         weight = json.loads(SINGLE_TERM_WEIGHTS.read_bytes())[term] / getattr(models.calibration, term)
         return Options(weights={"likelihood": 0, "graph": 0, term: weight})
-    method, _, verifier = system.partition("+")
-    return Options(method, bool(verifier), verifier or "lm")
+    pairing, _, effort = system.partition("@")
+    method, _, verifier = pairing.partition("+")
+    return Options(method, bool(verifier), verifier or "lm", effort or Options.effort)
 
 
 def record_file(models: ModelSet, file: Path, system: str, length: int | None = None) -> Path:
@@ -50,7 +52,7 @@ def record_file(models: ModelSet, file: Path, system: str, length: int | None = 
     weights = [*fitted.joint, fitted.likelihood, fitted.graph, ranking.system(models, options).weight]
     made_by = fingerprint([weights, *(digest(models.paths[f"{kind}.safetensors"]) for kind in kinds)])
     sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
-    return home() / "records" / sample / f"{system}-{made_by}.jsonl"
+    return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
 
 
 def read_rows(path: Path) -> list[Row]:

@@ -24,9 +24,10 @@ from sentorder.joins import join_probability
 from sentorder.models.model_set import ModelSet
 from sentorder.options import METHODS, VERIFIERS
 
-SYSTEMS = [method + suffix for method in METHODS for suffix in ("", *(f"+{v}" for v in VERIFIERS))] + [*SINGLE_TERMS]
+PAIRINGS = [method + suffix for method in METHODS for suffix in ("", *(f"+{v}" for v in VERIFIERS))]
+SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, "joint+lm@fast", "joint+lm@best"]
 SAMPLES = [(name, None) for name in ("roc", "sind", "nips", "acl_abstracts", "wikipedia", "onestop", "propara")]
-LONG_SAMPLES = [("openstax", 20), ("openstax", 50)]
+LONG_SAMPLES = [("openstax", length) for length in (5, 10, 20, 50)]
 
 
 @dataclass(frozen=True)

@@ -49,12 +49,14 @@ def load_encoder(name: str) -> tuple[Any, Any]:
         return encoder, AutoTokenizer.from_pretrained(folder)
 
 
-def load_language_model(name: str, dtype: torch.dtype, layers: int | None = None) -> tuple[Any, Any]:
+def load_language_model(
+    name: str, dtype: torch.dtype, layers: int | None = None, attention: str | None = None
+) -> tuple[Any, Any]:
     """A causal language model, cut off after `layers` layers if that is given, and its tokenizer."""
     with _loading(name) as folder:
         config = AutoConfig.from_pretrained(folder)
         config.num_hidden_layers = min(config.num_hidden_layers, layers or config.num_hidden_layers)
-        model = AutoModelForCausalLM.from_pretrained(folder, config=config, dtype=dtype)
+        model = AutoModelForCausalLM.from_pretrained(folder, config=config, dtype=dtype, attn_implementation=attention)
         return model, AutoTokenizer.from_pretrained(folder)
 
 

@@ -38,6 +38,11 @@ class Witness(ABC):
         ((_, states),) = self._read([prefix])
         return self._graph.node_shares([states])[0].tolist()
 
+    @torch.inference_mode()
+    def prepare(self, prefixes: Sequence[Prefix]) -> None:
+        """Read these now, in as few passes as may be, because they will be asked about."""
+        self._read(prefixes)
+
     def baseline(self) -> Evidence:
         """A guess at what an item gains in any order, merely because the passage keeps to one topic."""
         return Evidence(0.0, fmean(evidence.logit for evidence in self(self._singles)))

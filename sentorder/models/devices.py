@@ -1,11 +1,20 @@
 """The device and number format in which models run."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 import torch
 
 from sentorder.errors import InputError
+
+PRECISION_VARIABLE = "SENTORDER_PRECISION"
+
+Precision = Literal["bf16", "fp16", "int8", "fp16 weights", "fp32"]
+
+_HALVES = {"bf16": torch.bfloat16, "fp16": torch.float16}
+_GPU_BATCH_FACTOR = 8
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -26,11 +35,34 @@ def has_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 
+def precision(device: torch.device) -> Precision:
+    """The fastest arithmetic that the device has for inference, unless the user asks for plain fp32."""
+    wish = os.environ.get(PRECISION_VARIABLE, "").strip().lower() or "auto"
+    if wish not in ("auto", "fp32"):
+        raise InputError(f"{PRECISION_VARIABLE} must be auto or fp32, not {wish!r}.")
+    if wish == "fp32":
+        return "fp32"
+    if has_bf16(device):
+        return "bf16"
+    if device.type != "cpu":
+        return "fp16"
+    features = torch.cpu.get_capabilities()
+    if features.get("avx512_vnni") and torch.backends.mkldnn.is_available():
+        return "int8"
+    return "fp16 weights" if features.get("avx2") and torch.backends.quantized.engine in ("x86", "fbgemm") else "fp32"
+
+
 def number_format(device: torch.device) -> torch.dtype:
-    return torch.bfloat16 if has_bf16(device) else torch.float32
+    return _HALVES.get(precision(device), torch.float32)
+
+
+def pass_tokens(on_a_cpu: int, device: torch.device) -> int:
+    """How many tokens one pass takes."""
+    return on_a_cpu if device.type == "cpu" else _GPU_BATCH_FACTOR * on_a_cpu
 
 
 @contextmanager
 def fast_inference(device: torch.device) -> Iterator[None]:
-    with torch.inference_mode(), torch.autocast(device.type, torch.bfloat16, enabled=has_bf16(device)):
+    half = _HALVES.get(precision(device))
+    with torch.inference_mode(), torch.autocast(device.type, half, enabled=half is not None):
         yield

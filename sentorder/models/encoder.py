@@ -9,6 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sentorder.models.backbones import load_encoder
 from sentorder.models.checkpoints import Storable
+from sentorder.models.devices import pass_tokens
 from sentorder.models.tokens import Encoded, like_length_batches, shorten, token_count, tokenize
 
 PASS_TOKENS = 1024
@@ -39,7 +40,8 @@ class EncoderModel(Storable):
     def rows(self, documents: Sequence[Encoded], on_progress: Callable[[float], object] | None = None) -> list[Row]:
         """Read encoded documents, each of which fits the window. Those of like length share a pass."""
         rows: dict[int, Row] = {}
-        for batch in like_length_batches(range(len(documents)), lambda i: token_count(documents[i]), PASS_TOKENS):
+        limit = pass_tokens(PASS_TOKENS, self.encoder.device)
+        for batch in like_length_batches(range(len(documents)), lambda i: token_count(documents[i]), limit):
             rows |= zip(batch, self._pass([documents[i] for i in batch]), strict=True)
             if on_progress:
                 on_progress(len(rows) / len(documents))

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import DynamicCache
+from transformers import AttentionInterface, DynamicCache
 
 from sentorder.models.backbones import load_language_model
-from sentorder.models.devices import number_format
+from sentorder.models.devices import number_format, pass_tokens
 from sentorder.models.packing import pack_linear_layers
 from sentorder.models.tokens import shorten, tokenize
 from sentorder.search import Prefix
@@ -23,12 +23,24 @@ COMMON_TOKENS = 12_288  # a token's probability is its share among this many, th
 REMEMBERED_TOKENS = 2000  # keys and values are dropped beyond this, the longest unused first
 
 
+def _masked_attention(
+    _: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, scaling: float, **__: object
+) -> tuple[Tensor, None]:
+    """Under a mask, transformers' own would first copy the keys and values for each head that shares them."""
+    output = nn.functional.scaled_dot_product_attention(query, key, value, mask, scale=scaling, enable_gqa=True)
+    return output.transpose(1, 2), None
+
+
+AttentionInterface.register("masked", _masked_attention)
+
+
 class LanguageModel:
     """`layer` is the one whose states become the graph's nodes. With `states_only`, nothing above it runs."""
 
     def __init__(self, base: str, layer: int, device: torch.device, *, states_only: bool = False) -> None:
         # The last layer's states come normalised, so one more layer than `layer` must run.
-        model, self.tokenizer = load_language_model(base, number_format(device), layer + 1 if states_only else None)
+        layers = layer + 1 if states_only else None
+        model, self.tokenizer = load_language_model(base, number_format(device), layers, attention="masked")
         self.model = model.to(device).eval().requires_grad_(False)
         self.layer = layer
         self.states_only = states_only
@@ -37,6 +49,8 @@ class LanguageModel:
         head = nn.Linear(common.shape[1], len(common), bias=False, device="meta")
         head.weight = nn.Parameter(common, requires_grad=False)
         model.set_output_embeddings(head)
+        self.pass_tokens = pass_tokens(PASS_TOKENS, device)
+        self.start = self._read_start()  # before packing: its states are huge, and every token looks at them
         pack_linear_layers(model, device)
         self._latest: tuple[list[str], PrefixTree] | None = None
 
@@ -48,6 +62,12 @@ class LanguageModel:
 
     def encode(self, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
         return [shorten(ids) for ids in tokenize(self.tokenizer, items, prefix=prefix)]
+
+    @torch.inference_mode()
+    def _read_start(self) -> "_Memory":
+        ids = torch.tensor([[self.tokenizer.bos_token_id]], device=self.model.device)
+        output = self.model.base_model(input_ids=ids, use_cache=True)
+        return _Memory(_newest(output.cache, 1), output.last_hidden_state[0, -1])
 
 
 class ItemReading(NamedTuple):
@@ -66,6 +86,10 @@ class _Memory(NamedTuple):
     last_output: Tensor  # (size,): predicts the next item's first token
 
 
+def _newest(cache: DynamicCache, tokens: int) -> Tensor:
+    return torch.stack([torch.cat([one.keys[:, :, -tokens:], one.values[:, :, -tokens:]]) for one in cache.layers])
+
+
 class PrefixTree:
     def __init__(self, language_model: LanguageModel, items: Sequence[str]) -> None:
         self._lm = language_model
@@ -74,7 +98,7 @@ class PrefixTree:
         own = {token for ids in (*self._opening_ids, *self._later_ids) for token in ids}
         self._rare_weights = language_model.output_weights[sorted(token for token in own if token >= COMMON_TOKENS)]
         self._readings: dict[Prefix, ItemReading] = {}
-        self._memory: dict[Prefix, _Memory] = {}
+        self._memory: dict[Prefix, _Memory] = {(): language_model.start}
 
     def read(self, prefixes: Sequence[Prefix]) -> list[list[ItemReading]]:
         """For each prefix, the reading of each of its items."""
@@ -113,7 +137,7 @@ class PrefixTree:
     def _passes(self, nodes: Sequence[Prefix]) -> Iterator[list[Prefix]]:
         batch: list[Prefix] = []
         for node in nodes:
-            if batch and sum(len(self._ids(member)) for member in (*batch, node)) > PASS_TOKENS:
+            if batch and sum(len(self._ids(member)) for member in (*batch, node)) > self._lm.pass_tokens:
                 yield batch
                 batch = []
             batch.append(node)
@@ -144,8 +168,7 @@ class PrefixTree:
             output_hidden_states=True,
         )
         new = len(ids)
-        layers = output.cache.layers
-        keys_values = torch.stack([torch.cat([one.keys[:, :, -new:], one.values[:, :, -new:]]) for one in layers])
+        keys_values = _newest(output.cache, new)
         outputs = output.last_hidden_state[0].split(lengths)
         for node, own_keys_values, own in zip(nodes, keys_values.split(lengths, dim=3), outputs, strict=True):
             self._memory[node] = _Memory(own_keys_values.clone(), own[-1].clone())

@@ -11,7 +11,7 @@ from sentorder.errors import InputError, ModelError
 from sentorder.models.berson import Berson
 from sentorder.models.checkpoints import Model, digest, load_model
 from sentorder.models.cover import Cover
-from sentorder.models.devices import choose_device
+from sentorder.models.devices import choose_device, precision
 from sentorder.models.encoder_cover import EncoderCover
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
@@ -41,6 +41,7 @@ class ModelSet:
             name: folder / name if folder and (folder / name).is_file() else SHIPPED_MODELS / name for name in ALL_FILES
         }
         self.device = choose_device(device)
+        self.precision = precision(self.device)
         self.lock: threading.RLock = share.lock if share else threading.RLock()  # held while a model runs
         self._language_models: dict[tuple[str, int], LanguageModel] = share._language_models if share else {}
         self._latest: Passes | None = None

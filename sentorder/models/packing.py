@@ -1,17 +1,24 @@
-"""Faster linear layers for CPUs that compute in fp32.
+"""Faster linear layers for CPUs without bf16. For inference only.
 
 A search step multiplies a few dozen rows by every weight of the language model, so fetching
-the weights costs as much as the arithmetic. Packed as fp16, they are half the size.
+the weights costs as much as the arithmetic. Packed, they are a half or a quarter of the size.
 """
+
+import math
+from collections.abc import Callable
+from functools import cache, partial
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
-from sentorder.models.devices import has_bf16
+from sentorder.models.devices import precision
+
+BLOCK = 64
 
 
-class PackedLinear(nn.Module):
-    """fp16 weights, fp32 arithmetic. For inference only."""
+class Fp16Linear(nn.Module):
+    """fp16 weights, fp32 arithmetic."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
@@ -21,13 +28,71 @@ class PackedLinear(nn.Module):
         return torch.ops.quantized.linear_dynamic_fp16(inputs, self._packed)
 
 
+class Int8Rows(NamedTuple):
+    values: Tensor  # (rows, size)
+    scales: Tensor  # (rows, 1)
+
+
+def quantise(rows: Tensor) -> Int8Rows:
+    """Each row by itself, after a rotation that keeps dot products.
+
+    A few features are far larger than the rest, and would leave those no precision. The rotation
+    spreads them over their block (Ashkboos et al. 2024).
+    """
+    size = rows.shape[-1]
+    rotation = _hadamard(math.gcd(size, BLOCK))
+    rotated = (rows.reshape(-1, len(rotation)) @ rotation).view(-1, size)
+    scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12).div_(127)
+    return Int8Rows(rotated.div_(scales).round_().to(torch.int8), scales)
+
+
+@cache
+def _hadamard(size: int) -> Tensor:
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1, 1], [1, -1]]) / math.sqrt(2), _hadamard(size // 2))
+
+
+class _Quantiser:
+    """Queries, keys and values have one input, so the latest is remembered."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[Tensor, Int8Rows] | None = None
+
+    def __call__(self, inputs: Tensor) -> Int8Rows:
+        latest = self._latest
+        if latest is None or latest[0] is not inputs:
+            latest = self._latest = inputs, quantise(inputs)
+        return latest[1]
+
+
+class Int8Linear(nn.Module):
+    """8-bit weights and inputs, multiplied as integers."""
+
+    def __init__(self, linear: nn.Linear, quantiser: Callable[[Tensor], Int8Rows] = quantise) -> None:
+        super().__init__()
+        weights = quantise(linear.weight.detach())
+        self._weights, self._scales = weights.values.T, weights.scales.T
+        self._bias = None if linear.bias is None else linear.bias.detach()
+        self._quantiser = quantiser
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        values, scales = self._quantiser(inputs)
+        outputs = torch._int_mm(values, self._weights).float().mul_(scales).mul_(self._scales)
+        return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
+
+
 def pack_linear_layers(model: nn.Module, device: torch.device) -> None:
-    """Replace the model's linear layers, where that helps: on an x86 CPU that has AVX2 but no bf16."""
-    has_kernel = torch.backends.quantized.engine in ("x86", "fbgemm") and torch.cpu.get_capabilities().get("avx2")
-    if device.type != "cpu" or has_bf16(device) or not has_kernel:
-        return
+    """Replace the model's linear layers, where the device's precision calls for it."""
+    if precision(device) == "int8":
+        _replace(model, partial(Int8Linear, quantiser=_Quantiser()))
+    elif precision(device) == "fp16 weights":
+        _replace(model, Fp16Linear)
+
+
+def _replace(model: nn.Module, pack: Callable[[nn.Linear], nn.Module]) -> None:
     for name, child in model.named_children():
         if isinstance(child, nn.Linear):
-            setattr(model, name, PackedLinear(child))
+            setattr(model, name, pack(child))
         else:
-            pack_linear_layers(child, device)
+            _replace(child, pack)

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from sentorder.models.berson import Berson
 from sentorder.models.checkpoints import digest, load_model
+from sentorder.models.packing import pack_linear_layers
 from sentorder.models.pairwise import PairReadings, Pairwise
 from sentorder.train.objective import Objective, Run
 from sentorder.train.pairwise import pair_loss
@@ -29,6 +30,7 @@ class BersonObjective(Objective):
         else:
             path = run.weight_file(Pairwise.kind)
             pairwise = load_model(Pairwise, path).to(run.device)
+            pack_linear_layers(pairwise.encoder, run.device)
             model = Berson(pairwise.state_size, digest(path), **settings)
             documents = jumbles(run.documents(pairwise.encode, MAX_ITEMS), run.rng)
             readings = run.cached(digest(path), documents, lambda jumble: pairwise(pairwise.encode(jumble.items)))

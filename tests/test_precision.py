@@ -1,0 +1,101 @@
+from itertools import pairwise
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from texts import BAKING
+
+from sentorder import InputError, Orderer
+from sentorder.models import devices
+from sentorder.models.language_model import LanguageModel, PrefixTree
+from sentorder.models.packing import Int8Linear, pack_linear_layers, quantise
+
+CPU = torch.device("cpu")
+FEATURES = {"bf16": {"amx_bf16": True, "avx512_vnni": True}, "int8": {"avx512_vnni": True, "avx2": True}, "fp32": {}}
+
+
+@pytest.fixture(autouse=True)
+def no_wish(monkeypatch):
+    monkeypatch.delenv(devices.PRECISION_VARIABLE, raising=False)
+
+
+def pretend(monkeypatch, precision):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: FEATURES[precision])
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+
+
+@pytest.mark.parametrize("precision", FEATURES)
+def test_the_precision_follows_the_cpu_unless_fp32_is_asked_for(monkeypatch, precision):
+    pretend(monkeypatch, precision)
+    assert devices.precision(CPU) == precision
+    assert devices.number_format(CPU) == (torch.bfloat16 if precision == "bf16" else torch.float32)
+    monkeypatch.setenv(devices.PRECISION_VARIABLE, " FP32 ")
+    assert devices.precision(CPU) == "fp32"
+
+
+def test_an_unknown_precision_is_refused(monkeypatch):
+    monkeypatch.setenv(devices.PRECISION_VARIABLE, "int4")
+    with pytest.raises(InputError, match="SENTORDER_PRECISION must be auto or fp32, not 'int4'"):
+        Orderer()
+
+
+@pytest.mark.parametrize(("has_bf16", "expected"), [(True, torch.bfloat16), (False, torch.float16)])
+def test_a_gpu_gets_half_precision_and_larger_passes(monkeypatch, has_bf16, expected):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: has_bf16)
+    assert devices.number_format(torch.device("cuda")) == expected
+    assert devices.pass_tokens(100, torch.device("cuda")) > devices.pass_tokens(100, CPU) == 100
+
+
+@given(st.sampled_from([1, 7, 24, 64, 192]), st.integers(0, 1000))
+def test_quantised_rows_keep_their_dot_products(size, seed):
+    rows = torch.randn(6, size, generator=torch.Generator().manual_seed(seed))
+    values, scales = quantise(rows)
+    restored, norms = values * scales, rows.norm(dim=1)
+    assert ((restored @ restored.T - rows @ rows.T).abs() <= 0.02 * norms[:, None] * norms).all()
+
+
+def test_a_huge_feature_or_row_does_not_drown_the_others():
+    torch.manual_seed(0)
+    linear, inputs = torch.nn.Linear(128, 16).requires_grad_(False), torch.randn(1, 4, 128)
+    linear.weight[:, 0], inputs[0, :, 0] = 0, 60  # rounded as they are, the rest would be multiples of a half
+    inputs[0, 2], inputs[0, 3] = 0, 1e4 * inputs[0, 3]
+    packed = Int8Linear(linear)
+    assert (packed(inputs) - linear(inputs))[0, :3].abs().mean() < 0.04
+    assert torch.equal(packed(inputs)[0, :1], packed(inputs[0, :1]))
+    assert torch.equal(packed(inputs)[0, 2], linear.bias)
+
+
+def test_packed_layers_share_an_input_only_when_it_is_the_same(monkeypatch):
+    pretend(monkeypatch, "int8")
+    torch.manual_seed(0)
+    layers = torch.nn.ModuleList(torch.nn.Linear(64, 8) for _ in range(2)).requires_grad_(False)
+    a, b = torch.randn(2, 3, 64)
+    calls = [(0, a), (1, a), (1, b), (0, a)]
+    exact = [layers[layer](inputs) for layer, inputs in calls]
+    pack_linear_layers(layers, CPU)
+    assert all(isinstance(layer, Int8Linear) for layer in layers)
+    for (layer, inputs), expected in zip(calls, exact, strict=True):
+        assert torch.allclose(layers[layer](inputs), expected, atol=0.03)
+
+
+def token_errors(device, monkeypatch):
+    def log_probabilities(device):
+        (path,) = PrefixTree(LanguageModel("HuggingFaceTB/SmolLM2-135M", 20, device), BAKING).read([(1, 0, 2, 3, 4)])
+        return torch.tensor([own for item in path for _, own in item.tokens])
+
+    tuned = log_probabilities(device)
+    monkeypatch.setenv(devices.PRECISION_VARIABLE, "fp32")
+    return (tuned - log_probabilities(CPU)).abs()
+
+
+def test_the_real_language_model_stays_close_to_fp32_on_this_cpu(monkeypatch):
+    assert token_errors(CPU, monkeypatch).mean() < 0.07
+
+
+@pytest.mark.skipif(devices.choose_device().type == "cpu", reason="This machine has no GPU.")
+def test_the_gpu_agrees_with_the_cpu(monkeypatch):
+    result = Orderer().order(BAKING[::-1])
+    assert token_errors(devices.choose_device(), monkeypatch).mean() < 0.07
+    assert result.order == Orderer(device="cpu").order(BAKING[::-1]).order
+    assert all(a.total >= b.total for a, b in pairwise(result.trace.finalists))
