@@ -4,10 +4,10 @@ import json
 import math
 from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
-from pydantic import TypeAdapter
+from pydantic import Field, FiniteFloat, TypeAdapter
 from pydantic.dataclasses import dataclass
 
 from sentorder.errors import ModelError
@@ -15,6 +15,10 @@ from sentorder.search import Trace
 
 FORMAT_VERSION = 1
 MAX_LEAD = 8.0
+
+Three = Annotated[Sequence[FiniteFloat], Field(min_length=3, max_length=3)]
+Four = Annotated[Sequence[FiniteFloat], Field(min_length=4, max_length=4)]
+Five = Annotated[Sequence[FiniteFloat], Field(min_length=5, max_length=5)]
 
 
 class _JsonFile:
@@ -37,30 +41,30 @@ class _JsonFile:
 class Calibration(_JsonFile):
     """Of the default models: Joint, and CoVer on the language model."""
 
-    joint: Sequence[float]  # the weights of its "precedes", "follows", "first" and "last" terms
-    likelihood: float
-    graph: float
-    coherence: Sequence[float]  # logistic weights for `coherence_features`
-    confidence: Sequence[float]  # logistic weights for `confidence_features`
-    unverified_confidence: Sequence[float]
-    joins: Sequence[float]  # logistic weights for `join_features`
-    other_joins: Sequence[float]  # the same for every other system, from the trace alone
-    draft: Sequence[float]  # weights for the features of a `draft.Option`
+    joint: Four  # the weights of its "precedes", "follows", "first" and "last" terms
+    likelihood: FiniteFloat
+    graph: FiniteFloat
+    coherence: Five  # logistic weights for `coherence_features`
+    confidence: Five  # logistic weights for `confidence_features`
+    unverified_confidence: Five
+    joins: Five  # logistic weights for `join_features`
+    other_joins: Three  # the same for every other system, from the trace alone
+    draft: Five  # weights for the features of a `draft.Option`
 
 
 @dataclass(frozen=True)
 class System:
     """A method with one verifier, or with none."""
 
-    weight: float  # of the verifier's terms beside the proposer's
-    confidence: Sequence[float]
+    weight: FiniteFloat  # of the verifier's terms beside the proposer's
+    confidence: Five
 
 
 @dataclass(frozen=True)
 class PaperSystems(_JsonFile):
     """Of the other methods, and of CoVer on an encoder."""
 
-    encoder_coherence: Sequence[float]
+    encoder_coherence: Five
     systems: Mapping[str, System]  # by `Options.system`
 
 

@@ -35,7 +35,7 @@ def search(size, *, precedes=None, pointer=None, successors=None, logits=None, s
         return [(0.0, logits.get(prefix, -9.0)) for prefix in prefixes]
 
     witness.baseline = lambda: (0.0, 0.0)
-    systems = {"btsort+encoder": System(1.0, []), "berson+encoder": System(0.1, [])}
+    systems = {"btsort+encoder": System(1.0, [0] * 5), "berson+encoder": System(0.1, [0] * 5)}
     models = SimpleNamespace(
         calibration=None, paper_systems=PaperSystems([0] * 5, systems), slm=SimpleNamespace(settings={"search": slm})
     )

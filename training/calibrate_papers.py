@@ -61,7 +61,7 @@ def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -
 
 def main(corpora: Path, models: Path, documents: int = 40) -> None:
     model_set = ModelSet(models)
-    model_set.paper_systems = PaperSystems([0] * 5, dict.fromkeys(SYSTEMS, System(1.0, [])))
+    model_set.paper_systems = PaperSystems([0] * 5, dict.fromkeys(SYSTEMS, System(1.0, [0] * 5)))
     sample = [
         p
         for name, share in SHARES.items()
