@@ -8,6 +8,7 @@ from texts import BAKING
 
 from sentorder import InputError, Orderer
 from sentorder.models import devices
+from sentorder.models.attention import by_products
 from sentorder.models.language_model import LanguageModel, PrefixTree
 from sentorder.models.packing import Int8Linear, pack_linear_layers, quantise
 
@@ -77,6 +78,16 @@ def test_packed_layers_share_an_input_only_when_it_is_the_same(monkeypatch):
     assert all(isinstance(layer, Int8Linear) for layer in layers)
     for (layer, inputs), expected in zip(calls, exact, strict=True):
         assert torch.allclose(layers[layer](inputs), expected, atol=0.03)
+
+
+@given(st.integers(1, 3), st.integers(1, 3), st.integers(1, 6), st.integers(0, 1000))
+def test_attention_by_products_is_the_fused_kernels(groups, sharing, tokens, seed):
+    torch.manual_seed(seed)
+    query = torch.randn(1, tokens, groups * sharing, 8).transpose(1, 2)
+    key, value = torch.randn(2, 1, groups, 9, 8)
+    mask = torch.where(torch.rand(1, 1, tokens, 9) < 0.5, 0.0, -torch.inf).index_fill(3, torch.tensor(0), 0)
+    fused = torch.nn.functional.scaled_dot_product_attention(query, key, value, mask, scale=1, enable_gqa=True)
+    assert torch.allclose(by_products(query, key, value, mask), fused, atol=1e-5)
 
 
 def token_errors(device, monkeypatch):

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import AttentionInterface, DynamicCache
+from transformers import DynamicCache
 
+from sentorder.models.attention import MASKED
 from sentorder.models.backbones import load_language_model
 from sentorder.models.devices import number_format, pass_tokens
 from sentorder.models.packing import pack_linear_layers
@@ -23,24 +24,13 @@ COMMON_TOKENS = 12_288  # a token's probability is its share among this many, th
 REMEMBERED_TOKENS = 2000  # keys and values are dropped beyond this, the longest unused first
 
 
-def _masked_attention(
-    _: nn.Module, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, scaling: float, **__: object
-) -> tuple[Tensor, None]:
-    """Under a mask, transformers' own would first copy the keys and values for each head that shares them."""
-    output = nn.functional.scaled_dot_product_attention(query, key, value, mask, scale=scaling, enable_gqa=True)
-    return output.transpose(1, 2), None
-
-
-AttentionInterface.register("masked", _masked_attention)
-
-
 class LanguageModel:
     """`layer` is the one whose states become the graph's nodes. With `states_only`, nothing above it runs."""
 
     def __init__(self, base: str, layer: int, device: torch.device, *, states_only: bool = False) -> None:
         # The last layer's states come normalised, so one more layer than `layer` must run.
         layers = layer + 1 if states_only else None
-        model, self.tokenizer = load_language_model(base, number_format(device), layers, attention="masked")
+        model, self.tokenizer = load_language_model(base, number_format(device), layers, attention=MASKED)
         self.model = model.to(device).eval().requires_grad_(False)
         self.layer = layer
         self.states_only = states_only

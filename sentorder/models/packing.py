@@ -1,4 +1,4 @@
-"""Faster linear layers for CPUs without bf16. For inference only.
+"""Faster linear layers for CPUs. For inference only.
 
 A search step multiplies a few dozen rows by every weight of the language model, so fetching
 the weights costs as much as the arithmetic. Packed, they are a half or a quarter of the size.
@@ -15,6 +15,19 @@ from torch import Tensor, nn
 from sentorder.models.devices import precision
 
 BLOCK = 64
+USUAL_ROWS = 64
+
+
+class Bf16Linear(nn.Module):
+    """The weights lie as the kernel wants them, which it would otherwise arrange at every call."""
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        self._packed = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach().bfloat16(), USUAL_ROWS)
+        self._bias = None if linear.bias is None else linear.bias.detach().bfloat16()
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return torch.ops.mkldnn._linear_pointwise(inputs.bfloat16(), self._packed, self._bias, "none", [], "")
 
 
 class Fp16Linear(nn.Module):
@@ -84,10 +97,16 @@ class Int8Linear(nn.Module):
 
 def pack_linear_layers(model: nn.Module, device: torch.device) -> None:
     """Replace the model's linear layers, where the device's precision calls for it."""
-    if precision(device) == "int8":
+    if precision(device) == "bf16" and device.type == "cpu" and _has_bf16_kernel():
+        _replace(model, Bf16Linear)
+    elif precision(device) == "int8":
         _replace(model, partial(Int8Linear, quantiser=_Quantiser()))
     elif precision(device) == "fp16 weights":
         _replace(model, Fp16Linear)
+
+
+def _has_bf16_kernel() -> bool:
+    return torch.backends.mkldnn.is_available() and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 
 
 def _replace(model: nn.Module, pack: Callable[[nn.Linear], nn.Module]) -> None:

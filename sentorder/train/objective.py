@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from sentorder.errors import InputError
 from sentorder.models.checkpoints import digest, read_tensors, write_tensors
+from sentorder.models.devices import fast_inference
 from sentorder.models.tokens import Encoded
 from sentorder.paths import SHIPPED_MODELS
 from sentorder.train.recipe import Recipe, fingerprint
@@ -96,7 +97,7 @@ class Run:
         if not path.exists():
             states: dict[str, Tensor] = {}
             for number, one in enumerate(shard):
-                with torch.no_grad():
+                with fast_inference(self.device):
                     states |= {f"{number}/{part}": tensor.half() for part, tensor in enumerate(read(one))}
                 self.on_progress("Reading the documents", start + number + 1, len(inputs))
             write_tensors(path, states, {})

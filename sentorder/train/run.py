@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 from accelerate import Accelerator, DistributedDataParallelKwargs
+from transformers import PreTrainedModel
 
 from sentorder.errors import InputError
 from sentorder.models.checkpoints import save_model
@@ -47,8 +48,17 @@ def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress
     torch.manual_seed(recipe.seed)
     with accelerator.local_main_process_first():  # the others then find its downloads and cached states
         objective = OBJECTIVES[recipe.model](Run(recipe, folder, accelerator.device, on_progress))
+    if device.type == "cpu":
+        _use_plain_attention(objective)
     fit(objective, recipe, accelerator, checkpoint, on_progress)
     if accelerator.is_main_process:
         save_model(objective.model, weights)
     accelerator.wait_for_everyone()
     return weights
+
+
+def _use_plain_attention(objective: Objective) -> None:
+    """On a CPU, the fused kernel's backward pass is the slower one."""
+    for module in objective.modules():
+        if isinstance(module, PreTrainedModel):
+            module.set_attn_implementation("eager")
