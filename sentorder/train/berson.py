@@ -1,5 +1,6 @@
 """BERSON's objective: point at each next item of the true order."""
 
+import shutil
 from collections.abc import Sequence
 
 import torch
@@ -29,6 +30,8 @@ class BersonObjective(Objective):
             readings = [None] * len(documents)
         else:
             path = run.weight_file(Pairwise.kind)
+            if path.parent != run.folder:  # the folder must outlive a release that ships another classifier
+                shutil.copyfile(path, run.folder / path.name)
             pairwise = load_model(Pairwise, path).to(run.device)
             pack_linear_layers(pairwise.encoder, run.device)
             model = Berson(pairwise.state_size, digest(path), **settings)
