@@ -16,7 +16,7 @@ from texts import BAKING, GARDEN, JUMBLED_BAKING
 
 from sentorder import InputError, ModelError, Orderer
 from sentorder.cli import main
-from sentorder.models.checkpoints import read_tensors
+from sentorder.models.checkpoints import digest, read_tensors
 from sentorder.options import METHODS, VERIFIERS
 from sentorder.paths import SHIPPED_MODELS
 from sentorder.train import loop
@@ -138,6 +138,12 @@ def test_a_run_can_start_from_another_model(write_recipe, tmp_path):
         train(recipe, tmp_path / "elsewhere", resume=False, on_progress=quiet)
 
 
+def test_berson_keeps_a_copy_of_the_shipped_classifier_that_it_was_trained_on(write_recipe, tmp_path):
+    recipe = Recipe.load(write_recipe("berson")).model_copy(update={"tokens": 1})
+    weights = train(recipe, tmp_path / "out", resume=False, on_progress=quiet)
+    assert read_tensors(weights)[1]["settings"]["encoder"] == digest(tmp_path / "out" / "pairwise.safetensors")
+
+
 def test_two_processes_share_the_batches_and_a_killed_run_resumes(write_recipe, tmp_path):
     """Each step is checkpointed, and the first run's processes are killed outright after step 3."""
     script = tmp_path / "worker.py"
@@ -204,9 +210,9 @@ def test_a_bad_recipe_is_refused_with_its_cause(write_recipe, old, new, cause):
         Recipe.load(path)
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(model):
-    recipe = tomllib.loads((RECIPES / f"{model}.toml").read_text("utf-8"))
-    _, facts = read_tensors(SHIPPED_MODELS / f"{model}.safetensors")
+@pytest.mark.parametrize("name", [*MODELS, "joint-further"])
+def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(name):
+    recipe = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8"))
+    _, facts = read_tensors(SHIPPED_MODELS / f"{recipe['model']}.safetensors")
     assert recipe["settings"].items() <= facts["settings"].items()
-    assert {Path(name).name for name in recipe["corpora"]} == {"train.jsonl.gz"}
+    assert {Path(file).name for file in recipe["corpora"]} <= {"train.jsonl.gz", "train-long.jsonl.gz"}

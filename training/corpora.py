@@ -23,12 +23,15 @@ def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Pu
     ]
 
 
-def _long_passages(file: Path, length: int) -> Iterator[Document]:
-    sources: dict[str, list[tuple[list[int], list[str]]]] = defaultdict(list)
+def sources(file: Path) -> Iterator[Document]:
+    """Each source document's paragraphs, joined. A paragraph's id is its source's, followed by its number."""
+    found: dict[str, list[tuple[list[int], list[str]]]] = defaultdict(list)
     for paragraph in read_corpus(file):
         name, numbers, _ = re.split(r"((?:-\d+)+)$", paragraph.id)
-        sources[name].append(([*map(int, numbers[1:].split("-"))], paragraph.sentences))
-    for name, paragraphs in sources.items():
-        sentences = [sentence for _, paragraph in sorted(paragraphs) for sentence in paragraph]
-        if len(sentences) >= length:
-            yield Document(name, sentences[:length])
+        found[name].append(([*map(int, numbers[1:].split("-"))], paragraph.sentences))
+    for name, paragraphs in found.items():
+        yield Document(name, [sentence for _, paragraph in sorted(paragraphs) for sentence in paragraph])
+
+
+def _long_passages(file: Path, length: int) -> Iterator[Document]:
+    return (Document(whole.id, whole.sentences[:length]) for whole in sources(file) if len(whole.sentences) >= length)

@@ -1,0 +1,56 @@
+"""Takes the docs' pictures that show the models' figures, from a running app.
+
+python training/pictures.py http://127.0.0.1:7860 assets
+"""
+
+from pathlib import Path
+
+import typer
+from playwright.sync_api import Page, expect, sync_playwright
+
+VIEWS = {"Search tree": "tree", "CoVer’s graph": "graph", "Preferences": "preferences"}
+
+
+def press(page: Page, name: str) -> None:
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def first_page(page: Page, file: Path) -> None:
+    press(page, "Try an exam question")
+    expect(page.get_by_text("Split into 4 items")).to_be_visible()
+    press(page, "Order")
+    expect(page.get_by_text("How well it flows")).to_be_visible()
+    page.mouse.move(0, 0)
+    page.screenshot(path=file, animations="disabled")
+
+
+def inspector(page: Page, folder: Path) -> None:
+    press(page, "Try an example")
+    expect(page.locator(".inspector")).to_have_attribute("data-state", "done")
+    page.locator(".diagnosis").screenshot(path=folder / "verdict.png")
+    page.locator(".workbench").screenshot(path=folder / "steps.png")
+    page.get_by_role("button", name="True, place 6").click()
+    for tab, name in VIEWS.items():
+        page.get_by_role("tab", name=tab).click()
+        page.locator(".views").screenshot(path=folder / f"{name}.png")
+    page.get_by_role("tab", name="What if").click()
+    page.get_by_label("Graph ×").fill("0")
+    press(page, "Run what-if")
+    expect(page.locator(".comparison .run")).to_have_count(2)
+    expect(page.locator(".inspector")).to_have_attribute("data-state", "done")
+    page.locator(".views").screenshot(path=folder / "what-if.png")
+
+
+def main(address: str, assets: Path, chromium: str | None = None) -> None:
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 1240, "height": 880})
+        page.goto(address)
+        first_page(page, assets / "screenshot.png")
+        page.goto(f"{address}/inspect")
+        inspector(page, assets / "inspecting")
+
+
+if __name__ == "__main__":
+    typer.run(main)
