@@ -213,7 +213,7 @@ def test_cycles_are_marked_and_every_figure_saves_with_markup_as_text(open_repor
 def test_the_example_fails_as_the_docs_say(app):
     app.press("Try an example")
     expect(app.page.locator(".diagnosis h2")).to_have_text("Model error")
-    expect(app.page.locator(".diagnosis")).to_contain_text("shortlist at step 5")
+    expect(app.page.locator(".diagnosis")).to_contain_text("reached the last beam")
 
 
 def test_the_routes_refuse_bad_input(server):

@@ -6,7 +6,7 @@ _SENTENCES = [
     "They were not enough, and the atlases got wet.",
     "A neighbour lent a freezer to stop the mould.",
     "The books stayed there until the roof was mended.",
-    "Only two of them were lost.",
+    "Only two of them were ruined.",
 ]
 
 EXAMPLE = {"items": _SENTENCES, "truth": list(range(len(_SENTENCES)))}
