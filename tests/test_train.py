@@ -58,7 +58,8 @@ def write_recipe(tmp_path, tiny_bases):
     }
 
     def write(model, epochs=2):
-        rates = "learning_rate = 3e-3\nbase_learning_rate = 3e-3"
+        base_rate = 1e-5 if model == "cover-encoder" else 3e-3  # any faster, and its sigmoid saturates
+        rates = f"learning_rate = 3e-3\nbase_learning_rate = {base_rate}"
         path = tmp_path / f"{model}.toml"
         path.write_text(
             f"model = '{model}'\ntokens = 1200\nepochs = {epochs}\n{rates}\n{particulars[model]}\n"

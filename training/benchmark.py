@@ -60,8 +60,8 @@ def compare(baseline: ModelSet, models: ModelSet, name: str, sample: Sequence[Pu
     times = defaultdict(list)
     for puzzle in sample:
         own = {effort: time_effort(models, puzzle.shuffled, effort) for effort in EFFORTS}
-        for system, taken in (time_baseline(baseline, puzzle.shuffled) | own).items():
-            times[system].append(taken)
+        for system, once in (time_baseline(baseline, puzzle.shuffled) | own).items():
+            times[system].append(once)
     for system, taken in times.items():
         ratios = [median(b / t for b, t in zip(times[base], taken, strict=True)) for base in ("baseline", "pairs")]
         print(f"| {name} ({len(sample)}) | {system} | {median(taken):.2f} s |", *(f"{r:.1f} |" for r in ratios))

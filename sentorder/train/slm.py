@@ -43,7 +43,10 @@ class SlmObjective(Objective):
 
     def forward(self, batch: Sequence[tuple[Jumble, Tensor | None]]) -> Tensor:
         model = self.model
-        embeddings = [model.embed(model.encode(d.items)) if own is None else own.to(model.centre) for d, own in batch]
+        embeddings = [own.to(model.centre) for _, own in batch if own is not None]
+        if not embeddings:  # the encoder is tuned, and reads the whole batch in one pass
+            items = model.encode([item for jumble, _ in batch for item in jumble.items])
+            embeddings = model.embed(items).split([len(jumble.items) for jumble, _ in batch])
         losses = [
             successor_loss(scores, torch.tensor(jumble.order, device=scores.device))
             for scores, (jumble, _) in zip(model(embeddings), batch, strict=True)
