@@ -17,13 +17,14 @@ from sentorder.calibration import PaperSystems, System
 from sentorder.decoding import plan
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.model_set import PAPER_SYSTEMS, ModelSet
-from sentorder.options import METHODS, VERIFIERS, Options
+from sentorder.options import METHODS, PAIRWISE_METHODS, VERIFIERS, Options
 from sentorder.search import Pins, Step, Trace
 
 SHARES = {"roc": 0.9, "nips": 0.05, "wikipedia": 0.05}
 ALPHAS = (0.1, 0.01, 0.5, 1.0)  # the paper's choices for Equation 2; its own comes first, to win a tie
 SMALL_SAMPLE_PENALTY = 2.0
-EFFORT = {None: "balanced", "lm": "balanced", "encoder": "fast"}  # the encoder's full beam takes 20 s a story
+EFFORT = {None: "balanced", "lm": "balanced", "encoder": "fast"}  # the encoder's full beam takes seconds a story
+FULL_BEAM_SHARE = 0.6  # of the sample, for `with_full_beam`
 
 EVERY = [Options(method, bool(v), v or "lm", EFFORT[v]) for method in METHODS for v in (None, *VERIFIERS)]
 SYSTEMS = {options.system: options for options in EVERY if options.system not in ("joint", "joint+lm")}
@@ -59,7 +60,19 @@ def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -
     return fit_choice(lists, SMALL_SAMPLE_PENALTY)[0]
 
 
-def main(corpora: Path, models: Path, documents: int = 40) -> None:
+def with_full_beam(models: ModelSet, sample: Sequence[Puzzle]) -> PaperSystems:
+    """Algorithm 1's and Equation 2's leads change with the beam and α, so their confidence needs the real search."""
+    sample, traces = sample[: round(FULL_BEAM_SHARE * len(sample))], defaultdict(list)
+    for puzzle in track(sample, "Searching with the full beam"):
+        for options in (Options(method, verifier="encoder") for method in PAIRWISE_METHODS):
+            traces[options.system].append(plan(models.passes(puzzle.shuffled), options, Pins()).run())
+    systems = dict(models.paper_systems.systems)
+    for name, own in traces.items():
+        systems[name] = System(systems[name].weight, fit_confidence(sample, own, SMALL_SAMPLE_PENALTY))
+    return replace(models.paper_systems, systems=systems)
+
+
+def main(corpora: Path, models: Path, documents: int = 100) -> None:
     model_set = ModelSet(models)
     model_set.paper_systems = PaperSystems([0] * 5, dict.fromkeys(SYSTEMS, System(1.0, [0] * 5)))
     sample = [
@@ -80,7 +93,8 @@ def main(corpora: Path, models: Path, documents: int = 40) -> None:
         fitted[name] = System(weight, fit_confidence(sample, ranked, SMALL_SAMPLE_PENALTY))
         right = sum(is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in zip(sample, ranked, strict=True))
         print(f"{name}: weight {weight}, {right} of {len(sample)} right")
-    PaperSystems(fit_coherence(contrasts, [0, 1]), fitted).save(models / PAPER_SYSTEMS)
+    model_set.paper_systems = PaperSystems(fit_coherence(contrasts, [0, 1]), fitted)
+    with_full_beam(model_set, sample).save(models / PAPER_SYSTEMS)
 
 
 if __name__ == "__main__":
