@@ -1,5 +1,6 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -7,10 +8,11 @@ from hypothesis import strategies as st
 from texts import BAKING
 
 from sentorder import InputError, Orderer
-from sentorder.models import devices
+from sentorder.models import devices, packing
 from sentorder.models.attention import by_products
 from sentorder.models.language_model import LanguageModel, PrefixTree
-from sentorder.models.packing import Int8Linear, pack_linear_layers, quantise
+from sentorder.models.model_set import ModelSet
+from sentorder.models.packing import Int7Linear, Int8Linear, pack_linear_layers, quantise
 
 CPU = torch.device("cpu")
 FEATURES = {"bf16": {"amx_bf16": True, "avx512_vnni": True}, "int8": {"avx512_vnni": True, "avx2": True}, "fp32": {}}
@@ -65,6 +67,24 @@ def test_a_huge_feature_or_row_does_not_drown_the_others():
     assert (packed(inputs) - linear(inputs))[0, :3].abs().mean() < 0.04
     assert torch.equal(packed(inputs)[0, :1], packed(inputs[0, :1]))
     assert torch.equal(packed(inputs)[0, 2], linear.bias)
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="This CPU has no AVX2.")
+def test_seven_bit_inputs_do_not_overflow_at_their_largest(monkeypatch):
+    monkeypatch.setattr(packing, "precision", lambda device: "mixed")
+    signs = torch.tensor([[1.0], [-1.0]]).expand(2, 129)  # an odd size is not rotated, so every value is the largest
+    layers = torch.nn.Sequential(torch.nn.Linear(129, 2)).requires_grad_(False)
+    layers[0].weight[:] = signs
+    exact = layers(signs)
+    pack_linear_layers(layers, CPU, is_encoder=True)
+    assert isinstance(layers[0], Int7Linear)
+    assert torch.allclose(layers(signs), exact, atol=1e-3)
+
+
+def test_the_shipped_encoder_stays_close_to_fp32_on_this_cpu(monkeypatch):
+    tuned = ModelSet(device="cpu").passes(BAKING).precedes("joint")
+    monkeypatch.setenv(devices.PRECISION_VARIABLE, "fp32")
+    assert np.abs(np.exp(tuned) - np.exp(ModelSet(device="cpu").passes(BAKING).precedes("joint"))).mean() < 0.03
 
 
 def test_packed_layers_share_an_input_only_when_it_is_the_same(monkeypatch):

@@ -11,7 +11,7 @@ from sentorder.errors import InputError
 
 PRECISION_VARIABLE = "SENTORDER_PRECISION"
 
-Precision = Literal["bf16", "fp16", "int8", "fp16 weights", "fp32"]
+Precision = Literal["bf16", "fp16", "int8", "mixed", "fp32"]
 
 _HALVES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 _GPU_BATCH_FACTOR = 8
@@ -47,9 +47,11 @@ def precision(device: torch.device) -> Precision:
     if device.type != "cpu":
         return "fp16"
     features = torch.cpu.get_capabilities()
-    if features.get("avx512_vnni") and torch.backends.mkldnn.is_available():
+    if not torch.backends.mkldnn.is_available():
+        return "fp32"
+    if features.get("avx512_vnni"):
         return "int8"
-    return "fp16 weights" if features.get("avx2") and torch.backends.quantized.engine in ("x86", "fbgemm") else "fp32"
+    return "mixed" if features.get("avx2") and torch.backends.quantized.engine in ("x86", "fbgemm") else "fp32"
 
 
 def number_format(device: torch.device) -> torch.dtype:

@@ -16,6 +16,7 @@ from sentorder.models.devices import precision
 
 BLOCK = 64
 USUAL_ROWS = 64
+LARGEST_INT7 = 63
 
 
 class Bf16Linear(nn.Module):
@@ -46,7 +47,7 @@ class Int8Rows(NamedTuple):
     scales: Tensor  # (rows, 1)
 
 
-def quantise(rows: Tensor) -> Int8Rows:
+def quantise(rows: Tensor, largest: int = 127) -> Int8Rows:
     """Each row by itself, after a rotation that keeps dot products.
 
     A few features are far larger than the rest, and would leave those no precision. The rotation
@@ -55,7 +56,7 @@ def quantise(rows: Tensor) -> Int8Rows:
     size = rows.shape[-1]
     rotation = _hadamard(math.gcd(size, BLOCK))
     rotated = (rows.reshape(-1, len(rotation)) @ rotation).view(-1, size)
-    scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12).div_(127)
+    scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12).div_(largest)
     return Int8Rows(rotated.div_(scales).round_().to(torch.int8), scales)
 
 
@@ -69,13 +70,14 @@ def _hadamard(size: int) -> Tensor:
 class _Quantiser:
     """Queries, keys and values have one input, so the latest is remembered."""
 
-    def __init__(self) -> None:
+    def __init__(self, largest: int = 127) -> None:
+        self._largest = largest
         self._latest: tuple[Tensor, Int8Rows] | None = None
 
     def __call__(self, inputs: Tensor) -> Int8Rows:
         latest = self._latest
         if latest is None or latest[0] is not inputs:
-            latest = self._latest = inputs, quantise(inputs)
+            latest = self._latest = inputs, quantise(inputs, self._largest)
         return latest[1]
 
 
@@ -95,14 +97,36 @@ class Int8Linear(nn.Module):
         return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
 
 
-def pack_linear_layers(model: nn.Module, device: torch.device) -> None:
-    """Replace the model's linear layers, where the device's precision calls for it."""
+class Int7Linear(nn.Module):
+    """8-bit weights and 7-bit inputs. AVX2 adds pairs of products in 16 bits, which 8-bit inputs would overflow."""
+
+    def __init__(self, linear: nn.Linear, quantiser: Callable[[Tensor], Int8Rows]) -> None:
+        super().__init__()
+        weights, scales = quantise(linear.weight.detach())
+        self._weights = torch.ops.onednn.qlinear_prepack(weights, None), scales.flatten(), torch.zeros(1).long()
+        self._bias = None if linear.bias is None else linear.bias.detach()
+        self._quantiser = quantiser
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        values, scales = self._quantiser(inputs)
+        unsigned = (values + LARGEST_INT7).view(torch.uint8), 1.0, LARGEST_INT7  # with their scale and their zero
+        outputs = torch.ops.onednn.qlinear_pointwise(
+            *unsigned, *self._weights, None, 1.0, 0, torch.float32, "none", [], ""
+        ).mul_(scales)
+        return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
+
+
+def pack_linear_layers(model: nn.Module, device: torch.device, *, is_encoder: bool = False) -> None:
+    """Replace the model's linear layers, where the device's precision calls for it.
+
+    An encoder's scores bear 7-bit inputs. The language model's likelihoods do not.
+    """
     if precision(device) == "bf16" and device.type == "cpu" and _has_bf16_kernel():
         _replace(model, Bf16Linear)
     elif precision(device) == "int8":
         _replace(model, partial(Int8Linear, quantiser=_Quantiser()))
-    elif precision(device) == "fp16 weights":
-        _replace(model, Fp16Linear)
+    elif precision(device) == "mixed":
+        _replace(model, partial(Int7Linear, quantiser=_Quantiser(LARGEST_INT7)) if is_encoder else Fp16Linear)
 
 
 def _has_bf16_kernel() -> bool:
