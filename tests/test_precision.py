@@ -76,7 +76,7 @@ def test_seven_bit_inputs_do_not_overflow_at_their_largest(monkeypatch):
     layers = torch.nn.Sequential(torch.nn.Linear(129, 2)).requires_grad_(False)
     layers[0].weight[:] = signs
     exact = layers(signs)
-    pack_linear_layers(layers, CPU, is_encoder=True)
+    pack_linear_layers(layers, CPU, coarse=True)
     assert isinstance(layers[0], Int7Linear)
     assert torch.allclose(layers(signs), exact, atol=1e-3)
 

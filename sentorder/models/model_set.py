@@ -101,5 +101,5 @@ class ModelSet:
     def _load(self, model_class: type[Model]) -> Model:
         model = load_model(model_class, self.paths[f"{model_class.kind}.safetensors"]).to(self.device)
         if hasattr(model, "encoder"):
-            pack_linear_layers(model.get_submodule("encoder"), self.device, is_encoder=True)
+            pack_linear_layers(model.get_submodule("encoder"), self.device, coarse=model_class in (Joint, EncoderCover))
         return model

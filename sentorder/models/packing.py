@@ -116,17 +116,17 @@ class Int7Linear(nn.Module):
         return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
 
 
-def pack_linear_layers(model: nn.Module, device: torch.device, *, is_encoder: bool = False) -> None:
+def pack_linear_layers(model: nn.Module, device: torch.device, *, coarse: bool = False) -> None:
     """Replace the model's linear layers, where the device's precision calls for it.
 
-    An encoder's scores bear 7-bit inputs. The language model's likelihoods do not.
+    `coarse` allows 7-bit inputs. Likelihoods do not bear them, nor does a sort that goes by each pair's sign.
     """
     if precision(device) == "bf16" and device.type == "cpu" and _has_bf16_kernel():
         _replace(model, Bf16Linear)
     elif precision(device) == "int8":
         _replace(model, partial(Int8Linear, quantiser=_Quantiser()))
     elif precision(device) == "mixed":
-        _replace(model, partial(Int7Linear, quantiser=_Quantiser(LARGEST_INT7)) if is_encoder else Fp16Linear)
+        _replace(model, partial(Int7Linear, quantiser=_Quantiser(LARGEST_INT7)) if coarse else Fp16Linear)
 
 
 def _has_bf16_kernel() -> bool:

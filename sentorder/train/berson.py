@@ -33,7 +33,7 @@ class BersonObjective(Objective):
             if path.parent != run.folder:  # the folder must outlive a release that ships another classifier
                 shutil.copyfile(path, run.folder / path.name)
             pairwise = load_model(Pairwise, path).to(run.device)
-            pack_linear_layers(pairwise.encoder, run.device, is_encoder=True)
+            pack_linear_layers(pairwise.encoder, run.device)
             model = Berson(pairwise.state_size, digest(path), **settings)
             documents = jumbles(run.documents(pairwise.encode, MAX_ITEMS), run.rng)
             readings = run.cached(digest(path), documents, lambda jumble: pairwise(pairwise.encode(jumble.items)))
