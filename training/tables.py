@@ -55,6 +55,12 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> fl
     return float(np.abs(np.bincount(bins, np.subtract(confidences, right))).sum() / len(bins))
 
 
+def share(outcomes: Iterable[bool]) -> str:
+    """A dash where there are no cases, as when no long passage has a rival."""
+    cases = list(outcomes)
+    return f"{fmean(cases):.0%}" if cases else "–"
+
+
 def quality(run: Run, models: ModelSet) -> dict[str, str]:
     error = calibration_error(run.confidences(models), [record.is_right() for record in run.records])
     acc, tau, pmr = map(with_interval, estimates(run.pairs).values())
@@ -71,9 +77,9 @@ def join_quality(run: Run, models: ModelSet) -> dict[str, str]:
     return {
         "Joins": str(len(right)),
         "Calibration error": f"{calibration_error(confidences, right):.3f}",
-        "Doubtful": f"{is_doubtful.mean():.0%}",
-        "Right if doubtful": f"{is_true[is_doubtful].mean():.0%}",
-        "Right if not": f"{is_true[~is_doubtful].mean():.0%}",
+        "Doubtful": share(is_doubtful),
+        "Right if doubtful": share(is_true[is_doubtful]),
+        "Right if not": share(is_true[~is_doubtful]),
     }
 
 
@@ -81,8 +87,8 @@ def rivals(run: Run) -> dict[str, str]:
     close = [(record, row["rival"]) for record, row in zip(run.records, run.rows, strict=True) if row["rival"]]
     return {
         "Has a rival": f"{len(close) / len(run.rows):.0%}",
-        "Then the answer is right": f"{fmean(record.is_right() for record, _ in close):.0%}",
-        "Then the rival is right": f"{fmean(record.is_right(rival) for record, rival in close):.0%}",
+        "Then the answer is right": share(record.is_right() for record, _ in close),
+        "Then the rival is right": share(record.is_right(rival) for record, rival in close),
     }
 
 
