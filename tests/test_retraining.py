@@ -9,9 +9,10 @@ from retraining_setup import activate_tiny_models, annotate, passages
 
 from sentorder import InputError, Orderer, versions
 from sentorder.cli import main
-from sentorder.models.checkpoints import load_model, read_tensors
+from sentorder.models.adapter import Adapter
+from sentorder.models.checkpoints import load_model, read_tensors, save_model
 from sentorder.models.joint import Joint
-from sentorder.models.model_set import ModelSet
+from sentorder.models.model_set import ADAPTER, ModelSet
 from sentorder.store import Store
 from sentorder.train.joint import joint_loss
 from sentorder.train.retraining import gate, job, lessons, run, start, tuning
@@ -66,6 +67,12 @@ def test_a_model_that_fails_the_gate_is_kept_but_not_used(monkeypatch):
     assert (name, versions.record(name)["passed"], versions.active()) == ("v2", False, "v1")
     old, new = (read_tensors(versions.folder(version) / "joint.safetensors")[0] for version in ("v1", "v2"))
     torch.testing.assert_close(new, old)
+
+
+def test_a_retrained_version_keeps_its_parents_adapter(tiny_bases):
+    shapes = {"model.layers.2.self_attn.q_proj": [32, 32]}
+    save_model(Adapter(tiny_bases["lm"], 2, shapes), own := versions.folder("v1") / ADAPTER)
+    assert ModelSet(versions.folder(start.retrain(LESSONS, SMALLEST))).adapter_path.read_bytes() == own.read_bytes()
 
 
 def test_a_rollback_during_the_run_is_respected(monkeypatch):

@@ -25,7 +25,7 @@ from sentorder.train.permutations import gradual_permutation
 from sentorder.train.recipe import Recipe
 from sentorder.train.run import train
 
-MODELS = ["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
+MODELS = ["joint", "cover-lm", "adapter", "pairwise", "berson", "cover-encoder", "slm"]
 RECIPES = Path(__file__).parents[1] / "training"
 
 WORKER = """
@@ -51,6 +51,7 @@ def write_recipe(tmp_path, tiny_bases):
     particulars = {
         "joint": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
         "cover-lm": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, size = 16, dropout = 0.1}}",
+        "adapter": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, rank = 4}}",
         "pairwise": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
         "berson": "batch_size = 4\nsettings = {size = 16}",
         "cover-encoder": f"batch_size = 4\nsettings = {{base = '{tiny_bases['encoder']}', size = 16}}",
@@ -110,6 +111,8 @@ def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, 
     for verifier in VERIFIERS:
         finalists = orderer.order(BAKING, verifier=verifier, beam_size=120).trace.finalists
         assert (0, 1, 2, 3, 4) in [c.prefix for c in sorted(finalists, key=lambda c: -c.terms["graph"])[:6]], verifier
+    finalists = orderer.order(BAKING, beam_size=120).trace.finalists
+    assert max(finalists, key=lambda c: c.terms["likelihood"]).prefix == (0, 1, 2, 3, 4)
     train(Recipe.load(write_recipe("pairwise")), tmp_path, resume=False, on_progress=quiet)
     (tmp_path / "pairwise.safetensors").replace(tmp_path / "out" / "pairwise.safetensors")
     with pytest.raises(ModelError, match="another pair classifier"):
@@ -173,7 +176,7 @@ def test_two_processes_share_the_batches_and_a_killed_run_resumes(write_recipe, 
     assert len(whole) == len(steps) // 2
 
 
-@pytest.mark.parametrize("model", ["joint", "cover-lm", "pairwise", "slm"])
+@pytest.mark.parametrize("model", ["joint", "cover-lm", "adapter", "pairwise", "slm"])
 def test_a_resumed_run_ends_where_an_unbroken_one_does(write_recipe, tmp_path, monkeypatch, model):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     recipe, steps = Recipe.load(write_recipe(model)), []
@@ -211,9 +214,16 @@ def test_a_bad_recipe_is_refused_with_its_cause(write_recipe, old, new, cause):
         Recipe.load(path)
 
 
-@pytest.mark.parametrize("name", [*MODELS, "joint-further"])
+@pytest.mark.parametrize("name", [*(model for model in MODELS if model != "adapter"), "joint-further"])
 def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(name):
     recipe = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8"))
     _, facts = read_tensors(SHIPPED_MODELS / f"{recipe['model']}.safetensors")
     assert recipe["settings"].items() <= facts["settings"].items()
     assert {Path(file).name for file in recipe["corpora"]} <= {"train.jsonl.gz", "train-long.jsonl.gz"}
+
+
+def test_the_adapters_recipe_fits_the_shipped_graph_and_reads_training_files_alone():
+    recipe = tomllib.loads((RECIPES / "adapter.toml").read_text("utf-8"))
+    _, graph = read_tensors(SHIPPED_MODELS / "cover-lm.safetensors")
+    assert recipe["settings"].items() <= graph["settings"].items()
+    assert {Path(file).name for file in recipe["corpora"]} == {"train.jsonl.gz"}

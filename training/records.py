@@ -50,7 +50,10 @@ def record_file(models: ModelSet, file: Path, system: str, length: int | None = 
     options, fitted = options_of(system, models), models.calibration
     kinds = [*KINDS[options.method], *([f"cover-{options.verifier}"] if options.verify else [])]
     weights = [*fitted.joint, fitted.likelihood, fitted.graph, ranking.system(models, options).weight]
-    made_by = fingerprint([weights, *(digest(models.paths[f"{kind}.safetensors"]) for kind in kinds)])
+    files = [models.paths[f"{kind}.safetensors"] for kind in kinds]
+    if "cover-lm" in kinds and models.adapter_path:
+        files.append(models.adapter_path)
+    made_by = fingerprint([weights, *map(digest, files)])
     sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
     return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
 

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from transformers import DynamicCache
 
+from sentorder.models.adapter import Adapter
 from sentorder.models.attention import MASKED
 from sentorder.models.backbones import load_language_model
 from sentorder.models.devices import number_format, pass_tokens
@@ -27,10 +28,14 @@ REMEMBERED_TOKENS = 2000  # keys and values are dropped beyond this, the longest
 class LanguageModel:
     """`layer` is the one whose states become the graph's nodes. With `states_only`, nothing above it runs."""
 
-    def __init__(self, base: str, layer: int, device: torch.device, *, states_only: bool = False) -> None:
+    def __init__(
+        self, base: str, layer: int, device: torch.device, *, states_only: bool = False, adapter: Adapter | None = None
+    ) -> None:
         # The last layer's states come normalised, so one more layer than `layer` must run.
         layers = layer + 1 if states_only else None
         model, self.tokenizer = load_language_model(base, number_format(device), layers, attention=MASKED)
+        if adapter:
+            adapter.merge_into(model)
         self.model = model.to(device).eval().requires_grad_(False)
         self.layer = layer
         self.states_only = states_only

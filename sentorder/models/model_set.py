@@ -8,6 +8,7 @@ from typing import Any
 
 from sentorder.calibration import Calibration, PaperSystems
 from sentorder.errors import InputError, ModelError
+from sentorder.models.adapter import Adapter
 from sentorder.models.berson import Berson
 from sentorder.models.checkpoints import Model, digest, load_model
 from sentorder.models.cover import Cover
@@ -24,26 +25,29 @@ from sentorder.options import PAIRWISE_METHODS
 from sentorder.paths import SHIPPED_MODELS
 
 FILES = JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"  # the default's
-PAPER_SYSTEMS = "paper-systems.json"
+ADAPTER, PAPER_SYSTEMS = "adapter.safetensors", "paper-systems.json"
 ALL_FILES = (*FILES, *(f"{model.kind}.safetensors" for model in (Pairwise, Berson, Slm, EncoderCover)), PAPER_SYSTEMS)
 
 
 class ModelSet:
     """Files that `folder` lacks come from the shipped set, so one retrained model can be tried by itself.
 
+    An adapter is optional. It comes from `folder`, or from beside the graph, with which it was calibrated.
     With `share`, the frozen language model and its passes over the latest passage are those of that other set.
     """
 
     def __init__(self, folder: Path | None = None, device: str | None = None, share: "ModelSet | None" = None) -> None:
-        if folder and not any((folder / name).is_file() for name in ALL_FILES):
+        if folder and not any((folder / name).is_file() for name in (*ALL_FILES, ADAPTER)):
             raise InputError(f"{folder} is not a folder of models. It should hold one of: {', '.join(ALL_FILES)}.")
         self.paths = {
             name: folder / name if folder and (folder / name).is_file() else SHIPPED_MODELS / name for name in ALL_FILES
         }
+        places = (folder or SHIPPED_MODELS, self.paths[COVER].parent)
+        self.adapter_path = next((place / ADAPTER for place in places if (place / ADAPTER).is_file()), None)
         self.device = choose_device(device)
         self.precision = precision(self.device)
         self.lock: threading.RLock = share.lock if share else threading.RLock()  # held while a model runs
-        self._language_models: dict[tuple[str, int], LanguageModel] = share._language_models if share else {}
+        self._language_models: dict[tuple[object, ...], LanguageModel] = share._language_models if share else {}
         self._latest: Passes | None = None
 
     def passes(self, items: Sequence[str]) -> Passes:
@@ -67,9 +71,12 @@ class ModelSet:
     @cached_property
     def cover(self) -> Cover:
         graph = self._load(CoherenceGraph)
-        if (graph.base, graph.layer) not in self._language_models:
-            self._language_models[graph.base, graph.layer] = LanguageModel(graph.base, graph.layer, self.device)
-        return Cover(graph, self._language_models[graph.base, graph.layer])
+        key = graph.base, graph.layer, self.adapter_path and digest(self.adapter_path)
+        if key not in self._language_models:
+            self._language_models[key] = LanguageModel(
+                graph.base, graph.layer, self.device, adapter=self._adapter(graph)
+            )
+        return Cover(graph, self._language_models[key])
 
     @cached_property
     def pairwise(self) -> Pairwise:
@@ -97,6 +104,16 @@ class ModelSet:
     @cached_property
     def paper_systems(self) -> PaperSystems:
         return PaperSystems.load(self.paths[PAPER_SYSTEMS])
+
+    def _adapter(self, graph: CoherenceGraph) -> Adapter | None:
+        if not self.adapter_path:
+            return None
+        adapter = load_model(Adapter, self.adapter_path)
+        if adapter.base != graph.base or adapter.layer < graph.layer:
+            raise ModelError(
+                f"{self.adapter_path} does not fit the graph. Train it with base {graph.base} and layer {graph.layer}."
+            )
+        return adapter
 
     def _load(self, model_class: type[Model]) -> Model:
         model = load_model(model_class, self.paths[f"{model_class.kind}.safetensors"]).to(self.device)

@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     ValidationError,
@@ -52,6 +53,12 @@ class _EncoderCoverSettings(_GraphSettings):
     sentence_nodes: Literal["alone", "in-context"] | None = None
 
 
+class _AdapterSettings(_Table):
+    base: str
+    layer: NonNegativeInt
+    rank: PositiveInt | None = None
+
+
 class _BersonSettings(_Table):
     base: str | None = None
     size: int | None = Field(None, gt=0, multiple_of=8)
@@ -67,11 +74,12 @@ class _SlmSettings(_Table):
     dropout: float | None = Field(None, ge=0, lt=1)
 
 
-Kind = Literal["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
+Kind = Literal["joint", "cover-lm", "adapter", "pairwise", "berson", "cover-encoder", "slm"]
 
 _SETTINGS: dict[Kind, type[_Table]] = {
     "joint": _HeadSettings,
     "cover-lm": _LanguageCoverSettings,
+    "adapter": _AdapterSettings,
     "pairwise": _HeadSettings,
     "berson": _BersonSettings,
     "cover-encoder": _EncoderCoverSettings,
@@ -113,6 +121,7 @@ class Recipe(Schedule):
     batch_size: PositiveInt
     permutation: Literal["gradual", "random"] = "gradual"  # CoVer's wrong orders
     pair_loss_weight: NonNegativeFloat = 0.5  # BERSON's λ, when it trains its own encoder
+    near_misses: PositiveInt = 2  # the adapter's wrong orders for each document
 
     @classmethod
     def load(cls, path: Path, data: Path | None = None) -> "Recipe":

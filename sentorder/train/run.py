@@ -10,6 +10,7 @@ from transformers import PreTrainedModel
 from sentorder.errors import InputError
 from sentorder.models.checkpoints import save_model
 from sentorder.models.devices import choose_device, has_bf16
+from sentorder.train.adapter import AdapterObjective
 from sentorder.train.berson import BersonObjective
 from sentorder.train.cover import CoverObjective, EncoderCoverObjective
 from sentorder.train.joint import JointObjective
@@ -22,6 +23,7 @@ from sentorder.train.slm import SlmObjective
 OBJECTIVES: dict[str, Callable[[Run], Objective]] = {
     "joint": JointObjective,
     "cover-lm": CoverObjective,
+    "adapter": AdapterObjective,
     "pairwise": PairwiseObjective,
     "berson": BersonObjective,
     "cover-encoder": EncoderCoverObjective,

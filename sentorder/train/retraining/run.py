@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from shutil import rmtree
+from shutil import copyfile, rmtree
 from typing import Any
 
 import torch
@@ -15,7 +15,7 @@ from sentorder.models.checkpoints import load_model
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
 from sentorder.models.language_model import LanguageModel
-from sentorder.models.model_set import CALIBRATION, COVER, JOINT, ModelSet
+from sentorder.models.model_set import ADAPTER, CALIBRATION, COVER, JOINT, ModelSet
 from sentorder.models.tokens import token_count
 from sentorder.paths import SHIPPED_MODELS
 from sentorder.reading import Reading
@@ -74,6 +74,8 @@ def _train_and_compare(
     _train(taught, source, staged, before.device, current)
     versions.write_json(staged / LEARNED, {"digests": sorted(learned | {lesson.digest for lesson in chosen})})
     before.calibration.save(staged / CALIBRATION)
+    if before.adapter_path:
+        copyfile(before.adapter_path, staged / ADAPTER)
     after = ModelSet(staged, device, share=before)
     trials = [try_both(before, after, one.sentences) for one in current.track(job.COMPARING, held_out + general_set())]
     pairs = [(trial.before, trial.after) for trial in trials]
