@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from sentorder.cli import shared
+from sentorder.heap import share_one_heap
 
 
 def serve(
@@ -16,6 +17,7 @@ def serve(
     device: shared.Device = None,
 ) -> None:
     """Start the web app."""
+    share_one_heap()  # before any import starts a thread
     from sentorder.web import server
 
     server.serve(host, port, open_browser=open_browser, models=models, device=device, db=db)
