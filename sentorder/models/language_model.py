@@ -5,7 +5,7 @@ values are kept, and all the new prefixes of a step share one pass under a tree-
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -23,6 +23,10 @@ CONTEXT_TOKENS = 256  # an item sees the whole items before it that fit in this 
 PASS_TOKENS = 384
 COMMON_TOKENS = 12_288  # a token's probability is its share among this many, the most frequent, and the passage's own
 REMEMBERED_TOKENS = 2000  # keys and values are dropped beyond this, the longest unused first
+
+
+def encode(tokenizer: Any, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
+    return [shorten(ids) for ids in tokenize(tokenizer, items, prefix=prefix)]
 
 
 class LanguageModel:
@@ -56,7 +60,7 @@ class LanguageModel:
         return self._latest[1]
 
     def encode(self, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
-        return [shorten(ids) for ids in tokenize(self.tokenizer, items, prefix=prefix)]
+        return encode(self.tokenizer, items, prefix)
 
     @torch.inference_mode()
     def _read_start(self) -> "_Memory":

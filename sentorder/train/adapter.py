@@ -4,6 +4,7 @@ It has no next-token loss, which made the choice among orders worse on `valid`.
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -13,10 +14,9 @@ from sentorder.models.attention import MASKED
 from sentorder.models.backbones import load_language_model
 from sentorder.models.checkpoints import digest
 from sentorder.models.devices import precision
-from sentorder.models.language_model import CONTEXT_TOKENS
+from sentorder.models.language_model import CONTEXT_TOKENS, encode
 from sentorder.models.model_set import ModelSet
 from sentorder.models.packing import pack_linear_layers
-from sentorder.models.tokens import Encoded, shorten, tokenize
 from sentorder.reading import Reading
 from sentorder.search import Prefix
 from sentorder.train.objective import Objective, Run
@@ -33,6 +33,7 @@ class AdapterObjective(Objective):
     def __init__(self, run: Run) -> None:
         dtype = torch.bfloat16 if precision(run.device) == "bf16" else torch.float32
         language_model, self._tokenizer = load_language_model(run.recipe.settings["base"], dtype, attention=MASKED)
+        self._encode = partial(encode, self._tokenizer)
         language_model.to(run.device).eval().requires_grad_(False)
         adapter = Adapter.for_model(language_model, **run.recipe.settings)
         run.warm_start(adapter)
@@ -49,9 +50,6 @@ class AdapterObjective(Objective):
     def _loss(self, document: list[str], orders: list[Prefix]) -> Tensor:
         tree = OrderTree.of(self._tokenizer.bos_token_id, self._encode(document, ""), self._encode(document), orders)
         return -(LIKELIHOOD_WEIGHT * self._read(tree)).log_softmax(dim=0)[0]
-
-    def _encode(self, items: Sequence[str], prefix: str = " ") -> Encoded:
-        return [shorten(ids) for ids in tokenize(self._tokenizer, items, prefix=prefix)]
 
 
 def _orders(run: Run, documents: Sequence[list[str]]) -> list[list[Prefix]]:
