@@ -12,10 +12,9 @@ from typer import Argument, Option
 
 import sentorder
 from sentorder.cli import shared
-from sentorder.documents import Document, Finding, Paragraph, Section, open_document, read_document
-from sentorder.documents.limits import MAX_BYTES
 
 if TYPE_CHECKING:
+    from sentorder.documents import Document, Finding
     from sentorder.draft import Move
 
 
@@ -28,6 +27,8 @@ def score(
     as_json: shared.Json = False,
 ) -> None:
     """Check a draft: how well it flows, its weak joins, and the moves that would mend them."""
+    from sentorder.documents import Paragraph, Section
+
     document = _read(file)
     total = len(document.passages(paragraph_order=paragraph_order))
     if output:
@@ -57,19 +58,23 @@ def score(
         shared.note(f"Saved {output}, with {made} move{'' if made == 1 else 's'}.")
 
 
-def _read(file: Path | None) -> Document:
+def _read(file: Path | None) -> "Document":
+    from sentorder.documents import limits, open_document, read_document
+
     if file and str(file) != "-":
         return open_document(file)
     shared.ask_for_paste("the draft")
-    return read_document(sys.stdin.buffer.read(MAX_BYTES + 1), "The input")
+    return read_document(sys.stdin.buffer.read(limits.MAX_BYTES + 1), "The input")
 
 
-def _coherence(findings: Sequence[Finding]) -> float:
+def _coherence(findings: Sequence["Finding"]) -> float:
     """The mean, in which a passage counts once for each of its joins."""
     return fmean([finding.check.coherence for finding in findings], [len(finding.check.joins) for finding in findings])
 
 
-def _lines(finding: Finding) -> Iterator[str]:
+def _lines(finding: "Finding") -> Iterator[str]:
+    from sentorder.documents import Section
+
     passage, check = finding.passage, finding.check
     noun, first = ("paragraph", passage.original[0].number) if isinstance(passage, Section) else ("sentence", 1)
     yield f"{passage.name}: {check.coherence:.2f}{'' if check.moves else ', no weak joins'}"

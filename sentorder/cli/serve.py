@@ -5,7 +5,6 @@ from typing import Annotated
 from typer import Option
 
 from sentorder.cli import shared
-from sentorder.heap import share_one_heap
 
 
 def serve(
@@ -17,6 +16,8 @@ def serve(
     device: shared.Device = None,
 ) -> None:
     """Start the web app."""
+    from sentorder.heap import share_one_heap
+
     share_one_heap()  # before any import starts a thread
     from sentorder.web import server
 

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from sentorder.errors import InputError
 from sentorder.exercises.worksheet import MAX_EXERCISES, MAX_TITLE, Exercise
 from sentorder.text.limits import check_characters
-from sentorder.text.task_files import Choices, read_tasks
 
 MAX_FILE_BYTES = 20_000_000  # a Word file may be mostly pictures
 MAX_TEXT_BYTES = 1_000_000
@@ -19,6 +18,8 @@ class Passages(NamedTuple):
 
 def read_passages(source: str | bytes, name: str = "The text") -> Passages:
     """From a text, or from the bytes of a txt, Markdown, docx, xlsx, CSV or JSON Lines file called `name`."""
+    from sentorder.text.task_files import Choices, read_tasks  # it would slow `sentorder --help` down
+
     if isinstance(source, str):
         check_characters(source)
         source = source.encode()
