@@ -2,18 +2,20 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from sentorder.long_passages import consensus_proposer, find_consensus, is_out_of_reach
 from sentorder.options import PAIRWISE_METHODS, Options
-from sentorder.ranking import ranking
+from sentorder.ranking import judge, ranking
 from sentorder.search import (
     Beam,
     ChainProposer,
     ChainScores,
+    Consensus,
     LookAhead,
     NearestNeighbour,
     PairProposer,
@@ -24,6 +26,7 @@ from sentorder.search import (
     Verdict,
     Verifier,
 )
+from sentorder.search.beam import ALWAYS_SHORTLISTED
 
 if TYPE_CHECKING:
     from sentorder.models.passes import Passes
@@ -49,14 +52,21 @@ class Effort(NamedTuple):
     beam_size: int
     margin: float
     paper_beam_size: int  # for Algorithm 1 and Equation 2
+    joins_read: int  # for each item, before a consensus
     trust: Mapping[str, float] = PREFIX_TRUST
+    fewest: int = ALWAYS_SHORTLISTED
 
 
 EFFORT_LEVELS: Mapping[str, Effort] = {
-    "fast": Effort(4, margin=2.0, paper_beam_size=4, trust=NO_TRUST),
-    "balanced": Effort(8, margin=2.5, paper_beam_size=16),
-    "best": Effort(24, margin=6.0, paper_beam_size=32),
+    "fast": Effort(4, margin=1.5, paper_beam_size=4, joins_read=0, trust=NO_TRUST, fewest=2),
+    "balanced": Effort(8, margin=2.5, paper_beam_size=16, joins_read=3),
+    "best": Effort(16, margin=5.0, paper_beam_size=32, joins_read=5),
 }
+
+
+@dataclass(frozen=True)
+class Plan(Search):
+    consensus: Consensus | None = None  # what the proposer follows, if the exact order is out of reach
 
 
 def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]:
@@ -67,18 +77,33 @@ def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]
     return sorted(range(len(items)), key=lambda i: (digests[i], places.get(i, -1), runs.get(i, ([], 0))))
 
 
-def plan(passes: "Passes", options: Options, pins: Pins, own_proposer: ProposerFor | None = None) -> Search:
+def plan(
+    passes: "Passes",
+    options: Options,
+    pins: Pins,
+    own_proposer: ProposerFor | None = None,
+    on_joins_read: Callable[[float], object] | None = None,
+) -> Plan:
     """The search that `options` ask for, over items in canonical order."""
     proposer_weight, verifier = ranking(passes, options)
-    proposer = own_proposer(list(passes.items)) if own_proposer else _proposer(passes, options.method, pins)
+    consensus = None
+    if own_proposer:
+        proposer = own_proposer(list(passes.items))
+    elif options.system == "joint+lm" and is_out_of_reach(passes, pins):
+        consensus = find_consensus(passes, options, pins, EFFORT_LEVELS[options.effort].joins_read, on_joins_read)
+        proposer = consensus_proposer(consensus, pins)
+    else:
+        proposer = _proposer(passes, options.method, pins)
     tied = {item for run in pins.runs for item in run}  # unlike other items, these cannot stand in for their equals
-    search = Search(
+    search = Plan(
         [(text, index) if index in tied else text for index, text in enumerate(passes.items)],
         lambda prefix: {item: proposer_weight * score for item, score in proposer(prefix).items()},
-        choose_beam(passes.items, options),
+        _consensus_beam(options) if consensus else choose_beam(passes.items, options),
         verifier,
         pins,
         None if own_proposer else _offers(passes, options, pins),
+        judge(passes, options),
+        consensus,
     )
     if verifier and search.beam.trust == NO_TRUST:
         return replace(search, verifier=_reading_ahead(search, verifier, passes.witness(options.verifier).prepare))
@@ -97,12 +122,18 @@ def choose_beam(items: Sequence[str], options: Options) -> Beam:
     narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5
     size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
     margin = effort.margin if options.method == "joint" else np.inf  # the others' scores are not calibrated
-    return Beam(size, shortlist=size, margin=margin, trust=effort.trust)
+    return Beam(size, shortlist=size, margin=margin, trust=effort.trust, fewest=effort.fewest)
+
+
+def _consensus_beam(options: Options) -> Beam:
+    """The consensus has CoVer's view of the joins already, so CoVer only decides among the complete orders."""
+    size = options.beam_size or max(NARROWEST_BEAM, EFFORT_LEVELS[options.effort].beam_size // 4)
+    return Beam(size, shortlist=size, trust=NO_TRUST)
 
 
 def _reading_ahead(search: Search, verifier: Verifier, prepare: Callable[[list[Prefix]], None]) -> Verifier:
     """A short pass costs nearly as much as a long one, so several steps' shortlists share one."""
-    rehearsal = cache(replace(search, verifier=None).run)
+    rehearsal = cache(replace(search, verifier=None, judge=None).run)
 
     def verify(prefixes: Sequence[Prefix]) -> Sequence[Verdict]:
         if (position := len(prefixes[0]) - 1) % STEPS_AHEAD == 0:

@@ -23,7 +23,7 @@ def join_features(trace: Trace, follows: Scores | None = None) -> list[list[floa
     totals = np.array([other.total for other in others])
     shares = np.exp(totals - np.logaddexp.reduce(totals, initial=-np.inf))
     path = [next(c for c in step.kept if c.prefix == best.prefix[:end]) for end, step in enumerate(trace.steps, 1)]
-    gains = np.diff([candidate.total - candidate.terms["proposer"] for candidate in path])
+    gains = np.diff([candidate.total_like(path[0]) - candidate.terms["proposer"] for candidate in path])
     features = []
     for join, gain in zip(pairwise(best.prefix), gains, strict=True):
         agreement = sum(share for other, share in zip(others, shares, strict=True) if join in pairwise(other.prefix))
@@ -39,11 +39,12 @@ def join_probabilities(
     weights = calibration.other_joins if follows is None else calibration.joins
     joins = zip(pairwise(trace.finalists[0].prefix), join_features(trace, follows), strict=True)
     return [
-        1.0
-        if item in pins.successors or {item, after} <= {*pins.item_at.values()}
-        else join_probability(weights, features, confidence)
-        for (item, after), features in joins
+        1.0 if is_fixed(join, pins) else join_probability(weights, features, confidence) for join, features in joins
     ]
+
+
+def is_fixed(join: tuple[int, int], pins: Pins) -> bool:
+    return join[0] in pins.successors or {*join} <= {*pins.item_at.values()}
 
 
 def join_probability(weights: Sequence[float], features: Sequence[float], confidence: float) -> float:

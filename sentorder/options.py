@@ -16,7 +16,7 @@ PAIRWISE_METHODS = ("btsort", "berson")
 VERIFIERS = ("lm", "encoder")
 EFFORTS = ("fast", "balanced", "best")
 TITLES = {"btsort": "B-TSort", "berson": "BERSON", "slm": "SLM", "lm": "Language model"}  # where not just capitalised
-TERMS = ("proposer", "likelihood", "graph")
+TERMS = ("proposer", "likelihood", "graph", "judge")
 MAX_BEAM_SIZE = 128
 MAX_PAIRWISE_ITEMS = 20
 MAX_WEIGHT = 100
@@ -49,6 +49,10 @@ class Options:
     def system(self) -> str:
         """Such as "btsort+encoder", or "btsort" without a verifier."""
         return f"{self.method}+{self.verifier}" if self.verify else self.method
+
+    @property
+    def wants_judge(self) -> bool:
+        return self.system == "joint+lm" and self.effort == "best" and self.weight("judge") > 0
 
     def weight(self, term: str) -> float:
         return float((self.weights or {}).get(term, 1))

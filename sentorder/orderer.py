@@ -89,6 +89,10 @@ class Orderer:
             raise InputError(f"The sentences must be a list of strings, not {type(sentences).__name__}.")
         return draft.place(self.read([*sentences, new]), self._models.calibration.draft)
 
+    def judge_obstacle(self) -> str | None:
+        """Why the effort "best" must do without its judge here, or None. It downloads the judge if need be."""
+        return self._models.judge_obstacle
+
     def read(self, items: Sequence[str] | Passage) -> Reading:
         """One passage, to search in several ways or to look into. Each model reads it once."""
         return Reading(self._models, items)

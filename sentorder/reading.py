@@ -1,5 +1,6 @@
 """One passage and what the models have read of it, for asking several questions cheaply."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from reprlib import repr as short
@@ -8,15 +9,16 @@ from typing import Any
 import numpy as np
 
 from sentorder.calibration import probability_right
-from sentorder.decoding import ProposerFor, canonical_order, plan
+from sentorder.decoding import Plan, ProposerFor, canonical_order, plan
 from sentorder.errors import InputError
 from sentorder.joins import join_probabilities
+from sentorder.long_passages import consensus_joins
 from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import long_items
 from sentorder.options import Options, is_index_list
 from sentorder.ranking import cover, system
 from sentorder.result import Result
-from sentorder.search import Candidate, Pins, Prefix, Step
+from sentorder.search import Candidate, Pins, Prefix, Step, Trace
 from sentorder.search.chain import Scores
 from sentorder.text.language import language_notes
 from sentorder.text.limits import checked_items
@@ -24,7 +26,7 @@ from sentorder.text.paste import Passage
 
 OnProgress = Callable[[float, str], object]  # the share that is done, and what is going on
 
-_READING_SHARE = 0.3
+_READING_SHARE, _JOINS_SHARE = 0.3, 0.4
 _OWN_PROPOSER = "The confidence was fitted for another proposer, so it is a rough guide only."
 _ONE_LONG = "Item {} is very long, so it was shortened for the models, which read its start and end. It is whole here."
 _SEVERAL_LONG = (
@@ -59,28 +61,27 @@ class Reading:
 
         def report_step(step: Step) -> None:
             placed, size = len(step.kept[0].prefix), len(numbers)
-            report(_READING_SHARE + (1 - _READING_SHARE) * placed / size, f"Placed {placed} of {size}")
+            start = _READING_SHARE + (_JOINS_SHARE if search.consensus else 0)
+            report(start + (1 - start) * placed / size, f"Placed {placed} of {size}")
             if on_step:
                 on_step(step.renumbered(numbers))
 
+        def report_joins(share: float) -> None:
+            report(_READING_SHARE + _JOINS_SHARE * share, "Reading the joins")
+
+        judge_notes = self._prepare_judge(report) if options.wants_judge else []
         with self._models.lock:
             report(0, "Reading the sentences")
             self._passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
             try:
-                search = plan(self._passes, options, pins.renumbered(_inverse(numbers)), proposer)
+                search = plan(self._passes, options, pins.renumbered(_inverse(numbers)), proposer, report_joins)
             finally:
                 self._passes.on_progress = None
-            trace = search.run(report_step).renumbered(numbers)
-            notes = self.notes(options.method) + ([_OWN_PROPOSER] if proposer else [])
-            places = _inverse(numbers)
-            is_default = options.system == Options().system and not proposer
-            follows = self._passes.joint.follows[np.ix_(places, places)] if is_default else None
-        bound = {*pins.item_at.values(), *pins.successors.values()}
-        free_items = {text for index, text in enumerate(self.items) if index not in bound}
-        confidence = probability_right(system(self._models, options).confidence, trace, free_items)
-        joins = join_probabilities(self._models.calibration, trace, confidence, pins, follows)
+            trace = search.run(report_step)
+            notes = self.notes(options.method) + judge_notes + ([_OWN_PROPOSER] if proposer else [])
+            confidence, joins = self._certainty(search, trace, options, has_own_proposer=bool(proposer))
         labels = self._passage.labels if self._passage else None
-        return Result(self.items, trace, confidence, labels, notes, options, joins)
+        return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
 
     def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
         """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them."""
@@ -138,6 +139,30 @@ class Reading:
         long = [str(names[index]) for index in long_items(self._models.tokenizer(method), self.items)]
         shortened = [(_ONE_LONG if len(long) == 1 else _SEVERAL_LONG).format(", ".join(long))] if long else []
         return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
+
+    def _certainty(
+        self, search: Plan, trace: Trace, options: Options, has_own_proposer: bool
+    ) -> tuple[float, list[float]]:
+        """The probability that the order is right, and each of its joins. Here indices are canonical."""
+        pins = search.pins
+        if search.consensus:
+            joins = consensus_joins(search.consensus, trace.finalists[0].prefix, pins)
+            return math.prod(joins), joins
+        bound = {*pins.item_at.values(), *pins.successors.values()}
+        free_items = {text for index, text in enumerate(self._passes.items) if index not in bound}
+        fitted = system(self._models, options, is_judged=search.judge is not None)
+        confidence = probability_right(fitted.confidence, trace, free_items)
+        is_default = options.system == Options().system and not has_own_proposer
+        follows = self._passes.joint.follows if is_default else None
+        return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
+
+    def _prepare_judge(self, report: OnProgress) -> list[str]:
+        """Returns a note if the search must do without."""
+        report(0, "Loading the judge. The first time, this downloads 3.4 GB.")
+        if obstacle := self._passes.judge_obstacle:
+            return [f"The effort Best ran without its judge, the large model. {obstacle}"]
+        _ = self._passes.judge
+        return []
 
     def _options(self, choices: dict[str, Any]) -> Options:
         """A `Passage` brings its pins, unless they are overruled."""

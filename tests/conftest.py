@@ -12,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
+os.environ["SENTORDER_JUDGE"] = "off"  # no test downloads it
 
 pytest_plugins = ["browsing", "databases", "light_server"]
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from sentorder import ModelError
-from sentorder.calibration import Calibration, PaperSystems
+from sentorder.calibration import Calibration, JudgeCalibration, PaperSystems
 from sentorder.paths import SHIPPED_MODELS
 
-FILES = {"calibration.json": Calibration, "paper-systems.json": PaperSystems}
+FILES = {"calibration.json": Calibration, "judge.json": JudgeCalibration, "paper-systems.json": PaperSystems}
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -23,6 +23,7 @@ def test_a_saved_file_is_the_loaded_one(tmp_path, name):
         ("calibration.json", {"confidence": [1] * 6}),
         ("calibration.json", {"other_joins": []}),
         ("calibration.json", {"graph": float("nan")}),
+        ("judge.json", {"weight": "much"}),
         ("paper-systems.json", {"encoder_coherence": [1, 1, 1, 1, float("inf")]}),
         ("paper-systems.json", {"systems": {"slm": {"weight": 1, "confidence": [1]}}}),
     ],

@@ -24,11 +24,13 @@ from sentorder.calibration import confidence_features
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Puzzle
 from sentorder.joins import join_features
+from sentorder.long_passages import is_out_of_reach
 from sentorder.models.checkpoints import digest
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
 from sentorder.paths import home
 from sentorder.reading import Reading
+from sentorder.search import JUDGE, Pins
 from sentorder.train.recipe import fingerprint
 
 SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
@@ -53,7 +55,8 @@ def record_file(models: ModelSet, file: Path, system: str, length: int | None = 
     files = [models.paths[f"{kind}.safetensors"] for kind in kinds]
     if "cover-lm" in kinds and models.adapter_path:
         files.append(models.adapter_path)
-    made_by = fingerprint([weights, *map(digest, files)])
+    judge = [models.judge_calibration.base, models.judge_calibration.weight] if options.wants_judge else []
+    made_by = fingerprint([weights, *map(digest, files), *judge])
     sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
     return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
 
@@ -71,6 +74,10 @@ def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
         "record": Record.of(puzzle, result.order, preferences=preferences).to_dict(),
         "confidence_features": confidence_features(result.trace, {*puzzle.truth}),
     }
+    if JUDGE in result.trace.finalists[0].terms:
+        row["is_judged"] = True
+    if options.system == "joint+lm" and is_out_of_reach(models.passes(puzzle.shuffled), Pins()):
+        row["consensus_joins"] = result.joins
     if system == "joint+lm":
         row["join_features"] = join_features(result.trace, models.passes(puzzle.shuffled).joint.follows)
         row["rival"] = result.rival and result.rival.order

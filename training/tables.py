@@ -3,6 +3,7 @@
 python training/tables.py CORPORA
 """
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -45,8 +46,14 @@ class Run:
         return [record.pair() for record in self.records]
 
     def confidences(self, models: ModelSet) -> list[float]:
-        weights = ranking.system(models, options_of(self.system, models)).confidence
-        return [logistic(weights, row["confidence_features"]) for row in self.rows]
+        options = options_of(self.system, models)
+
+        def confidence(row: Row) -> float:
+            if "consensus_joins" in row:
+                return math.prod(row["consensus_joins"])
+            return logistic(ranking.system(models, options, "is_judged" in row).confidence, row["confidence_features"])
+
+        return list(map(confidence, self.rows))
 
 
 def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
@@ -64,14 +71,16 @@ def share(outcomes: Iterable[bool]) -> str:
 def quality(run: Run, models: ModelSet) -> dict[str, str]:
     error = calibration_error(run.confidences(models), [record.is_right() for record in run.records])
     acc, tau, pmr = map(with_interval, estimates(run.pairs).values())
-    return {"Acc": acc, "τ": tau, "PMR": pmr, "Calibration error": f"{error:.3f}"}
+    joins = share(join in pairwise(truth) for order, truth in run.pairs for join in pairwise(order))
+    return {"Acc": acc, "τ": tau, "PMR": pmr, "Right joins": joins, "Calibration error": f"{error:.3f}"}
 
 
 def join_quality(run: Run, models: ModelSet) -> dict[str, str]:
     """Whether a join's confidence is honest, and how often a doubtful join or another one is the author's."""
     calibration, confidences, right = models.calibration, [], []
     for row, (order, truth), confidence in zip(run.rows, run.pairs, run.confidences(models), strict=True):
-        confidences += [join_probability(calibration.joins, own, confidence) for own in row["join_features"]]
+        fitted = [join_probability(calibration.joins, own, confidence) for own in row["join_features"]]
+        confidences += row.get("consensus_joins", fitted)
         right += [join in pairwise(truth) for join in pairwise(order)]
     is_doubtful, is_true = np.less(confidences, 0.5), np.array(right)
     return {

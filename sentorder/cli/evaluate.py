@@ -11,8 +11,6 @@ from typer import Argument, Option
 import sentorder
 from sentorder.cli import shared
 from sentorder.errors import InputError
-from sentorder.evaluation.metrics import measure
-from sentorder.evaluation.runs import Plan, Run, RunFiles
 from sentorder.evaluation.samples import Puzzle, sample_for
 from sentorder.options import Options
 from sentorder.text.corpus import read_corpus
@@ -52,10 +50,14 @@ def evaluate(
 
     from sentorder import versions
     from sentorder.evaluation.examine import BEAM_SIZES, examine
+    from sentorder.evaluation.metrics import measure
     from sentorder.evaluation.report import report
+    from sentorder.evaluation.runs import Plan, Run, RunFiles
     from sentorder.web.engine import CUSTOM
 
     orderer = sentorder.Orderer(models, device)
+    if options.wants_judge and (obstacle := orderer.judge_obstacle()):
+        shared.note(f"These figures are without the judge, the large model. {obstacle}")
     if details or save:
         version = CUSTOM if models else versions.active()
         plan = Plan.of(file.name, sample, seed, options, list(BEAM_SIZES) if beam_sweep else [], version)

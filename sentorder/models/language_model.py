@@ -30,14 +30,26 @@ def encode(tokenizer: Any, items: Sequence[str], prefix: str = " ") -> list[list
 
 
 class LanguageModel:
-    """`layer` is the one whose states become the graph's nodes. With `states_only`, nothing above it runs."""
+    """`layer` is the one whose states become the graph's nodes. With `states_only`, nothing above it runs.
+
+    With `large`, it loads in bf16, and only what is not packed grows to fp32.
+    """
 
     def __init__(
-        self, base: str, layer: int, device: torch.device, *, states_only: bool = False, adapter: Adapter | None = None
+        self,
+        base: str,
+        layer: int,
+        device: torch.device,
+        *,
+        states_only: bool = False,
+        adapter: Adapter | None = None,
+        large: bool = False,
     ) -> None:
         # The last layer's states come normalised, so one more layer than `layer` must run.
         layers = layer + 1 if states_only else None
-        model, self.tokenizer = load_language_model(base, number_format(device), layers, attention=MASKED)
+        dtype = number_format(device)
+        widens_later = large and dtype == torch.float32
+        model, self.tokenizer = load_language_model(base, torch.bfloat16 if widens_later else dtype, layers, MASKED)
         if adapter:
             adapter.merge_into(model)
         self.model = model.to(device).eval().requires_grad_(False)
@@ -51,6 +63,9 @@ class LanguageModel:
         self.pass_tokens = pass_tokens(PASS_TOKENS, device)
         self.start = self._read_start()  # before packing: its states are huge, and every token looks at them
         pack_linear_layers(model, device)
+        if widens_later:
+            model.float()
+            self.start = _Memory(*(part.float() for part in self.start))
         self._latest: tuple[list[str], PrefixTree] | None = None
 
     def tree(self, items: Sequence[str]) -> "PrefixTree":
@@ -90,8 +105,9 @@ def _newest(cache: DynamicCache, tokens: int) -> Tensor:
 
 
 class PrefixTree:
-    def __init__(self, language_model: LanguageModel, items: Sequence[str]) -> None:
+    def __init__(self, language_model: LanguageModel, items: Sequence[str], context_tokens: int | None = None) -> None:
         self._lm = language_model
+        self._context_tokens = context_tokens or CONTEXT_TOKENS
         self._opening_ids = language_model.encode(items, prefix="")
         self._later_ids = language_model.encode(items)
         own = {token for ids in (*self._opening_ids, *self._later_ids) for token in ids}
@@ -110,6 +126,13 @@ class PrefixTree:
         self._forget(keep=needed)
         return [[self._readings[node] for node in path] for path in paths]
 
+    @torch.inference_mode()
+    def line_breaks(self, prefixes: Sequence[Prefix]) -> list[float]:
+        """The log-probability of a line break after each of the prefixes that `read` was last given."""
+        outputs = torch.stack([self._memory[prefix].last_output for prefix in prefixes])
+        line_break = self._lm.tokenizer("\n", add_special_tokens=False)["input_ids"][-1]
+        return self._log_probabilities(outputs, torch.full([len(prefixes)], line_break, device=outputs.device)).tolist()
+
     def _ids(self, node: Prefix) -> list[int]:
         if not node:
             return [self._lm.tokenizer.bos_token_id]
@@ -121,7 +144,7 @@ class PrefixTree:
         tokens = 0
         for end in range(len(node) - 1, 0, -1):
             tokens += len(self._ids(node[:end]))
-            if tokens > CONTEXT_TOKENS:
+            if tokens > self._context_tokens:
                 break
             context.append(node[:end])
         return context

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sentorder.calibration import Calibration, PaperSystems
+from sentorder.calibration import Calibration, JudgeCalibration, PaperSystems
 from sentorder.errors import InputError, ModelError
 from sentorder.models.adapter import Adapter
 from sentorder.models.berson import Berson
@@ -16,6 +16,7 @@ from sentorder.models.devices import choose_device, precision
 from sentorder.models.encoder_cover import EncoderCover
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
+from sentorder.models.judge import fetch_judge
 from sentorder.models.language_model import LanguageModel
 from sentorder.models.packing import pack_linear_layers
 from sentorder.models.pairwise import Pairwise
@@ -25,8 +26,9 @@ from sentorder.options import PAIRWISE_METHODS
 from sentorder.paths import SHIPPED_MODELS
 
 FILES = JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"  # the default's
-ADAPTER, PAPER_SYSTEMS = "adapter.safetensors", "paper-systems.json"
-ALL_FILES = (*FILES, *(f"{model.kind}.safetensors" for model in (Pairwise, Berson, Slm, EncoderCover)), PAPER_SYSTEMS)
+ADAPTER, JUDGE_FILE, PAPER_SYSTEMS = "adapter.safetensors", "judge.json", "paper-systems.json"
+PAPER_FILES = (*(f"{model.kind}.safetensors" for model in (Pairwise, Berson, Slm, EncoderCover)), PAPER_SYSTEMS)
+ALL_FILES = (*FILES, JUDGE_FILE, *PAPER_FILES)
 
 
 class ModelSet:
@@ -79,6 +81,15 @@ class ModelSet:
         return Cover(graph, self._language_models[key])
 
     @cached_property
+    def judge_obstacle(self) -> str | None:
+        """Why there can be no judge. A failed download is not tried again for every passage."""
+        return fetch_judge(self.judge_calibration.base)
+
+    @cached_property
+    def judge(self) -> LanguageModel:
+        return LanguageModel(self.judge_calibration.base, 0, self.device, large=True)
+
+    @cached_property
     def pairwise(self) -> Pairwise:
         return self._load(Pairwise)
 
@@ -100,6 +111,10 @@ class ModelSet:
     @cached_property
     def calibration(self) -> Calibration:
         return Calibration.load(self.paths[CALIBRATION])
+
+    @cached_property
+    def judge_calibration(self) -> JudgeCalibration:
+        return JudgeCalibration.load(self.paths[JUDGE_FILE])
 
     @cached_property
     def paper_systems(self) -> PaperSystems:

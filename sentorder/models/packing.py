@@ -17,6 +17,7 @@ from sentorder.models.devices import precision
 BLOCK = 64
 USUAL_ROWS = 64
 LARGEST_INT7 = 63
+ROWS_AT_ONCE = 128  # of a weight matrix, so that quantising it takes little room
 
 
 class Bf16Linear(nn.Module):
@@ -36,7 +37,7 @@ class Fp16Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self._packed = torch.ops.quantized.linear_prepack_fp16(linear.weight, linear.bias)
+        self._packed = torch.ops.quantized.linear_prepack_fp16(linear.weight.float(), linear.bias)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return torch.ops.quantized.linear_dynamic_fp16(inputs, self._packed)
@@ -56,8 +57,14 @@ def quantise(rows: Tensor, largest: int = 127) -> Int8Rows:
     size = rows.shape[-1]
     rotation = _hadamard(math.gcd(size, BLOCK))
     rotated = (rows.reshape(-1, len(rotation)) @ rotation).view(-1, size)
-    scales = rotated.abs().amax(dim=1, keepdim=True).clamp_(min=1e-12).div_(largest)
+    peaks = torch.maximum(rotated.amax(dim=1, keepdim=True), -rotated.amin(dim=1, keepdim=True))  # abs() would copy
+    scales = peaks.clamp_(min=1e-12).div_(largest)
     return Int8Rows(rotated.div_(scales).round_().to(torch.int8), scales)
+
+
+def _quantised_weights(linear: nn.Linear) -> Int8Rows:
+    parts = [quantise(rows.float()) for rows in linear.weight.detach().split(ROWS_AT_ONCE)]
+    return Int8Rows(*map(torch.cat, zip(*parts, strict=True)))
 
 
 @cache
@@ -86,14 +93,15 @@ class Int8Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear, quantiser: Callable[[Tensor], Int8Rows] = quantise) -> None:
         super().__init__()
-        weights = quantise(linear.weight.detach())
+        weights = _quantised_weights(linear)
         self._weights, self._scales = weights.values.T, weights.scales.T
         self._bias = None if linear.bias is None else linear.bias.detach()
         self._quantiser = quantiser
 
     def forward(self, inputs: Tensor) -> Tensor:
         values, scales = self._quantiser(inputs)
-        outputs = torch._int_mm(values, self._weights).float().mul_(scales).mul_(self._scales)
+        sums = torch._int_mm(values, self._weights)
+        outputs = sums.view(torch.float32).copy_(sums).mul_(scales).mul_(self._scales)  # to floats in place
         return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
 
 
@@ -102,7 +110,7 @@ class Int7Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear, quantiser: Callable[[Tensor], Int8Rows]) -> None:
         super().__init__()
-        weights, scales = quantise(linear.weight.detach())
+        weights, scales = _quantised_weights(linear)
         self._weights = torch.ops.onednn.qlinear_prepack(weights, None), scales.flatten(), torch.zeros(1).long()
         self._bias = None if linear.bias is None else linear.bias.detach()
         self._quantiser = quantiser

@@ -11,7 +11,9 @@ from torch.nn.functional import logsigmoid
 from sentorder.models.berson import PointerProposer
 from sentorder.models.cover import EncoderReading, Witness
 from sentorder.models.devices import fast_inference
+from sentorder.models.judge import MAX_TOKENS, TOO_LONG, JudgeReading
 from sentorder.models.pairwise import PairReadings, Pairwise
+from sentorder.models.tokens import token_count
 from sentorder.search import ChainScores, Proposer
 from sentorder.search.chain import Scores
 
@@ -45,6 +47,18 @@ class Passes:
         slm = self.models.slm
         with fast_inference(self.models.device):
             return slm([slm.embed(slm.encode(self.items))])[0].cpu().double().numpy()
+
+    @cached_property
+    def judge_obstacle(self) -> str | None:
+        """Why the judge cannot read this passage. Asked without the lock, a download keeps no one else waiting."""
+        with self.models.lock:
+            tokens = token_count(self.models.cover.language_model.encode(self.items))
+        return TOO_LONG if tokens > MAX_TOKENS else self.models.judge_obstacle
+
+    @cached_property
+    def judge(self) -> JudgeReading:
+        with self.models.lock:
+            return JudgeReading(self.models.judge, self.models.cover.language_model, self.items)
 
     def precedes(self, method: str) -> Scores:
         """(n, n) log-probabilities that i stands before j. The diagonal is 0."""

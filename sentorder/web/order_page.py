@@ -31,6 +31,7 @@ _MASTHEAD = """
 _PLACEHOLDER = (
     f"Paste {MIN_ITEMS} to {MAX_ITEMS} sentences: a paragraph, one a line, or an exam question. Ctrl+Enter orders them."
 )
+_EFFORT_INFO = "Time against quality. Best adds a large model, which downloads once (3.4 GB)."
 _UNITS = [("Sentences", "auto"), ("Paragraphs", "paragraphs")]
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
 _RESULT_SCRIPTS = [
@@ -71,7 +72,7 @@ def build(services: Services) -> None:
             with gr.Row(elem_id="examples"):
                 example_buttons = {gr.Button(f"Try {name}", size="sm"): example for name, example in examples.items()}
             with gr.Accordion("Options", open=False, elem_id="options"):
-                effort = _choice("Effort", EFFORTS, Options.effort, "Time against quality.")
+                effort = _choice("Effort", EFFORTS, Options.effort, _EFFORT_INFO)
                 method = _choice("Method", METHODS, Options.method, "Joint is the best. The others are the papers'.")
                 verifier = _choice("CoVer's backbone", VERIFIERS, Options.verifier, "The language model is the better.")
             split = component("split", ["split_editor"])

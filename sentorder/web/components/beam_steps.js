@@ -1,6 +1,6 @@
 // The search's trace, a step at a time, folded away.
 
-const TERM_TITLES = { proposer: "Proposer", likelihood: "Likelihood", graph: "Graph" };
+const TERM_TITLES = { proposer: "Proposer", likelihood: "Likelihood", graph: "Graph", judge: "Judge" };
 
 function beamSteps(result, inspectButton) {
   const { steps } = result.trace;
@@ -10,7 +10,7 @@ function beamSteps(result, inspectButton) {
   const body = h("div", { class: "table-scroll", tabindex: 0, role: "region", "aria-label": "Candidates" });
   const number = (value) => h("td", {}, value == null ? "–" : value.toFixed(2).replace("-0.00", "0.00"));
 
-  function drawCandidate(candidate) {
+  function drawCandidate(candidate, terms) {
     const isWinner = candidate.prefix.every((item, place) => item === result.order[place]);
     const fate = candidate.kept ? (isWinner ? "kept ★" : "kept") : candidate.verified ? "pruned" : "not verified";
     const names = candidate.prefix.map((item) => nameOf(result, item));
@@ -19,7 +19,7 @@ function beamSteps(result, inspectButton) {
       { class: candidate.kept ? (isWinner ? "winner" : "kept") : "pruned" },
       h("th", { scope: "row", title: result.items[candidate.prefix.at(-1)] }, names.join(" ")),
       h("td", { class: "cover" }, candidate.verified ? candidate.coherence.toFixed(2) : "–"),
-      Object.keys(TERM_TITLES).map((term) => number(candidate.terms[term])),
+      terms.map((term) => number(candidate.terms[term])),
       number(candidate.verified ? candidate.total : null),
       h("td", {}, fate),
     );
@@ -29,14 +29,15 @@ function beamSteps(result, inspectButton) {
     const { candidates } = steps[index];
     const shown = showAll ? candidates : candidates.filter((candidate) => candidate.kept || candidate.verified);
     const hidden = candidates.length - shown.length;
-    const titles = ["Order so far", "CoVer", ...Object.values(TERM_TITLES), "Total", "Fate"];
+    const terms = Object.keys(TERM_TITLES).filter((term) => term !== "judge" || term in candidates[0].terms);
+    const titles = ["Order so far", "CoVer", ...terms.map((term) => TERM_TITLES[term]), "Total", "Fate"];
     tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", place === index));
     body.replaceChildren(
       h(
         "table",
         {},
         h("thead", {}, h("tr", {}, titles.map((title) => h("th", { scope: "col" }, title)))),
-        h("tbody", {}, shown.map(drawCandidate)),
+        h("tbody", {}, shown.map((candidate) => drawCandidate(candidate, terms))),
       ),
     );
     if (hidden)
@@ -52,7 +53,9 @@ function beamSteps(result, inspectButton) {
       "p",
       { class: "hint" },
       "Each step adds one sentence. The proposer suggests it, and CoVer reads the most promising orders and adds " +
-        "its own terms. The highest total at the last step wins. ★ leads to the answer.",
+        "its own terms. ",
+      "judge" in steps.at(-1).candidates[0].terms && "At the last step the judge, a larger model, reads the best few. ",
+      "The highest total at the last step wins. ★ leads to the answer.",
     ),
     h("div", { class: "tabs" }, h("span", { class: "hint" }, "Step"), tabs),
     body,

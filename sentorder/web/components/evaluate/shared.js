@@ -26,9 +26,9 @@ const rangeText = (name, { low, high }) => `${metricText(name, low)} to ${metric
 
 function systemName({ method, verify, verifier, effort, beam_size: beam }) {
   const cover = verify ? ` + CoVer${verifier === "lm" ? "" : ` (${verifier})`}` : " alone";
-  return (
-    (METHOD_NAMES[method] ?? method) + cover + (beam ? `, beam ${beam}` : effort === "balanced" ? "" : `, ${effort}`)
-  );
+  const showsEffort = beam ? effort === "best" : effort !== "balanced";
+  const parts = [(METHOD_NAMES[method] ?? method) + cover, showsEffort && effort, beam && `beam ${beam}`];
+  return parts.filter(Boolean).join(", ");
 }
 
 /** A metric over its interval. */

@@ -79,7 +79,6 @@ function startForm(choices, onStarted) {
   function update() {
     hint.textContent = hints[inputs.source.value];
     upload.hidden = inputs.source.value !== "upload";
-    inputs.effort.disabled = inputs.beam_size.value !== "";
   }
 
   function chooseUpload() {
@@ -99,7 +98,7 @@ function startForm(choices, onStarted) {
       method: inputs.method.value,
       verify: inputs.verifier.value !== "",
       verifier: inputs.verifier.value || null,
-      effort: inputs.effort.disabled ? null : inputs.effort.value,
+      effort: inputs.effort.value,
       beam_sweep: inputs.beam_sweep.checked,
     };
     for (const name of ["limit", "seed", "beam_size"])

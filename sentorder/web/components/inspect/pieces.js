@@ -21,7 +21,8 @@ function optionsInWords(run) {
   const words = [
     method,
     verify ? `CoVer (${verifier})` : "no verifier",
-    beam_size ? `beam ${beam_size}` : verify && `${effort} effort`,
+    verify && (!beam_size || effort === "best") && `${effort} effort`,
+    beam_size && `beam ${beam_size}`,
     first != null && `${nameOf(run, first)} pinned first`,
     last != null && `${nameOf(run, last)} pinned last`,
     prefix?.length && `${namesOf(run, prefix)} forced`,

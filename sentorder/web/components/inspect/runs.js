@@ -42,7 +42,7 @@ function prepared(saved) {
     isFinished,
     winner: isFinished ? steps.at(-1)[0] : null,
     truth: saved.diagnosis?.truth ?? saved.truth,
-    terms: Object.keys(steps[0]?.[0].terms ?? {}),
+    terms: Object.keys(steps.at(-1)?.[0].terms ?? {}),
   };
 }
 

@@ -24,14 +24,17 @@ function abbreviator(run, nodes) {
   };
 }
 
-const termAxes = (run, nodes, width) =>
+/** Only the last step has the judge's. */
+const termsOf = ([leader]) => Object.keys(leader.terms);
+
+const termAxes = (nodes, width) =>
   axesOf(
-    run.terms.map((term) => nodes.map((node) => node.terms[term])),
+    termsOf(nodes).map((term) => nodes.map((node) => node.terms[term])),
     width,
   );
 
 function stepTable(run, nodes) {
-  const [axes, names] = [termAxes(run, nodes, 140), abbreviator(run, nodes)];
+  const [axes, names] = [termAxes(nodes, 140), abbreviator(run, nodes)];
   const { verify } = run.options;
   const line = (node) => {
     const title = h(
@@ -51,7 +54,7 @@ function stepTable(run, nodes) {
     return row(
       title,
       [
-        ...run.terms.map((term, index) => bar(node.terms[term], axes[index])),
+        ...termsOf(nodes).map((term, index) => bar(node.terms[term], axes[index])),
         h("b", { class: "total" }, decimal(isScored(run, node) ? node.total : null)),
         ...(verify ? verified : []),
         h("span", { class: "fate" }, fateOf(run, node)),
@@ -64,7 +67,7 @@ function stepTable(run, nodes) {
   };
   const titles = [
     "Order so far",
-    ...run.terms.map(capitalised),
+    ...termsOf(nodes).map(capitalised),
     "Total",
     ...(verify ? ["CoVer", "Moved", "Promise"] : []),
     "Fate",
@@ -73,7 +76,7 @@ function stepTable(run, nodes) {
 }
 
 function stepDrawing(run, nodes, title) {
-  const [axes, names] = [termAxes(run, nodes, 240), abbreviator(run, nodes)];
+  const [axes, names] = [termAxes(nodes, 240), abbreviator(run, nodes)];
   const [rowHeight, numberWidth] = [24, 76];
   const left = 50 + CHARACTER_WIDTH * Math.max(10, ...nodes.map((node) => names(node).length));
   const startOf = (index) => left + numberWidth * (index + 1) + sum(axes.slice(0, index).map((axis) => axis.width));
@@ -81,7 +84,7 @@ function stepDrawing(run, nodes, title) {
   const columns = (y, texts, className) => texts.map((text, index) => label(right + 70 * index, y, text, className));
   const line = (node, place) => {
     const y = rowHeight * (place + 1.5);
-    const bars = run.terms.map((term, index) => barShapes(node.terms[term], axes[index], startOf(index), y));
+    const bars = termsOf(nodes).map((term, index) => barShapes(node.terms[term], axes[index], startOf(index), y));
     const fate = fateOf(run, node) + (node.afterwards ? "; scored afterwards" : "");
     const texts = [decimal(isScored(run, node) ? node.total : null), decimal(node.coherence), shiftOf(node), fate];
     const tip = sentenceOf(run, node.prefix.at(-1));
@@ -93,7 +96,7 @@ function stepDrawing(run, nodes, title) {
     rowHeight * (nodes.length + 1),
     [[label(8, 0, WINNER), "leads to the output"], run.truth && [label(8, 0, TRUE), "true"]],
     label(4, rowHeight / 2, "Order so far", "faint"),
-    run.terms.map((term, index) => label(startOf(index) - 6, rowHeight / 2, capitalised(term), "end faint")),
+    termsOf(nodes).map((term, index) => label(startOf(index) - 6, rowHeight / 2, capitalised(term), "end faint")),
     columns(rowHeight / 2, ["Total", "CoVer", "Moved", "Fate"], "faint"),
     nodes.map(line),
   );
@@ -138,6 +141,7 @@ function stepsView({ run, step, selected }) {
       run.options.verify &&
         "The terms add up to the total. CoVer reads the prefixes of highest promise. ▲ and ▼ count the places that " +
           "it then moved them from the proposer’s ranking; under the slider, ▲ marks a change of leader. ",
+      "judge" in all[0].terms && "The judge, a larger model, reads the complete orders of highest total. ",
       run.diagnosis?.step && "✕ marks where the true order left the beam. ",
       all.some((node) => node.afterwards) && "Scores in italics were computed after the search, for the verdict.",
     ),

@@ -1,0 +1,59 @@
+"""Fits judge.json on the `valid` files. Run it after `calibrate.py`.
+
+python training/calibrate_judge.py CORPORA MODELS
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+from corpora import puzzles
+from fitting import fit_choice, fit_confidence, is_right
+from rich.progress import track
+
+from sentorder.calibration import JudgeCalibration
+from sentorder.decoding import plan
+from sentorder.evaluation.samples import Puzzle
+from sentorder.models.model_set import JUDGE_FILE, ModelSet
+from sentorder.options import Options
+from sentorder.search import JUDGE, Pins, Step, Trace
+
+DOCUMENTS = {"roc": 100, "nips": 30, "wikipedia": 50, "openstax": 15, "storybooks": 15}
+
+
+def reweighted(trace: Trace, factor: float) -> Trace:
+    """Which orders the judge reads does not depend on its weight."""
+    finalists = [replace(c, terms={**c.terms, JUDGE: factor * c.terms[JUDGE]}) for c in trace.finalists]
+    others = trace.steps[-1].candidates[len(finalists) :]
+    return Trace([*trace.steps[:-1], Step([*sorted(finalists, key=lambda candidate: -candidate.total), *others])])
+
+
+def fit(start: JudgeCalibration, sample: Sequence[Puzzle], traces: Sequence[Trace]) -> JudgeCalibration:
+    lists = [
+        (
+            [[c.total - c.terms[JUDGE], c.terms[JUDGE]] for c in trace.finalists],
+            [is_right(puzzle, c.prefix) for c in trace.finalists],
+        )
+        for puzzle, trace in zip(sample, traces, strict=True)
+    ]
+    (factor,) = fit_choice(lists)
+    confidence = fit_confidence(sample, [reweighted(trace, factor) for trace in traces])
+    return JudgeCalibration(start.base, round(factor * start.weight, 4), confidence)
+
+
+def main(corpora: Path, models: Path) -> None:
+    model_set = ModelSet(models)
+    if model_set.judge_obstacle:
+        raise SystemExit(f"There is no judge. {model_set.judge_obstacle}")
+    drawn = [p for name, count in DOCUMENTS.items() for p in puzzles(corpora / name / "valid.jsonl.gz", count)]
+    sample = [puzzle for puzzle in drawn if not model_set.passes(puzzle.shuffled).judge_obstacle]
+    traces = [
+        plan(model_set.passes(p.shuffled), Options(effort="best"), Pins()).run() for p in track(sample, "Judging")
+    ]
+    fit(model_set.judge_calibration, sample, traces).save(models / JUDGE_FILE)
+    print(models / JUDGE_FILE)
+
+
+if __name__ == "__main__":
+    typer.run(main)
