@@ -52,13 +52,13 @@ class Effort(NamedTuple):
     beam_size: int
     margin: float
     paper_beam_size: int  # for Algorithm 1 and Equation 2
-    joins_read: int  # for each item, before a consensus
     trust: Mapping[str, float] = PREFIX_TRUST
+    joins_read: int = 0  # for each item, before a consensus
     fewest: int = ALWAYS_SHORTLISTED
 
 
 EFFORT_LEVELS: Mapping[str, Effort] = {
-    "fast": Effort(4, margin=1.5, paper_beam_size=4, joins_read=0, trust=NO_TRUST, fewest=2),
+    "fast": Effort(4, margin=1.5, paper_beam_size=4, trust=NO_TRUST, fewest=2),
     "balanced": Effort(8, margin=2.5, paper_beam_size=16, joins_read=3),
     "best": Effort(16, margin=5.0, paper_beam_size=32, joins_read=5),
 }
