@@ -113,6 +113,7 @@ def main(corpora: Path, threads: int = 2, stories: int = 15, paragraphs: int = 1
     long = {f"{length} sentences": puzzles(test["openstax"], long_passages, length) for length in (20, 50)}
     baseline, models = ModelSet(device="cpu"), ModelSet(device="cpu")
     time_baseline(baseline, WARM_UP)
+    Reading(models, WARM_UP).order(effort="best")  # loads the judge
     print(f"| Passages | System | Time | Times faster than the baseline | Than its pairs |\n|{'---|' * 5}")
     for name, sample in short.items():
         compare(baseline, models, name, sample)
