@@ -31,7 +31,7 @@ _MASTHEAD = """
 _PLACEHOLDER = (
     f"Paste {MIN_ITEMS} to {MAX_ITEMS} sentences: a paragraph, one a line, or an exam question. Ctrl+Enter orders them."
 )
-_EFFORT_INFO = "Time against quality. Best adds a large model, which downloads once (3.4 GB)."
+_EFFORT_INFO = "Time against quality. Best downloads a 3.4 GB model, once."
 _UNITS = [("Sentences", "auto"), ("Paragraphs", "paragraphs")]
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
 _RESULT_SCRIPTS = [
