@@ -19,6 +19,13 @@ pytest_plugins = ["browsing", "databases", "light_server"]
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 
+SLOW_FILES = {"test_retraining_page", "test_train", "test_page", "test_store_crash"}
+
+
+def pytest_collection_modifyitems(items):
+    """Slow files start first, so that no process is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.stem not in SLOW_FILES)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
