@@ -13,7 +13,7 @@ import numpy as np
 
 from sentorder.joins import is_fixed
 from sentorder.options import Options
-from sentorder.search import ChainProposer, Consensus, Pins, Prefix
+from sentorder.search import Beam, ChainProposer, Consensus, Pins, beam_search
 from sentorder.search.chain import MAX_EXACT_ITEMS, Scores
 
 if TYPE_CHECKING:
@@ -40,12 +40,8 @@ def is_out_of_reach(passes: "Passes", pins: Pins) -> bool:
     if size > MAX_EXACT_ITEMS:
         return True
     proposer = ChainProposer(passes.joint.weighted(*passes.models.calibration.joint), pins)
-    favourite: Prefix = ()
-    log_probability = 0.0
-    for _ in range(size):
-        item, step = max(proposer(favourite).items(), key=lambda offer: offer[1])
-        favourite, log_probability = (*favourite, item), log_probability + step
-    return log_probability < math.log(OUT_OF_REACH)
+    (favourite,) = beam_search(range(size), proposer, Beam(1), pins=pins).finalists
+    return favourite.total < math.log(OUT_OF_REACH)
 
 
 def find_consensus(
