@@ -69,7 +69,7 @@ class Reading:
         def report_joins(share: float) -> None:
             report(_READING_SHARE + _JOINS_SHARE * share, "Reading the joins")
 
-        judge_notes = self._prepare_judge(report) if options.wants_judge else []
+        judge_notes = self._prepare_judge(options, report)
         with self._models.lock:
             report(0, "Reading the sentences")
             self._passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
@@ -91,6 +91,7 @@ class Reading:
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
         numbers = canonical_order(self.items, pins)
         places = _inverse(numbers)
+        self._prepare_judge(options)
         with self._models.lock:
             path = plan(self._passes, options, pins.renumbered(places), proposer).follow([places[i] for i in order])
         return [
@@ -156,8 +157,10 @@ class Reading:
         follows = self._passes.joint.follows if is_default else None
         return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
 
-    def _prepare_judge(self, report: OnProgress) -> list[str]:
-        """Returns a note if the search must do without."""
+    def _prepare_judge(self, options: Options, report: OnProgress = lambda *_: None) -> list[str]:
+        """Call it before taking the models' lock. Returns a note if the search must do without."""
+        if not options.wants_judge:
+            return []
         report(0, "Loading the judge. The first time, this downloads 3.4 GB.")
         if obstacle := self._passes.judge_obstacle:
             return [f"The effort Best ran without its judge, the large model. {obstacle}"]

@@ -147,6 +147,9 @@ def test_without_the_judge_there_is_an_answer_and_a_note_that_says_why(judged, m
     assert all("could not be downloaded" in note(items) for items in (GARDEN, GARDEN[:2]))
     assert len(asked) == 1
     forget()
+    judged.read(GARDEN).follow([0, 1, 2], effort="best")
+    assert len(asked) == 2
+    forget()
     monkeypatch.setattr(judge.psutil, "virtual_memory", lambda: SimpleNamespace(total=4e9))
     assert "8 GB" in note(GARDEN)
     forget()
