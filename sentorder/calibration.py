@@ -70,7 +70,7 @@ class PaperSystems(_JsonFile):
 
 @dataclass(frozen=True)
 class JudgeCalibration(_JsonFile):
-    """Of the large language model that reads the finalists at the effort "best"."""
+    """Of a larger language model that reads the finalists."""
 
     base: str
     weight: FiniteFloat  # of its likelihood, for items of 100 characters

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from sentorder.calibration import JudgeCalibration
+from sentorder.judging import choose_judge
 from sentorder.long_passages import consensus_proposer, find_consensus, is_out_of_reach
 from sentorder.options import PAIRWISE_METHODS, Options
-from sentorder.ranking import judge, ranking
+from sentorder.ranking import ranking
 from sentorder.search import (
     Beam,
     ChainProposer,
@@ -67,6 +69,7 @@ EFFORT_LEVELS: Mapping[str, Effort] = {
 @dataclass(frozen=True)
 class Plan(Search):
     consensus: Consensus | None = None  # what the proposer follows, if the exact order is out of reach
+    judged_by: JudgeCalibration | None = None
 
 
 def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]:
@@ -95,6 +98,7 @@ def plan(
     else:
         proposer = _proposer(passes, options.method, pins)
     tied = {item for run in pins.runs for item in run}  # unlike other items, these cannot stand in for their equals
+    judge, judged_by = choose_judge(passes, options)
     search = Plan(
         [(text, index) if index in tied else text for index, text in enumerate(passes.items)],
         lambda prefix: {item: proposer_weight * score for item, score in proposer(prefix).items()},
@@ -102,8 +106,9 @@ def plan(
         verifier,
         pins,
         None if own_proposer else _offers(passes, options, pins),
-        judge(passes, options),
+        judge,
         consensus,
+        judged_by,
     )
     if verifier and search.beam.trust == NO_TRUST:
         return replace(search, verifier=_reading_ahead(search, verifier, passes.witness(options.verifier).prepare))

@@ -1,12 +1,34 @@
-"""Keeps a process with many threads small."""
+"""Keeps a long-running process small, and its start quick."""
 
 import ctypes
+import gc
+import os
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
+KEPT_KERNELS = 32  # enough for all the layers of one pass
 
 
 def share_one_heap() -> None:
     """glibc gives threads heaps of their own, and each would keep the room of its largest search. Call it early."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def keep_few_kernels() -> None:
+    """oneDNN compiles a kernel for each length of input, and would keep half a gigabyte of them. Call it early."""
+    for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(variable, str(KEPT_KERNELS))
+
+
+@contextmanager
+def lasting_objects() -> Iterator[None]:
+    """For a start that makes millions of objects and drops few: the collector would search them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -54,6 +54,12 @@ class Options:
     def wants_judge(self) -> bool:
         return self.system == "joint+lm" and self.effort == "best" and self.weight("judge") > 0
 
+    @property
+    def wants_small_judge(self) -> bool:
+        """Its term is a likelihood too. At "best" it only stands in for the large one."""
+        is_weighed = min(self.weight("judge"), self.weight("likelihood")) > 0
+        return self.system == "joint+lm" and self.effort != "fast" and is_weighed
+
     def weight(self, term: str) -> float:
         return float((self.weights or {}).get(term, 1))
 

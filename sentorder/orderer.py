@@ -93,6 +93,10 @@ class Orderer:
         """Why the effort "best" must do without its judge here, or None. It downloads the judge if need be."""
         return self._models.judge_obstacle
 
+    def small_judge_obstacle(self) -> str | None:
+        """The same for the default effort's small judge."""
+        return self._models.small_judge_obstacle
+
     def read(self, items: Sequence[str] | Passage) -> Reading:
         """One passage, to search in several ways or to look into. Each model reads it once."""
         return Reading(self._models, items)

@@ -7,21 +7,16 @@ from typing import TYPE_CHECKING
 
 from sentorder.calibration import System, coherence_features, logistic
 from sentorder.options import Options
-from sentorder.search import JUDGE, Judge, Prefix, Verdict, Verifier
+from sentorder.search import Prefix, Verdict, Verifier
 
 if TYPE_CHECKING:
     from sentorder.models.model_set import ModelSet
     from sentorder.models.passes import Passes
 
-JUDGED_ORDERS = 5
-JUDGE_MARGIN = 3.0
 
-
-def system(models: "ModelSet", options: Options, is_judged: bool = False) -> System:
+def system(models: "ModelSet", options: Options) -> System:
     """What was fitted for this pairing."""
     calibration = models.calibration
-    if is_judged:
-        return System(1.0, models.judge_calibration.confidence)
     if options.system == "joint":
         return System(1.0, calibration.unverified_confidence)
     if options.system == "joint+lm":
@@ -60,13 +55,6 @@ def cover(passes: "Passes", verifier: str) -> Verifier:
         return verdicts
 
     return verify
-
-
-def judge(passes: "Passes", options: Options) -> Judge | None:
-    if not options.wants_judge or passes.judge_obstacle:
-        return None
-    read, weight = passes.judge, passes.models.judge_calibration.weight * options.weight(JUDGE)
-    return Judge(lambda orders: [weight * score for score in read(orders)], JUDGED_ORDERS, JUDGE_MARGIN)
 
 
 def running_sigmoids(verifier: Verifier) -> Verifier:

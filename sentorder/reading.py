@@ -12,6 +12,7 @@ from sentorder.calibration import probability_right
 from sentorder.decoding import Plan, ProposerFor, canonical_order, plan
 from sentorder.errors import InputError
 from sentorder.joins import join_probabilities
+from sentorder.judging import prepare_judge
 from sentorder.long_passages import consensus_joins
 from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import long_items
@@ -69,7 +70,7 @@ class Reading:
         def report_joins(share: float) -> None:
             report(_READING_SHARE + _JOINS_SHARE * share, "Reading the joins")
 
-        judge_notes = self._prepare_judge(options, report)
+        judge_notes = prepare_judge(self._passes, options, lambda stage: report(0, stage))
         with self._models.lock:
             report(0, "Reading the sentences")
             self._passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
@@ -91,7 +92,7 @@ class Reading:
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
         numbers = canonical_order(self.items, pins)
         places = _inverse(numbers)
-        self._prepare_judge(options)
+        prepare_judge(self._passes, options)
         with self._models.lock:
             path = plan(self._passes, options, pins.renumbered(places), proposer).follow([places[i] for i in order])
         return [
@@ -151,21 +152,11 @@ class Reading:
             return math.prod(joins), joins
         bound = {*pins.item_at.values(), *pins.successors.values()}
         free_items = {text for index, text in enumerate(self._passes.items) if index not in bound}
-        fitted = system(self._models, options, is_judged=search.judge is not None)
+        fitted = search.judged_by or system(self._models, options)
         confidence = probability_right(fitted.confidence, trace, free_items)
         is_default = options.system == Options().system and not has_own_proposer
         follows = self._passes.joint.follows if is_default else None
         return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
-
-    def _prepare_judge(self, options: Options, report: OnProgress = lambda *_: None) -> list[str]:
-        """Call it before taking the models' lock. Returns a note if the search must do without."""
-        if not options.wants_judge:
-            return []
-        report(0, "Loading the judge. The first time, this downloads 3.4 GB.")
-        if obstacle := self._passes.judge_obstacle:
-            return [f"The effort Best ran without its judge, the large model. {obstacle}"]
-        _ = self._passes.judge
-        return []
 
     def _options(self, choices: dict[str, Any]) -> Options:
         """A `Passage` brings its pins, unless they are overruled."""

@@ -14,8 +14,11 @@ from sentorder.models.backbones import load_language_model
 from sentorder.models.checkpoints import save_model
 from sentorder.models.devices import PRECISION_VARIABLE
 from sentorder.models.graph import CoherenceGraph
+from sentorder.models.judge import JudgeReading
 from sentorder.models.language_model import LanguageModel, PrefixTree
 from sentorder.models.model_set import ADAPTER, COVER, JOINT, ModelSet
+from sentorder.train.adapter import NearMisses
+from sentorder.train.judge import judge_scores
 from sentorder.train.order_tree import OrderTree
 
 CPU = torch.device("cpu")
@@ -59,6 +62,26 @@ def test_training_and_search_find_the_same_likelihoods(model, adapter):
     adapter.attach_to(model)
     assert tree.log_likelihoods(model).tolist() == pytest.approx(likelihoods(merged), abs=1e-3)
     assert likelihoods(merged) != pytest.approx(likelihoods(plain), abs=0.01)
+
+
+def test_loading_leaves_the_base_as_it_was_for_the_next_model(adapter):
+    before = likelihoods(plain := LanguageModel(adapter.base, 2, CPU))
+    LanguageModel(adapter.base, 2, CPU, adapter=adapter)
+    assert likelihoods(plain) == before == likelihoods(LanguageModel(adapter.base, 2, CPU))
+
+
+def test_training_and_search_find_the_same_judges_scores(model, adapter):
+    merged = LanguageModel(adapter.base, 2, CPU, adapter=adapter)
+    adapter.attach_to(model)
+    orders = list(permutations(range(5)))[::11]  # more than are read at once
+    trained = judge_scores(model, merged.tokenizer, BAKING, orders).detach()
+    assert (trained - torch.tensor(JudgeReading(merged, merged, BAKING)(orders))).std() < 1e-3 < trained.std()
+
+
+def test_near_misses_that_trail_far_behind_are_dropped_but_never_the_true_order():
+    misses = NearMisses([(0, 1, 2), (1, 0, 2), (2, 1, 0)], [-9.0, -1.0, -3.0])
+    assert [len(misses.within(margin).orders) for margin in (1, 2)] == [2, 3]
+    assert misses._replace(scores=[5.0, -1.0, -3.0]).within(2).orders == [(0, 1, 2)]
 
 
 def test_the_graph_reads_the_same_states_with_an_adapter(adapter):

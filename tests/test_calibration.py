@@ -6,7 +6,12 @@ from sentorder import ModelError
 from sentorder.calibration import Calibration, JudgeCalibration, PaperSystems
 from sentorder.paths import SHIPPED_MODELS
 
-FILES = {"calibration.json": Calibration, "judge.json": JudgeCalibration, "paper-systems.json": PaperSystems}
+FILES = {
+    "calibration.json": Calibration,
+    "judge.json": JudgeCalibration,
+    "small-judge.json": JudgeCalibration,
+    "paper-systems.json": PaperSystems,
+}
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -69,6 +69,7 @@ def test_evaluate(run):
 def test_evaluate_says_if_its_figures_are_without_the_judge(run):
     Path("corpus.jsonl").write_text(json.dumps({"sentences": BAKING[:2]}))
     assert "without the judge" in run("evaluate", "corpus.jsonl", "--effort", "best")[2]
+    assert "without" not in run("evaluate", "corpus.jsonl", "--effort", "fast")[2]
 
 
 @pytest.mark.parametrize(

@@ -138,6 +138,7 @@ class App:
 def own_store(tmp_path, monkeypatch):
     monkeypatch.setenv("SENTORDER_HOME", str(tmp_path))
     monkeypatch.setattr(runner, "examine", lambda orderer, puzzle, _, __, on_progress: orderer(puzzle, on_progress))
+    monkeypatch.setattr(runner, "missing_judge", lambda *_: None)
     return Store()
 
 

@@ -46,6 +46,7 @@ def test_the_judge_ranks_the_best_few_complete_orders_and_no_other(problem, size
 def room_for_a_judge(monkeypatch):
     monkeypatch.delenv(judge.JUDGE_VARIABLE)
     monkeypatch.setattr(judge.psutil, "virtual_memory", lambda: SimpleNamespace(total=8e9))
+    monkeypatch.setattr(ModelSet, "small_judge_obstacle", "It has tests of its own.")
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +89,7 @@ def test_a_line_break_is_likelier_after_an_ending_than_after_an_opening(judged):
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"effort": "best", "verify": False}, {"effort": "best", "weights": {JUDGE: 0}}]
+    "options", [{"effort": "fast"}, {"effort": "best", "verify": False}, {"effort": "best", "weights": {JUDGE: 0}}]
 )
 def test_other_options_do_without(judged, options):
     result = judged.order(JUMBLED_BAKING, **options)
@@ -155,6 +156,9 @@ def test_without_the_judge_there_is_an_answer_and_a_note_that_says_why(judged, m
     forget()
     monkeypatch.setenv(judge.JUDGE_VARIABLE, "OFF")
     assert "SENTORDER_JUDGE is off" in note(GARDEN)
+    forget()
+    monkeypatch.setenv(judge.JUDGE_VARIABLE, "small")
+    assert "SENTORDER_JUDGE is small" in note(GARDEN)
     forget()
     monkeypatch.setenv(judge.JUDGE_VARIABLE, "maybe")
     with pytest.raises(InputError, match="on or off, not 'maybe'"):

@@ -12,7 +12,7 @@ from sentorder.models import devices, packing
 from sentorder.models.attention import by_products
 from sentorder.models.language_model import LanguageModel, PrefixTree
 from sentorder.models.model_set import ModelSet
-from sentorder.models.packing import Int7Linear, Int8Linear, pack_linear_layers, quantise
+from sentorder.models.packing import Int7Linear, Int8Linear, PrepackedLinear, pack_linear_layers, quantise
 
 CPU = torch.device("cpu")
 FEATURES = {"bf16": {"amx_bf16": True, "avx512_vnni": True}, "int8": {"avx512_vnni": True, "avx2": True}, "fp32": {}}
@@ -79,6 +79,19 @@ def test_seven_bit_inputs_do_not_overflow_at_their_largest(monkeypatch):
     pack_linear_layers(layers, CPU, coarse=True)
     assert isinstance(layers[0], Int7Linear)
     assert torch.allclose(layers(signs), exact, atol=1e-3)
+
+
+@pytest.mark.skipif(not devices.has_int8(CPU), reason="This CPU has no AVX-512 VNNI.")
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_large_model_multiplies_integers_even_while_it_trains_in_bf16(dtype):
+    torch.manual_seed(0)
+    layers, inputs = torch.nn.Sequential(torch.nn.Linear(128, 16)).requires_grad_(False), torch.randn(500, 128)
+    exact = layers(inputs)
+    pack_linear_layers(layers, CPU, large=True)
+    with torch.autocast("cpu", torch.bfloat16):
+        outputs = layers(inputs.to(dtype))
+    assert (type(layers[0]), outputs.dtype) == (PrepackedLinear, dtype)
+    assert torch.allclose(outputs.float(), exact, atol=0.04)
 
 
 def test_the_shipped_encoder_stays_close_to_fp32_on_this_cpu(monkeypatch):

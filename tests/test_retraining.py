@@ -9,10 +9,10 @@ from retraining_setup import activate_tiny_models, annotate, passages
 
 from sentorder import InputError, Orderer, versions
 from sentorder.cli import main
-from sentorder.models.adapter import Adapter
+from sentorder.models.adapter import Adapter, JudgeAdapter
 from sentorder.models.checkpoints import load_model, read_tensors, save_model
 from sentorder.models.joint import Joint
-from sentorder.models.model_set import ADAPTER, ModelSet
+from sentorder.models.model_set import ADAPTER, JUDGE_ADAPTER, ModelSet
 from sentorder.store import Store
 from sentorder.train.joint import joint_loss
 from sentorder.train.retraining import gate, job, lessons, run, start, tuning
@@ -52,6 +52,8 @@ def test_retrain_learns_the_corrections_and_promotes_the_result(capsys):
     assert graph_terms[tuple(result.order)] > sorted(graph_terms.values())[100]
     moved = ModelSet(new).calibration.confidence[0] - ModelSet(old).calibration.confidence[0]
     assert moved == pytest.approx(version["confidence_shift"]) != 0
+    judges = [ModelSet(folder).small_judge_calibration for folder in (new, old)]
+    assert judges[0].confidence[0] - judges[1].confidence[0] == pytest.approx(moved)
     assert lessons.learned_by(new) == {lesson.digest for lesson in LESSONS if not lesson.is_held_out}
 
     with pytest.raises(SystemExit):
@@ -69,10 +71,13 @@ def test_a_model_that_fails_the_gate_is_kept_but_not_used(monkeypatch):
     torch.testing.assert_close(new, old)
 
 
-def test_a_retrained_version_keeps_its_parents_adapter(tiny_bases):
+def test_a_retrained_version_keeps_its_parents_adapters(tiny_bases):
     shapes = {"model.layers.2.self_attn.q_proj": [32, 32]}
     save_model(Adapter(tiny_bases["lm"], 2, shapes), own := versions.folder("v1") / ADAPTER)
-    assert ModelSet(versions.folder(start.retrain(LESSONS, SMALLEST))).adapter_path.read_bytes() == own.read_bytes()
+    save_model(JudgeAdapter(tiny_bases["lm"], 2, shapes), judges := versions.folder("v1") / JUDGE_ADAPTER)
+    child = ModelSet(versions.folder(start.retrain(LESSONS, SMALLEST)))
+    assert child.adapter_path.read_bytes() == own.read_bytes()
+    assert child.judge_adapter_path.read_bytes() == judges.read_bytes()
 
 
 def test_a_rollback_during_the_run_is_respected(monkeypatch):

@@ -25,7 +25,7 @@ from sentorder.train.permutations import gradual_permutation
 from sentorder.train.recipe import Recipe
 from sentorder.train.run import train
 
-MODELS = ["joint", "cover-lm", "adapter", "pairwise", "berson", "cover-encoder", "slm"]
+MODELS = ["joint", "cover-lm", "adapter", "small-judge", "pairwise", "berson", "cover-encoder", "slm"]
 RECIPES = Path(__file__).parents[1] / "training"
 
 WORKER = """
@@ -52,6 +52,7 @@ def write_recipe(tmp_path, tiny_bases):
         "joint": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
         "cover-lm": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, size = 16, dropout = 0.1}}",
         "adapter": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, rank = 4}}",
+        "small-judge": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, rank = 4}}",
         "pairwise": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
         "berson": "batch_size = 4\nsettings = {size = 16}",
         "cover-encoder": f"batch_size = 4\nsettings = {{base = '{tiny_bases['encoder']}', size = 16}}",
@@ -98,13 +99,15 @@ def test_a_cooldown_cuts_the_schedule_short(write_recipe, tmp_path):
 
 
 def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, capsys):
-    for model in MODELS:
+    for model in (model for model in MODELS if model != "small-judge"):
         with pytest.raises(SystemExit) as exit_info:
             main(["train", str(write_recipe(model, epochs=15)), "--output", str(tmp_path / "out")])
         output = capsys.readouterr()
         assert not exit_info.value.code
         assert output.out.strip() == str(tmp_path / "out" / f"{model}.safetensors")
         assert "loss" in output.err and "left" in output.err
+    with pytest.raises(InputError, match="nothing for small-judge to learn"):  # this Joint makes no near misses
+        train(Recipe.load(write_recipe("small-judge")), tmp_path / "out", resume=False, on_progress=quiet)
     orderer = Orderer(models=tmp_path / "out")
     for method in METHODS:
         assert orderer.order(JUMBLED_BAKING, method=method, verify=False).sentences == BAKING, method
@@ -117,6 +120,13 @@ def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, 
     (tmp_path / "pairwise.safetensors").replace(tmp_path / "out" / "pairwise.safetensors")
     with pytest.raises(ModelError, match="another pair classifier"):
         Orderer(models=tmp_path / "out").order(BAKING, method="berson", verify=False)
+
+
+def test_the_small_judge_learns_what_joint_gets_wrong(write_recipe, tmp_path):
+    train(Recipe.load(write_recipe("joint", epochs=1)), tmp_path, resume=False, on_progress=quiet)
+    recipe, losses = Recipe.load(write_recipe("small-judge", epochs=8)), []
+    train(recipe, tmp_path, resume=False, on_progress=lambda *report: losses.extend(report[3:]))
+    assert losses[-1] < losses[0] / 2
 
 
 @pytest.mark.parametrize("path", sorted(RECIPES.glob("*/*.toml")), ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -2,7 +2,7 @@
 
 import torch
 from texts import BAKING, GARDEN
-from tokenizers import Tokenizer, models, pre_tokenizers, trainers
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
 from transformers import (
     AlbertConfig,
     AlbertModel,
@@ -18,7 +18,7 @@ SPECIAL = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "unk", "cls"
 
 def save_tiny_bases(folder):
     words = Tokenizer(models.WordLevel(unk_token="[UNK]"))
-    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    words.pre_tokenizer = pre_tokenizers.Split(Regex(r"\w+|[^\w ]+"), "removed", invert=True)  # keeps line breaks
     words.train_from_iterator(BAKING + GARDEN, trainers.WordLevelTrainer(special_tokens=list(SPECIAL.values())))
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=words, **SPECIAL)
     shape = {"vocab_size": len(tokenizer), "hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}

@@ -25,7 +25,7 @@ from sentorder.evaluation.samples import Puzzle
 from sentorder.models import encoder
 from sentorder.models.devices import PRECISION_VARIABLE, fast_inference, precision
 from sentorder.models.model_set import ModelSet
-from sentorder.models.packing import Bf16Linear, Fp16Linear, Int7Linear, Int8Linear, pack_linear_layers
+from sentorder.models.packing import Bf16Linear, Fp16Linear, Int8Linear, PrepackedLinear, pack_linear_layers
 from sentorder.options import EFFORTS
 from sentorder.reading import Reading
 
@@ -73,7 +73,7 @@ def counted_operations() -> Iterator[list[int]]:
     counts = []
 
     def count(layer: nn.Module, inputs: tuple[Tensor, ...], output: Tensor) -> None:
-        if isinstance(layer, nn.Linear | Bf16Linear | Fp16Linear | Int7Linear | Int8Linear):
+        if isinstance(layer, nn.Linear | Bf16Linear | Fp16Linear | PrepackedLinear | Int8Linear):
             counts.append(2 * inputs[0].numel() * output.shape[-1])
 
     with nn.modules.module.register_module_forward_hook(count):

@@ -22,7 +22,7 @@ from sentorder.models.cover import Evidence
 from sentorder.models.model_set import CALIBRATION, ModelSet
 from sentorder.options import Options
 from sentorder.paths import SHIPPED_MODELS
-from sentorder.search import ChainProposer, ChainScores, Pins, Step, Trace
+from sentorder.search import JUDGE, ChainProposer, ChainScores, Pins, Step, Trace
 
 DOCUMENTS = {"roc": 220, "nips": 35, "wikipedia": 70, "simplewiki": 15, "openstax": 15, "storybooks": 15, "onestop": 10}
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
@@ -61,7 +61,9 @@ def fit_proposer(sample: Sequence[Puzzle], scores: Sequence[ChainScores]) -> lis
 def search(models: ModelSet, puzzle: Puzzle, scores: ChainScores) -> Case:
     passes = models.passes(puzzle.shuffled)
     passes.joint = scores
-    unverified, verified = (plan(passes, Options(verify=verify), Pins()).run() for verify in (False, True))
+    unverified, verified = (
+        plan(passes, Options(verify=verify, weights={JUDGE: 0}), Pins()).run() for verify in (False, True)
+    )
     witness = passes.witness("lm")
     evidence = witness([candidate.prefix for candidate in verified.finalists])
     return Case(puzzle, unverified, verified, evidence, Contrast.read(witness, puzzle))

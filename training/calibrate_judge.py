@@ -1,4 +1,4 @@
-"""Fits judge.json on the `valid` files. Run it after `calibrate.py`.
+"""Fits judge.json, or with --small small-judge.json, on the `valid` files. Run it after `calibrate.py`.
 
 python training/calibrate_judge.py CORPORA MODELS
 """
@@ -15,11 +15,13 @@ from rich.progress import track
 from sentorder.calibration import JudgeCalibration
 from sentorder.decoding import plan
 from sentorder.evaluation.samples import Puzzle
-from sentorder.models.model_set import JUDGE_FILE, ModelSet
+from sentorder.models.model_set import JUDGE_FILE, SMALL_JUDGE_FILE, ModelSet
+from sentorder.models.passes import Passes
 from sentorder.options import Options
 from sentorder.search import JUDGE, Pins, Step, Trace
 
 DOCUMENTS = {"roc": 100, "nips": 30, "wikipedia": 50, "openstax": 15, "storybooks": 15}
+SMALL_DOCUMENTS = {"roc": 400, "nips": 60, "wikipedia": 130, "openstax": 40, "storybooks": 30, "simplewiki": 30}
 
 
 def reweighted(trace: Trace, factor: float) -> Trace:
@@ -42,17 +44,23 @@ def fit(start: JudgeCalibration, sample: Sequence[Puzzle], traces: Sequence[Trac
     return JudgeCalibration(start.base, round(factor * start.weight, 4), confidence)
 
 
-def main(corpora: Path, models: Path) -> None:
+def is_judged(passes: Passes, small: bool) -> bool:
+    return passes.suits_small_judge if small else not passes.judge_obstacle
+
+
+def main(corpora: Path, models: Path, small: bool = False) -> None:
     model_set = ModelSet(models)
-    if model_set.judge_obstacle:
-        raise SystemExit(f"There is no judge. {model_set.judge_obstacle}")
-    drawn = [p for name, count in DOCUMENTS.items() for p in puzzles(corpora / name / "valid.jsonl.gz", count)]
-    sample = [puzzle for puzzle in drawn if not model_set.passes(puzzle.shuffled).judge_obstacle]
-    traces = [
-        plan(model_set.passes(p.shuffled), Options(effort="best"), Pins()).run() for p in track(sample, "Judging")
-    ]
-    fit(model_set.judge_calibration, sample, traces).save(models / JUDGE_FILE)
-    print(models / JUDGE_FILE)
+    if obstacle := model_set.small_judge_obstacle if small else model_set.judge_obstacle:
+        raise SystemExit(f"There is no judge. {obstacle}")
+    counts, options = (SMALL_DOCUMENTS, Options()) if small else (DOCUMENTS, Options(effort="best"))
+    drawn = [p for name, count in counts.items() for p in puzzles(corpora / name / "valid.jsonl.gz", count)]
+    sample = [puzzle for puzzle in drawn if is_judged(model_set.passes(puzzle.shuffled), small)]
+    traces = [plan(model_set.passes(p.shuffled), options, Pins()).run() for p in track(sample, "Judging")]
+    start, file = (
+        (model_set.small_judge_calibration, SMALL_JUDGE_FILE) if small else (model_set.judge_calibration, JUDGE_FILE)
+    )
+    fit(start, sample, traces).save(models / file)
+    print(models / file)
 
 
 if __name__ == "__main__":

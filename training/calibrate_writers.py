@@ -1,4 +1,4 @@
-"""Fits the joins' confidence and the draft checker in calibration.json, on `valid`. Run it after `calibrate.py`.
+"""Fits the joins' confidence and the draft checker in calibration.json, on `valid`. Run it last.
 
 python training/calibrate_writers.py CORPORA MODELS
 """

@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 import typer
 from playwright.sync_api import sync_playwright
-from records import read_rows, record_file
+from records import DEFAULT, read_rows, record_file
 from tables import Run, calibration_error
 
 from sentorder.models.model_set import ModelSet
@@ -31,7 +31,7 @@ def curve(name: str, outcomes: np.ndarray, **style: object) -> go.Scatter:
 def main(corpora: Path, picture: Path, chromium: str | None = None) -> None:
     models, outcomes = ModelSet(), {}
     for name in SYMBOLS:
-        run = Run(name, "joint+lm", read_rows(record_file(models, corpora / name / "test.jsonl.gz", "joint+lm")))
+        run = Run(name, DEFAULT, read_rows(record_file(models, corpora / name / "test.jsonl.gz", DEFAULT)))
         outcomes[name] = np.column_stack([run.confidences(models), [record.is_right() for record in run.records]])
     curves = [
         curve(name, own, marker_symbol=SYMBOLS[name], marker_size=8, line_width=1) for name, own in outcomes.items()

@@ -12,7 +12,7 @@ from statistics import fmean
 
 import numpy as np
 import typer
-from records import SINGLE_TERMS, Row, options_of, read_rows, record_file
+from records import DEFAULT, SINGLE_TERMS, Row, judge_of, options_of, read_rows, record_file
 from variants import with_interval
 
 from sentorder import ranking
@@ -26,7 +26,7 @@ from sentorder.models.model_set import ModelSet
 from sentorder.options import METHODS, VERIFIERS
 
 PAIRINGS = [method + suffix for method in METHODS for suffix in ("", *(f"+{v}" for v in VERIFIERS))]
-SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, "joint+lm@fast", "joint+lm@best"]
+SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, "joint+lm@fast", DEFAULT, "joint+lm@best"]
 SAMPLES = [(name, None) for name in ("roc", "sind", "nips", "acl_abstracts", "wikipedia", "onestop", "propara")]
 LONG_SAMPLES = [("openstax", length) for length in (5, 10, 20, 50)]
 
@@ -51,7 +51,8 @@ class Run:
         def confidence(row: Row) -> float:
             if "consensus_joins" in row:
                 return math.prod(row["consensus_joins"])
-            return logistic(ranking.system(models, options, "is_judged" in row).confidence, row["confidence_features"])
+            fitted = ("is_judged" in row and judge_of(models, options)) or ranking.system(models, options)
+            return logistic(fitted.confidence, row["confidence_features"])
 
         return list(map(confidence, self.rows))
 

@@ -63,6 +63,9 @@ def batch(
 
     @cache
     def load() -> "sentorder.Orderer":
+        from sentorder.heap import keep_few_kernels
+
+        keep_few_kernels()
         try:
             return sentorder.Orderer(models, device)
         except InputError as error:  # no passage's fault

@@ -49,19 +49,20 @@ def evaluate(
         )
 
     from sentorder import versions
-    from sentorder.evaluation.examine import BEAM_SIZES, examine
+    from sentorder.evaluation.examine import BEAM_SIZES, examine, missing_judge
     from sentorder.evaluation.metrics import measure
     from sentorder.evaluation.report import report
-    from sentorder.evaluation.runs import Plan, Run, RunFiles
+    from sentorder.evaluation.runs import Ending, Plan, Run, RunFiles
     from sentorder.web.engine import CUSTOM
 
     orderer = sentorder.Orderer(models, device)
-    if options.wants_judge and (obstacle := orderer.judge_obstacle()):
-        shared.note(f"These figures are without the judge, the large model. {obstacle}")
+    if caveat := missing_judge(orderer, options):
+        shared.note(caveat)
     if details or save:
         version = CUSTOM if models else versions.active()
         plan = Plan.of(file.name, sample, seed, options, list(BEAM_SIZES) if beam_sweep else [], version)
-        run = Run(plan, [examine(orderer, puzzle, options, plan.beam_sizes) for puzzle in _tracked(sample.puzzles)])
+        records = [examine(orderer, puzzle, options, plan.beam_sizes) for puzzle in _tracked(sample.puzzles)]
+        run = Run(plan, records, Ending("finished", caveat))
         if save:
             shared.note(f"Saved as run {RunFiles().save(run)}. The Evaluate page of sentorder serve shows it.")
         if details:

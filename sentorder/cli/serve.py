@@ -16,9 +16,10 @@ def serve(
     device: shared.Device = None,
 ) -> None:
     """Start the web app."""
-    from sentorder.heap import share_one_heap
+    from sentorder.heap import keep_few_kernels, share_one_heap
 
     share_one_heap()  # before any import starts a thread
+    keep_few_kernels()
     from sentorder.web import server
 
     server.serve(host, port, open_browser=open_browser, models=models, device=device, db=db)

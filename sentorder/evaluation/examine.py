@@ -17,6 +17,15 @@ if TYPE_CHECKING:
 BEAM_SIZES = (1, 2, 4, 8, 16)
 
 
+def missing_judge(orderer: "Orderer", options: Options) -> str | None:
+    """A caveat on figures that come without the judge that these options want."""
+    if options.wants_judge:
+        name, obstacle = "the judge, the large model", orderer.judge_obstacle()
+    else:
+        name, obstacle = "the small judge", orderer.small_judge_obstacle() if options.wants_small_judge else None
+    return obstacle and f"These figures are without {name}. {obstacle}"
+
+
 def examine(
     orderer: "Orderer",
     puzzle: Puzzle,

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from sentorder.errors import InputError, ModelError
-from sentorder.evaluation.examine import examine
+from sentorder.evaluation.examine import examine, missing_judge
 from sentorder.evaluation.runs import Ending, Plan, RunFiles
 from sentorder.evaluation.samples import Puzzle
 from sentorder.options import Options
@@ -75,7 +75,7 @@ class Runner:
             self._changing.wait_for(lambda: min(self._jobs) == number or job.cancelled.is_set())
         try:
             self._order_all(orderer, number, job)
-            ending = Ending("finished")
+            ending = Ending("finished", missing_judge(orderer, Options(**job.plan.options)))
         except _Cancelled:
             ending = Ending("cancelled")
         except (InputError, ModelError, OSError) as error:

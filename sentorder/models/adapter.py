@@ -38,13 +38,20 @@ class Adapter(Storable):
             linear.register_forward_hook(partial(_with_update, down, up))
 
     @torch.no_grad()
-    def merge_into(self, model: nn.Module) -> None:
-        """For inference: the updates become part of the weights, and cost no time."""
-        for linear, down, up in self._updates(model):
+    def merge_into(self, model: nn.Module, within: str = "") -> None:
+        """For inference: the updates become part of the weights, and cost no time. `within` starts their names."""
+        for linear, down, up in self._updates(model, within):
             linear.weight.add_((up @ down).to(linear.weight.device))
 
-    def _updates(self, model: nn.Module) -> Iterator[tuple[Any, Tensor, Tensor]]:
-        return zip(map(model.get_submodule, self.settings["shapes"]), self.downs, self.ups, strict=True)
+    def _updates(self, model: nn.Module, within: str = "") -> Iterator[tuple[Any, Tensor, Tensor]]:
+        updates = zip(self.settings["shapes"], self.downs, self.ups, strict=True)
+        return ((model.get_submodule(name), down, up) for name, down, up in updates if name.startswith(within))
+
+
+class JudgeAdapter(Adapter):
+    """The same for the small judge."""
+
+    kind = "small-judge"
 
 
 def _with_update(down: Tensor, up: Tensor, _: nn.Module, inputs: tuple[Tensor], output: Tensor) -> Tensor:

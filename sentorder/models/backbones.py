@@ -4,11 +4,15 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 import torch
 from huggingface_hub import snapshot_download
+from safetensors import safe_open
+from torch import Tensor
 from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
@@ -20,6 +24,7 @@ _FILES: dict[str, Any] = {
     "allow_patterns": ["*.json", "*.safetensors", "*.txt", "*.model"],
     "ignore_patterns": ["*/*"],
 }
+_tokenizers: WeakValueDictionary[object, Any] = WeakValueDictionary()
 
 
 def locate(name: str) -> Path:
@@ -50,14 +55,33 @@ def load_encoder(name: str) -> tuple[Any, Any]:
 
 
 def load_language_model(
-    name: str, dtype: torch.dtype, layers: int | None = None, attention: str | None = None
+    name: str, dtype: torch.dtype | Literal["auto"], layers: int | None = None, attention: str | None = None
 ) -> tuple[Any, Any]:
     """A causal language model, cut off after `layers` layers if that is given, and its tokenizer."""
     with _loading(name) as folder:
         config = AutoConfig.from_pretrained(folder)
         config.num_hidden_layers = min(config.num_hidden_layers, layers or config.num_hidden_layers)
         model = AutoModelForCausalLM.from_pretrained(folder, config=config, dtype=dtype, attn_implementation=attention)
-        return model, AutoTokenizer.from_pretrained(folder)
+        return model, _shared_tokenizer(folder, config.model_type)
+
+
+def read_weights(name: str, prefix: str) -> dict[str, Tensor]:
+    """Copies of the tensors whose names start with `prefix`, under the rest of their names."""
+    tensors: dict[str, Tensor] = {}
+    for path in locate(name).glob("*.safetensors"):
+        with safe_open(path, framework="pt") as file:
+            keys = [key for key in file.keys() if key.startswith(prefix)]  # noqa: SIM118
+            tensors |= {key.removeprefix(prefix): file.get_tensor(key).clone() for key in keys}
+    return tensors
+
+
+def _shared_tokenizer(folder: Path, model_type: str) -> Any:
+    """The sizes of one model have the same tokenizer, and each copy would take 35 MB."""
+    files = sorted(path for pattern in ("*token*", "vocab.*", "merges.*", "*.model") for path in folder.glob(pattern))
+    key = model_type, *(sha256(path.read_bytes()).digest() for path in files)
+    if (tokenizer := _tokenizers.get(key)) is None:
+        tokenizer = _tokenizers[key] = AutoTokenizer.from_pretrained(folder)
+    return tokenizer
 
 
 def _local_copies(name: str) -> Iterator[Path]:

@@ -35,6 +35,12 @@ def has_bf16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(features.get("avx512_bf16") or features.get("amx_bf16"))
 
 
+def has_int8(device: torch.device) -> bool:
+    """Whether the CPU multiplies 8-bit integers without overflow."""
+    has_kernel = device.type == "cpu" and torch.backends.mkldnn.is_available()
+    return has_kernel and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
+
+
 def precision(device: torch.device) -> Precision:
     """The fastest arithmetic that the device has for inference, unless the user asks for plain fp32."""
     wish = os.environ.get(PRECISION_VARIABLE, "").strip().lower() or "auto"
@@ -49,7 +55,7 @@ def precision(device: torch.device) -> Precision:
     features = torch.cpu.get_capabilities()
     if not torch.backends.mkldnn.is_available():
         return "fp32"
-    if features.get("avx512_vnni"):
+    if has_int8(device):
         return "int8"
     return "mixed" if features.get("avx2") and torch.backends.quantized.engine in ("x86", "fbgemm") else "fp32"
 

@@ -1,4 +1,4 @@
-"""The judge: a large language model, too slow for the search, that reads a few complete orders."""
+"""The judges: larger language models, too slow for the search, that read a few complete orders."""
 
 import os
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ from sentorder.search import Prefix
 
 JUDGE_VARIABLE = "SENTORDER_JUDGE"
 MAX_TOKENS = 600  # of a passage. It bounds the time, and the memory for keys and values
+SMALL_JUDGE_ITEMS, SMALL_JUDGE_TOKENS = 9, 150  # on longer passages the small judge gains nothing
+ORDERS_AT_ONCE = 5
 SMALLEST_MEMORY = 7.5e9  # what a computer with 8 GB reports
 TOO_LONG = "It reads passages of up to about 450 words."
 
@@ -21,14 +23,18 @@ OPENING_WEIGHT = 0.8  # the model expects the start of a document, and most pass
 ENDING_WEIGHT = 3.0  # of the line break after the last item
 
 
-def fetch_judge(base: str) -> str | None:
-    """Download it if need be. Returns why this computer cannot have it, or None."""
+def wanted_judges() -> str:
     wish = os.environ.get(JUDGE_VARIABLE, "").strip().lower() or "on"
-    if wish not in ("on", "off"):
-        raise InputError(f"{JUDGE_VARIABLE} must be on or off, not {wish!r}.")
-    if wish == "off":
-        return f"{JUDGE_VARIABLE} is off."
-    if psutil.virtual_memory().total < SMALLEST_MEMORY:
+    if wish not in ("on", "small", "off"):
+        raise InputError(f"{JUDGE_VARIABLE} must be small, on or off, not {wish!r}.")
+    return wish
+
+
+def fetch_judge(base: str, large: bool = True) -> str | None:
+    """Download it if need be. Returns why this computer cannot have it, or None."""
+    if (wish := wanted_judges()) == "off" or (large and wish == "small"):
+        return f"{JUDGE_VARIABLE} is {wish}."
+    if large and psutil.virtual_memory().total < SMALLEST_MEMORY:
         return "It needs a computer with 8 GB of memory."
     try:
         locate(base)
@@ -51,9 +57,10 @@ class JudgeReading:
 
     def __call__(self, orders: Sequence[Prefix]) -> list[float]:
         """Each order's log-likelihood, less that of the items alone, which the verifier's model has read."""
-        if new := [order for order in orders if order not in self._likelihoods]:
-            tree = PrefixTree(self._judge, self._items, MAX_TOKENS)  # its likelihoods collapse without the first item
-            for order, path, ending in zip(new, tree.read(new), tree.line_breaks(new), strict=True):
+        new = sorted({*orders} - self._likelihoods.keys())  # neighbours share prefixes
+        tree = PrefixTree(self._judge, self._items, MAX_TOKENS)  # its likelihoods collapse without the first item
+        for some in (new[start:][:ORDERS_AT_ONCE] for start in range(0, len(new), ORDERS_AT_ONCE)):
+            for order, path, ending in zip(some, tree.read(some), tree.line_breaks(some), strict=True):
                 opening, *others = (item.log_likelihood for item in path)
                 self._likelihoods[order] = OPENING_WEIGHT * opening + sum(others) + ENDING_WEIGHT * ending
         singles = self._verifier.tree(self._items).read([(item,) for item in range(len(self._items))])

@@ -5,6 +5,7 @@ values are kept, and all the new prefixes of a step share one pass under a tree-
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -16,6 +17,7 @@ from sentorder.models.attention import MASKED
 from sentorder.models.backbones import load_language_model
 from sentorder.models.devices import number_format, pass_tokens
 from sentorder.models.packing import pack_linear_layers
+from sentorder.models.streaming import layer_by_layer
 from sentorder.models.tokens import shorten, tokenize
 from sentorder.search import Prefix
 
@@ -29,10 +31,14 @@ def encode(tokenizer: Any, items: Sequence[str], prefix: str = " ") -> list[list
     return [shorten(ids) for ids in tokenize(tokenizer, items, prefix=prefix)]
 
 
+def line_break(tokenizer: Any) -> int:
+    return tokenizer("\n", add_special_tokens=False, split_special_tokens=True)["input_ids"][-1]
+
+
 class LanguageModel:
     """`layer` is the one whose states become the graph's nodes. With `states_only`, nothing above it runs.
 
-    With `large`, it loads in bf16, and only what is not packed grows to fp32.
+    `large` and `coarse` are as in `pack_linear_layers`.
     """
 
     def __init__(
@@ -44,28 +50,25 @@ class LanguageModel:
         states_only: bool = False,
         adapter: Adapter | None = None,
         large: bool = False,
+        coarse: bool = False,
     ) -> None:
         # The last layer's states come normalised, so one more layer than `layer` must run.
         layers = layer + 1 if states_only else None
-        dtype = number_format(device)
-        widens_later = large and dtype == torch.float32
-        model, self.tokenizer = load_language_model(base, torch.bfloat16 if widens_later else dtype, layers, MASKED)
-        if adapter:
-            adapter.merge_into(model)
-        self.model = model.to(device).eval().requires_grad_(False)
+        model, self.tokenizer = load_language_model(base, "auto", layers, MASKED)
+        self.model = model.eval().requires_grad_(False)
         self.layer = layer
         self.states_only = states_only
+        self.dtype = number_format(device)
+        self.pass_tokens = pass_tokens(PASS_TOKENS, device)
+        pack = partial(pack_linear_layers, device=device, coarse=coarse, large=large)
+        with layer_by_layer(model, base, device, adapter, pack):
+            self.start = self._read_start()  # not packed: its states are huge, and every token looks at them
         self.output_weights = model.get_output_embeddings().weight
-        common = self.output_weights[:COMMON_TOKENS]
+        common = self.output_weights[:COMMON_TOKENS].to(self.dtype)
         head = nn.Linear(common.shape[1], len(common), bias=False, device="meta")
         head.weight = nn.Parameter(common, requires_grad=False)
         model.set_output_embeddings(head)
-        self.pass_tokens = pass_tokens(PASS_TOKENS, device)
-        self.start = self._read_start()  # before packing: its states are huge, and every token looks at them
-        pack_linear_layers(model, device)
-        if widens_later:
-            model.float()
-            self.start = _Memory(*(part.float() for part in self.start))
+        pack(model)
         self._latest: tuple[list[str], PrefixTree] | None = None
 
     def tree(self, items: Sequence[str]) -> "PrefixTree":
@@ -77,10 +80,13 @@ class LanguageModel:
     def encode(self, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
         return encode(self.tokenizer, items, prefix)
 
-    @torch.inference_mode()
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.model.get_input_embeddings()(ids).to(self.dtype)
+
+    @torch.no_grad()
     def _read_start(self) -> "_Memory":
         ids = torch.tensor([[self.tokenizer.bos_token_id]], device=self.model.device)
-        output = self.model.base_model(input_ids=ids, use_cache=True)
+        output = self.model.base_model(inputs_embeds=self.embed(ids), use_cache=True)
         return _Memory(_newest(output.cache, 1), output.last_hidden_state[0, -1])
 
 
@@ -111,7 +117,8 @@ class PrefixTree:
         self._opening_ids = language_model.encode(items, prefix="")
         self._later_ids = language_model.encode(items)
         own = {token for ids in (*self._opening_ids, *self._later_ids) for token in ids}
-        self._rare_weights = language_model.output_weights[sorted(token for token in own if token >= COMMON_TOKENS)]
+        rare = sorted(token for token in own if token >= COMMON_TOKENS)
+        self._rare_weights = language_model.output_weights[rare].to(language_model.dtype)
         self._readings: dict[Prefix, ItemReading] = {}
         self._memory: dict[Prefix, _Memory] = {(): language_model.start}
 
@@ -130,8 +137,8 @@ class PrefixTree:
     def line_breaks(self, prefixes: Sequence[Prefix]) -> list[float]:
         """The log-probability of a line break after each of the prefixes that `read` was last given."""
         outputs = torch.stack([self._memory[prefix].last_output for prefix in prefixes])
-        line_break = self._lm.tokenizer("\n", add_special_tokens=False)["input_ids"][-1]
-        return self._log_probabilities(outputs, torch.full([len(prefixes)], line_break, device=outputs.device)).tolist()
+        ids = torch.full([len(prefixes)], line_break(self._lm.tokenizer), device=outputs.device)
+        return self._log_probabilities(outputs, ids).tolist()
 
     def _ids(self, node: Prefix) -> list[int]:
         if not node:
@@ -182,15 +189,16 @@ class PrefixTree:
         lengths = [len(self._ids(node)) for node in nodes]
         ids = torch.tensor([token for node in nodes for token in self._ids(node)], device=model.device)
         output = model.base_model(
-            input_ids=ids[None],
+            inputs_embeds=self._lm.embed(ids[None]),
             position_ids=torch.cat([self._positions(node) for node in nodes])[None].to(model.device),
-            attention_mask=self._mask(past, nodes).to(model.device, model.dtype),
+            attention_mask=self._mask(past, nodes).to(model.device, self._lm.dtype),
             cache=self._cache(past),
             use_cache=True,
-            output_hidden_states=True,
+            output_hidden_states=[self._lm.layer],
         )
         new = len(ids)
         keys_values = _newest(output.cache, new)
+        output.cache.layers.clear()  # with the past's copy, it is the largest thing in a pass
         outputs = output.last_hidden_state[0].split(lengths)
         for node, own_keys_values, own in zip(nodes, keys_values.split(lengths, dim=3), outputs, strict=True):
             self._memory[node] = _Memory(own_keys_values.clone(), own[-1].clone())
@@ -209,7 +217,8 @@ class PrefixTree:
 
     def _log_probabilities(self, outputs: Tensor, ids: Tensor) -> Tensor:
         """Of each row's id. The rare tokens that the passage lacks are left out: they would cost a sixth of a pass."""
-        common = self._lm.model.get_output_embeddings()(outputs).float().logsumexp(dim=1)
+        head = self._lm.model.get_output_embeddings()
+        common = torch.cat([head(rows).float().logsumexp(dim=1) for rows in outputs.split(self._lm.pass_tokens // 3)])
         rare = (outputs @ self._rare_weights.T).float().logsumexp(dim=1)
         return (outputs.float() * self._lm.output_weights[ids].float()).sum(dim=1) - torch.logaddexp(common, rare)
 

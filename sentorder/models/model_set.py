@@ -8,7 +8,7 @@ from typing import Any
 
 from sentorder.calibration import Calibration, JudgeCalibration, PaperSystems
 from sentorder.errors import InputError, ModelError
-from sentorder.models.adapter import Adapter
+from sentorder.models.adapter import Adapter, JudgeAdapter
 from sentorder.models.berson import Berson
 from sentorder.models.checkpoints import Model, digest, load_model
 from sentorder.models.cover import Cover
@@ -26,26 +26,27 @@ from sentorder.options import PAIRWISE_METHODS
 from sentorder.paths import SHIPPED_MODELS
 
 FILES = JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"  # the default's
-ADAPTER, JUDGE_FILE, PAPER_SYSTEMS = "adapter.safetensors", "judge.json", "paper-systems.json"
+ADAPTERS = ADAPTER, JUDGE_ADAPTER = "adapter.safetensors", "small-judge.safetensors"
+JUDGE_FILE, SMALL_JUDGE_FILE, PAPER_SYSTEMS = "judge.json", "small-judge.json", "paper-systems.json"
 PAPER_FILES = (*(f"{model.kind}.safetensors" for model in (Pairwise, Berson, Slm, EncoderCover)), PAPER_SYSTEMS)
-ALL_FILES = (*FILES, JUDGE_FILE, *PAPER_FILES)
+ALL_FILES = (*FILES, SMALL_JUDGE_FILE, JUDGE_FILE, *PAPER_FILES)
 
 
 class ModelSet:
     """Files that `folder` lacks come from the shipped set, so one retrained model can be tried by itself.
 
-    An adapter is optional. It comes from `folder`, or from beside the graph, with which it was calibrated.
-    With `share`, the frozen language model and its passes over the latest passage are those of that other set.
+    Adapters are optional. Each comes from `folder`, or from beside the file with which it was calibrated.
+    With `share`, the frozen language models and their passes over the latest passage are those of that other set.
     """
 
     def __init__(self, folder: Path | None = None, device: str | None = None, share: "ModelSet | None" = None) -> None:
-        if folder and not any((folder / name).is_file() for name in (*ALL_FILES, ADAPTER)):
+        if folder and not any((folder / name).is_file() for name in (*ALL_FILES, *ADAPTERS)):
             raise InputError(f"{folder} is not a folder of models. It should hold one of: {', '.join(ALL_FILES)}.")
         self.paths = {
             name: folder / name if folder and (folder / name).is_file() else SHIPPED_MODELS / name for name in ALL_FILES
         }
-        places = (folder or SHIPPED_MODELS, self.paths[COVER].parent)
-        self.adapter_path = next((place / ADAPTER for place in places if (place / ADAPTER).is_file()), None)
+        self.adapter_path = _find(ADAPTER, folder, self.paths[COVER].parent)
+        self.judge_adapter_path = _find(JUDGE_ADAPTER, folder, self.paths[SMALL_JUDGE_FILE].parent)
         self.device = choose_device(device)
         self.precision = precision(self.device)
         self.lock: threading.RLock = share.lock if share else threading.RLock()  # held while a model runs
@@ -90,6 +91,18 @@ class ModelSet:
         return LanguageModel(self.judge_calibration.base, 0, self.device, large=True)
 
     @cached_property
+    def small_judge_obstacle(self) -> str | None:
+        return fetch_judge(self.small_judge_calibration.base, large=False)
+
+    @cached_property
+    def small_judge(self) -> LanguageModel:
+        base, path = self.small_judge_calibration.base, self.judge_adapter_path
+        if (key := (base, path and digest(path))) not in self._language_models:
+            adapter = _judge_adapter(base, path) if path else None
+            self._language_models[key] = LanguageModel(base, 0, self.device, adapter=adapter, large=True, coarse=True)
+        return self._language_models[key]
+
+    @cached_property
     def pairwise(self) -> Pairwise:
         return self._load(Pairwise)
 
@@ -117,6 +130,10 @@ class ModelSet:
         return JudgeCalibration.load(self.paths[JUDGE_FILE])
 
     @cached_property
+    def small_judge_calibration(self) -> JudgeCalibration:
+        return JudgeCalibration.load(self.paths[SMALL_JUDGE_FILE])
+
+    @cached_property
     def paper_systems(self) -> PaperSystems:
         return PaperSystems.load(self.paths[PAPER_SYSTEMS])
 
@@ -135,3 +152,13 @@ class ModelSet:
         if hasattr(model, "encoder"):
             pack_linear_layers(model.get_submodule("encoder"), self.device, coarse=model_class in (Joint, EncoderCover))
         return model
+
+
+def _find(name: str, *folders: Path | None) -> Path | None:
+    return next((folder / name for folder in folders if folder and (folder / name).is_file()), None)
+
+
+def _judge_adapter(base: str, path: Path) -> Adapter:
+    if (adapter := load_model(JudgeAdapter, path)).base != base:
+        raise ModelError(f"{path} was trained on {adapter.base}. Name that as the base in {SMALL_JUDGE_FILE}.")
+    return adapter

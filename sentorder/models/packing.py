@@ -12,7 +12,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from sentorder.models.devices import precision
+from sentorder.models.devices import has_int8, precision
 
 BLOCK = 64
 USUAL_ROWS = 64
@@ -56,14 +56,14 @@ def quantise(rows: Tensor, largest: int = 127) -> Int8Rows:
     """
     size = rows.shape[-1]
     rotation = _hadamard(math.gcd(size, BLOCK))
-    rotated = (rows.reshape(-1, len(rotation)) @ rotation).view(-1, size)
+    rotated = (rows.float().reshape(-1, len(rotation)) @ rotation).view(-1, size)
     peaks = torch.maximum(rotated.amax(dim=1, keepdim=True), -rotated.amin(dim=1, keepdim=True))  # abs() would copy
     scales = peaks.clamp_(min=1e-12).div_(largest)
     return Int8Rows(rotated.div_(scales).round_().to(torch.int8), scales)
 
 
 def _quantised_weights(linear: nn.Linear) -> Int8Rows:
-    parts = [quantise(rows.float()) for rows in linear.weight.detach().split(ROWS_AT_ONCE)]
+    parts = [quantise(rows) for rows in linear.weight.detach().split(ROWS_AT_ONCE)]
     return Int8Rows(*map(torch.cat, zip(*parts, strict=True)))
 
 
@@ -105,8 +105,10 @@ class Int8Linear(nn.Module):
         return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
 
 
-class Int7Linear(nn.Module):
-    """8-bit weights and 7-bit inputs. AVX2 adds pairs of products in 16 bits, which 8-bit inputs would overflow."""
+class PrepackedLinear(nn.Module):
+    """8-bit weights that lie as the kernel wants them. That pays only for large matrices."""
+
+    largest = 127  # of an input
 
     def __init__(self, linear: nn.Linear, quantiser: Callable[[Tensor], Int8Rows]) -> None:
         super().__init__()
@@ -116,24 +118,36 @@ class Int7Linear(nn.Module):
         self._quantiser = quantiser
 
     def forward(self, inputs: Tensor) -> Tensor:
-        values, scales = self._quantiser(inputs)
-        unsigned = (values + LARGEST_INT7).view(torch.uint8), 1.0, LARGEST_INT7  # with their scale and their zero
+        with torch.autocast("cpu", enabled=False):  # bf16 would round past the largest integer
+            values, scales = self._quantiser(inputs)
+        unsigned = values.view(torch.uint8) + self.largest, 1.0, self.largest  # with their scale and their zero
         outputs = torch.ops.onednn.qlinear_pointwise(
             *unsigned, *self._weights, None, 1.0, 0, torch.float32, "none", [], ""
         ).mul_(scales)
-        return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
+        outputs = outputs if self._bias is None else outputs.add_(self._bias)
+        return outputs.to(inputs.dtype).view(*inputs.shape[:-1], -1)
 
 
-def pack_linear_layers(model: nn.Module, device: torch.device, *, coarse: bool = False) -> None:
+class Int7Linear(PrepackedLinear):
+    """With 7-bit inputs. AVX2 adds pairs of products in 16 bits, which 8-bit inputs would overflow."""
+
+    largest = LARGEST_INT7
+
+
+def pack_linear_layers(model: nn.Module, device: torch.device, *, coarse: bool = False, large: bool = False) -> None:
     """Replace the model's linear layers, where the device's precision calls for it.
 
-    `coarse` allows 7-bit inputs. Likelihoods do not bear them, nor does a sort that goes by each pair's sign.
+    `coarse` allows 7-bit inputs. The verifier's likelihoods do not bear them, nor does a sort by each pair's sign.
+    A `large` model multiplies integers even beside bf16, which takes twice the memory and is no faster.
     """
-    if precision(device) == "bf16" and device.type == "cpu" and _has_bf16_kernel():
+    arithmetic = precision(device)
+    if large and arithmetic != "fp32" and has_int8(device):
+        _replace(model, partial(PrepackedLinear, quantiser=_Quantiser()))
+    elif arithmetic == "bf16" and device.type == "cpu" and _has_bf16_kernel():
         _replace(model, Bf16Linear)
-    elif precision(device) == "int8":
+    elif arithmetic == "int8":
         _replace(model, partial(Int8Linear, quantiser=_Quantiser()))
-    elif precision(device) == "mixed":
+    elif arithmetic == "mixed":
         _replace(model, partial(Int7Linear, quantiser=_Quantiser(LARGEST_INT7)) if coarse else Fp16Linear)
 
 

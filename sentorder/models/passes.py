@@ -11,7 +11,7 @@ from torch.nn.functional import logsigmoid
 from sentorder.models.berson import PointerProposer
 from sentorder.models.cover import EncoderReading, Witness
 from sentorder.models.devices import fast_inference
-from sentorder.models.judge import MAX_TOKENS, TOO_LONG, JudgeReading
+from sentorder.models.judge import MAX_TOKENS, SMALL_JUDGE_ITEMS, SMALL_JUDGE_TOKENS, TOO_LONG, JudgeReading
 from sentorder.models.pairwise import PairReadings, Pairwise
 from sentorder.models.tokens import token_count
 from sentorder.search import ChainScores, Proposer
@@ -51,14 +51,21 @@ class Passes:
     @cached_property
     def judge_obstacle(self) -> str | None:
         """Why the judge cannot read this passage. Asked without the lock, a download keeps no one else waiting."""
-        with self.models.lock:
-            tokens = token_count(self.models.cover.language_model.encode(self.items))
-        return TOO_LONG if tokens > MAX_TOKENS else self.models.judge_obstacle
+        return TOO_LONG if self._tokens > MAX_TOKENS else self.models.judge_obstacle
+
+    @cached_property
+    def suits_small_judge(self) -> bool:
+        return len(self.items) <= SMALL_JUDGE_ITEMS and self._tokens <= SMALL_JUDGE_TOKENS
 
     @cached_property
     def judge(self) -> JudgeReading:
         with self.models.lock:
             return JudgeReading(self.models.judge, self.models.cover.language_model, self.items)
+
+    @cached_property
+    def small_judge(self) -> JudgeReading:
+        with self.models.lock:
+            return JudgeReading(self.models.small_judge, self.models.cover.language_model, self.items)
 
     def precedes(self, method: str) -> Scores:
         """(n, n) log-probabilities that i stands before j. The diagonal is 0."""
@@ -78,6 +85,11 @@ class Passes:
                 else EncoderReading(self.models.encoder_cover, self.items)
             )
         return self._witnesses[verifier]
+
+    @cached_property
+    def _tokens(self) -> int:
+        with self.models.lock:
+            return token_count(self.models.cover.language_model.encode(self.items))
 
     def _read_pairs(self, method: str) -> PairReadings:
         pairwise = self.models.pair_encoder(method)

@@ -5,6 +5,7 @@ It has no next-token loss, which made the choice among orders worse on `valid`.
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -29,19 +30,26 @@ LIKELIHOOD_WEIGHT = 0.3  # about what calibration gives the term
 Example = tuple[list[str], list[Prefix]]  # a document, and orders of it, the author's first
 
 
+class NearMisses(NamedTuple):
+    """The author's order of a document, and then the wrong ones that Joint likes best."""
+
+    orders: list[Prefix]
+    scores: list[float]  # Joint's
+
+    def within(self, margin: float) -> "NearMisses":
+        """Without the wrong orders that trail the best order by more than this."""
+        kept = 1 + sum(score >= max(self.scores) - margin for score in self.scores[1:])
+        return NearMisses(self.orders[:kept], self.scores[:kept])
+
+
 class AdapterObjective(Objective):
     def __init__(self, run: Run) -> None:
-        dtype = torch.bfloat16 if precision(run.device) == "bf16" else torch.float32
-        language_model, self._tokenizer = load_language_model(run.recipe.settings["base"], dtype, attention=MASKED)
+        language_model, self._tokenizer, adapter = adapted_model(run, Adapter)
         self._encode = partial(encode, self._tokenizer)
-        language_model.to(run.device).eval().requires_grad_(False)
-        adapter = Adapter.for_model(language_model, **run.recipe.settings)
-        run.warm_start(adapter)
-        adapter.attach_to(language_model)
-        pack_linear_layers(language_model.base_model.layers[: adapter.layer], run.device)  # no gradient reaches these
         drawn = shuffled(run.documents(self._encode, MAX_ITEMS), run.rng)
         documents = [d[:size] for d in drawn if (size := len(opening(self._encode(d), CONTEXT_TOKENS))) > 1]
-        super().__init__(adapter, run.batches(list(zip(documents, _orders(run, documents), strict=True))))
+        orders = [misses.orders for misses in near_misses(run, documents)]
+        super().__init__(adapter, run.batches(list(zip(documents, orders, strict=True))))
         self._read = lambda tree: tree.log_likelihoods(language_model)  # not a submodule, so no process copies it
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
@@ -52,17 +60,30 @@ class AdapterObjective(Objective):
         return -(LIKELIHOOD_WEIGHT * self._read(tree)).log_softmax(dim=0)[0]
 
 
-def _orders(run: Run, documents: Sequence[list[str]]) -> list[list[Prefix]]:
-    """For each document, the author's order and then the wrong ones that Joint likes best."""
+def adapted_model(run: Run, kind: type[Adapter], large: bool = False) -> tuple[Any, Any, Adapter]:
+    """The recipe's frozen language model, its tokenizer, and an adapter that is attached to it."""
+    dtype = torch.bfloat16 if precision(run.device) == "bf16" else torch.float32
+    model, tokenizer = load_language_model(run.recipe.settings["base"], dtype, attention=MASKED)
+    model.to(run.device).eval().requires_grad_(False)
+    adapter = kind.for_model(model, **run.recipe.settings)
+    run.warm_start(adapter)
+    adapter.attach_to(model)
+    pack_linear_layers(model.base_model.layers[: adapter.layer], run.device, large=large)  # no gradient reaches these
+    return model, tokenizer, adapter
+
+
+def near_misses(run: Run, documents: Sequence[list[str]]) -> list[NearMisses]:
     joint = run.weight_file("joint")
     models = ModelSet(joint.parent, str(run.device))
 
     def favourites(document: list[str]) -> list[Tensor]:
-        finalists = Reading(models, document).order(verify=False).trace.finalists  # it reads them in hash order
-        wrong = [one.prefix for one in finalists if [document[item] for item in one.prefix] != document]
-        return [torch.tensor([tuple(range(len(document))), *wrong])]
+        reading = Reading(models, document)  # it reads the items in hash order
+        found = (finalist.prefix for finalist in reading.order(verify=False).trace.finalists)
+        orders = [tuple(range(len(document))), *(one for one in found if [document[i] for i in one] != document)]
+        return [torch.tensor(orders), torch.tensor(reading.joint_scores(orders))]
 
+    kept = slice(1 + run.recipe.near_misses)
     return [
-        [tuple(order) for order in orders[: 1 + run.recipe.near_misses].long().tolist()]
-        for (orders,) in run.cached(["favourites", digest(joint)], documents, favourites)
+        NearMisses([*map(tuple, orders[kept].long().tolist())], scores[kept].tolist())
+        for orders, scores in run.cached(["scored favourites", digest(joint)], documents, favourites)
     ]

@@ -43,7 +43,11 @@ class OrderTree(NamedTuple):
 
     def log_likelihoods(self, model: Any) -> Tensor:
         """Of each order, over the vocabulary that `PrefixTree` uses."""
-        ids, positions, parents, sees, paths = (part.to(model.device) for part in self)
+        return (self.paths.to(model.device) * self.log_probabilities(model)).sum(dim=1)
+
+    def log_probabilities(self, model: Any) -> Tensor:
+        """Of each token."""
+        ids, positions, parents, sees, _ = (part.to(model.device) for part in self)
         mask = torch.where(sees, 0.0, -torch.inf).to(model.dtype)[None, None]
         output = model.base_model(
             input_ids=ids[None], position_ids=positions[None], attention_mask=mask, use_cache=False
@@ -52,4 +56,4 @@ class OrderTree(NamedTuple):
         common = torch.arange(min(COMMON_TOKENS, len(weights)), device=model.device)
         vocabulary, targets = torch.cat([ids, common]).unique(return_inverse=True)
         logits = output.last_hidden_state[0, parents] @ weights[vocabulary].T
-        return -(paths * F.cross_entropy(logits.float(), targets[: len(ids)], reduction="none")).sum(dim=1)
+        return -F.cross_entropy(logits.float(), targets[: len(ids)], reduction="none")

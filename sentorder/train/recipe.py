@@ -74,12 +74,13 @@ class _SlmSettings(_Table):
     dropout: float | None = Field(None, ge=0, lt=1)
 
 
-Kind = Literal["joint", "cover-lm", "adapter", "pairwise", "berson", "cover-encoder", "slm"]
+Kind = Literal["joint", "cover-lm", "adapter", "small-judge", "pairwise", "berson", "cover-encoder", "slm"]
 
 _SETTINGS: dict[Kind, type[_Table]] = {
     "joint": _HeadSettings,
     "cover-lm": _LanguageCoverSettings,
     "adapter": _AdapterSettings,
+    "small-judge": _AdapterSettings,
     "pairwise": _HeadSettings,
     "berson": _BersonSettings,
     "cover-encoder": _EncoderCoverSettings,

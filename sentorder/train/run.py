@@ -14,6 +14,7 @@ from sentorder.train.adapter import AdapterObjective
 from sentorder.train.berson import BersonObjective
 from sentorder.train.cover import CoverObjective, EncoderCoverObjective
 from sentorder.train.joint import JointObjective
+from sentorder.train.judge import JudgeObjective
 from sentorder.train.loop import fit
 from sentorder.train.objective import Objective, OnProgress, Run
 from sentorder.train.pairwise import PairwiseObjective
@@ -24,6 +25,7 @@ OBJECTIVES: dict[str, Callable[[Run], Objective]] = {
     "joint": JointObjective,
     "cover-lm": CoverObjective,
     "adapter": AdapterObjective,
+    "small-judge": JudgeObjective,
     "pairwise": PairwiseObjective,
     "berson": BersonObjective,
     "cover-encoder": EncoderCoverObjective,
@@ -50,6 +52,8 @@ def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress
     torch.manual_seed(recipe.seed)
     with accelerator.local_main_process_first():  # the others then find its downloads and cached states
         objective = OBJECTIVES[recipe.model](Run(recipe, folder, accelerator.device, on_progress))
+    if not objective.batches:
+        raise InputError(f"The corpora hold nothing for {recipe.model} to learn from. Add more or harder documents.")
     if device.type == "cpu":
         _use_plain_attention(objective)
     fit(objective, recipe, accelerator, checkpoint, on_progress)

@@ -109,7 +109,7 @@ def routes(services: Services) -> APIRouter:
 
         def work(send: Send) -> None:
             if not services.engine.is_ready:
-                send(doing="Loading the models. The first time, this downloads 320 MB.")
+                send(doing="Loading the models. The first time, this downloads 1 GB.")
             orderer = services.engine.orderer()
             result = orderer.order(passage, **body, on_progress=lambda share, doing: send(share=share, doing=doing))
             send(result=_shown(result, view or {}) | {"passage": identity})

@@ -12,6 +12,7 @@ import uvicorn
 
 from sentorder.desktop.running import announcing
 from sentorder.errors import InputError
+from sentorder.heap import lasting_objects
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
 from sentorder.web.access.origins import is_loopback
@@ -35,10 +36,11 @@ def serve(
     name = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     url = f"http://{name}:{listener.getsockname()[1]}/"
     with announcing(url) if db is None else nullcontext():  # a launcher is for the user's own database
-        from sentorder.web.app import create_app  # slow, so only once the port is ours
+        with lasting_objects():
+            from sentorder.web.app import create_app  # slow, so only once the port is ours
 
-        engine = Engine(models, device)
-        app = create_app(Services(engine, store), public=public)
+            engine = Engine(models, device)
+            app = create_app(Services(engine, store), public=public)
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
         sys.setswitchinterval(0.0005)  # or a save waits 5 ms at each query while the model's thread runs Python
         engine.start()

@@ -15,7 +15,7 @@ from sentorder.models.checkpoints import load_model
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
 from sentorder.models.language_model import LanguageModel
-from sentorder.models.model_set import ADAPTER, CALIBRATION, COVER, JOINT, ModelSet
+from sentorder.models.model_set import CALIBRATION, COVER, JOINT, SMALL_JUDGE_FILE, ModelSet
 from sentorder.models.tokens import token_count
 from sentorder.paths import SHIPPED_MODELS
 from sentorder.reading import Reading
@@ -74,8 +74,9 @@ def _train_and_compare(
     _train(taught, source, staged, before.device, current)
     versions.write_json(staged / LEARNED, {"digests": sorted(learned | {lesson.digest for lesson in chosen})})
     before.calibration.save(staged / CALIBRATION)
-    if before.adapter_path:
-        copyfile(before.adapter_path, staged / ADAPTER)
+    before.small_judge_calibration.save(staged / SMALL_JUDGE_FILE)
+    for adapter in filter(None, (before.adapter_path, before.judge_adapter_path)):
+        copyfile(adapter, staged / adapter.name)
     after = ModelSet(staged, device, share=before)
     trials = [try_both(before, after, one.sentences) for one in current.track(job.COMPARING, held_out + general_set())]
     pairs = [(trial.before, trial.after) for trial in trials]
@@ -120,4 +121,6 @@ def _adjust_confidence(models: ModelSet, trials: Sequence[Trial], staged: Path) 
         confidence=[old.confidence[0] + shift, *old.confidence[1:]],
         unverified_confidence=[old.unverified_confidence[0] + unverified_shift, *old.unverified_confidence[1:]],
     ).save(staged / CALIBRATION)
+    judged = models.small_judge_calibration
+    replace(judged, confidence=[judged.confidence[0] + shift, *judged.confidence[1:]]).save(staged / SMALL_JUDGE_FILE)
     return shift

@@ -26,8 +26,7 @@ const rangeText = (name, { low, high }) => `${metricText(name, low)} to ${metric
 
 function systemName({ method, verify, verifier, effort, beam_size: beam }) {
   const cover = verify ? ` + CoVer${verifier === "lm" ? "" : ` (${verifier})`}` : " alone";
-  const showsEffort = beam ? effort === "best" : effort !== "balanced";
-  const parts = [(METHOD_NAMES[method] ?? method) + cover, showsEffort && effort, beam && `beam ${beam}`];
+  const parts = [(METHOD_NAMES[method] ?? method) + cover, effort !== "balanced" && effort, beam && `beam ${beam}`];
   return parts.filter(Boolean).join(", ");
 }
 

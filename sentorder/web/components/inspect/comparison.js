@@ -67,8 +67,7 @@ function comparisonView({ runs, step }) {
   if (runs.length < 2) return h("div");
   const [original, other] = runs;
   const changes = changesBetween(original, other);
-  const isRescored =
-    changes.some((change) => !/^(effort|beam size) /.test(change)) || original.terms.length !== other.terms.length;
+  const isRescored = changes.some((change) => !change.startsWith("beam size "));
   const isSame = other.winner && leadsTo(other.winner.prefix, original.winner.prefix);
   return h(
     "div",

@@ -21,7 +21,7 @@ function optionsInWords(run) {
   const words = [
     method,
     verify ? `CoVer (${verifier})` : "no verifier",
-    verify && (!beam_size || effort === "best") && `${effort} effort`,
+    verify && (!beam_size || effort !== "balanced") && `${effort} effort`,
     beam_size && `beam ${beam_size}`,
     first != null && `${nameOf(run, first)} pinned first`,
     last != null && `${nameOf(run, last)} pinned last`,
