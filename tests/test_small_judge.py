@@ -7,6 +7,7 @@ from texts import BAKING, ESSAY, GARDEN, JUMBLED_BAKING
 
 from sentorder import ModelError, Orderer
 from sentorder.evaluation.examine import missing_judge
+from sentorder.inspection.example import EXAMPLE
 from sentorder.models import judge
 from sentorder.models.adapter import JudgeAdapter
 from sentorder.models.checkpoints import save_model
@@ -37,6 +38,12 @@ def test_by_default_it_has_the_last_word_on_a_short_passage(judged):
     assert max(result.trace.finalists, key=lambda finalist: finalist.terms[JUDGE]).prefix == tuple(result.order)
     assert reading.follow(result.order)[-1].total == pytest.approx(result.trace.finalists[0].total, abs=1e-3)
     assert result.confidence > 0.5
+
+
+def test_the_inspectors_example_fails_because_of_the_graph_as_the_docs_say(judged):
+    reading = judged.read(EXAMPLE["items"])
+    assert reading.order().order == [0, 1, 2, 5, 3, 4]
+    assert reading.order(weights={"graph": 0}).order == EXAMPLE["truth"]
 
 
 def test_a_given_beam_keeps_all_its_finalists(judged):

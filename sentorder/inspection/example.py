@@ -4,7 +4,7 @@ _SENTENCES = [
     "The library's roof began to leak in March.",
     "Buckets were set out between the shelves.",
     "They were not enough, and the atlases got wet.",
-    "A neighbour lent a freezer to stop the mould.",
+    "A butcher lent his freezer to stop the mould.",
     "The books stayed there until the roof was mended.",
     "Only two of them were ruined.",
 ]
