@@ -157,10 +157,10 @@ function whatIfForm(choices, run) {
   const root = form(
     "what-if",
     submit,
+    h("div", { class: "fields" }, options.nodes),
     h(
       "div",
       { class: "fields" },
-      options.nodes,
       weights.map(([term, input]) => field(`${capitalised(term)} ×`, input)),
     ),
     h(
