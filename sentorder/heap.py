@@ -4,17 +4,37 @@ import ctypes
 import gc
 import os
 import platform
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 M_ARENA_MAX = -8  # from glibc's malloc.h
 KEPT_KERNELS = 32  # enough for all the layers of one pass
+BUSY_SHARE = 0.2  # of one core
 
 
 def share_one_heap() -> None:
     """glibc gives threads heaps of their own, and each would keep the room of its largest search. Call it early."""
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+
+
+def trim_after_work() -> None:
+    """glibc keeps the room that a search has freed. It is handed back in a pause, since taking it again costs time."""
+    if platform.libc_ver()[0] == "glibc":
+        threading.Thread(target=_trim_in_pauses, daemon=True).start()
+
+
+def _trim_in_pauses() -> None:
+    was_busy = True
+    while True:
+        before = time.process_time()
+        time.sleep(1)
+        is_busy = time.process_time() - before > BUSY_SHARE
+        if was_busy and not is_busy:
+            ctypes.CDLL(None).malloc_trim(0)
+        was_busy = is_busy
 
 
 def keep_few_kernels() -> None:

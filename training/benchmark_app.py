@@ -28,6 +28,7 @@ from corpora import puzzles
 SENTORDER = [sys.executable, "-m", "sentorder"]
 USERS = 8
 START_SECONDS = 300
+REST = 3  # seconds
 
 
 def run(command: Sequence[str]) -> float:
@@ -36,14 +37,19 @@ def run(command: Sequence[str]) -> float:
     return time.perf_counter() - start
 
 
+def gigabytes(process: psutil.Popen, after_seconds: float = 0) -> float:
+    time.sleep(after_seconds)
+    return process.memory_info().rss / 1e9
+
+
 def peak_gigabytes(process: psutil.Popen) -> float:
     """The most memory that the process holds until it ends, looked at 20 times a second."""
-    peak = 0
+    peak = 0.0
     with suppress(psutil.NoSuchProcess):
         while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
+            peak = max(peak, gigabytes(process))
             time.sleep(0.05)
-    return peak / 1e9
+    return peak
 
 
 def wait_for(address: str) -> None:
@@ -74,8 +80,9 @@ def measure_app(stories: Sequence[Sequence[str]], long_passage: Sequence[str]) -
                 print(f"| {name} | {time.perf_counter() - start:.1f} s after the start |")
             waits = list(pool.map(partial(order, address), stories))
             print(f"| {USERS} users send a story at once | The last has an answer after {max(waits):.1f} s |")
-            print(f"| The app's memory after that | {app.memory_info().rss / 1e9:.2f} GB |")
+            print(f"| The app's memory then; at rest | {gigabytes(app):.2f} GB; {gigabytes(app, REST):.2f} GB |")
             order(address, long_passage)
+            print(f"| At rest after {len(long_passage)} sentences | {gigabytes(app, REST):.2f} GB |")
         finally:
             app.terminate()
     print(f"| Its peak, with the start and {len(long_passage)} sentences | {peak.result():.2f} GB |")

@@ -16,10 +16,11 @@ def serve(
     device: shared.Device = None,
 ) -> None:
     """Start the web app."""
-    from sentorder.heap import keep_few_kernels, share_one_heap
+    from sentorder.heap import keep_few_kernels, share_one_heap, trim_after_work
 
     share_one_heap()  # before any import starts a thread
     keep_few_kernels()
+    trim_after_work()
     from sentorder.web import server
 
     server.serve(host, port, open_browser=open_browser, models=models, device=device, db=db)
