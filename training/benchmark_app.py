@@ -102,6 +102,7 @@ def main(corpora: Path, batch: list[int] | None = None) -> None:
     """Give --batch once for each size, such as 1000 and 10000."""
     stories = [puzzle.shuffled for puzzle in puzzles(corpora / "roc" / "test.jsonl.gz", None)]
     (long,) = puzzles(corpora / "openstax" / "test.jsonl.gz", 1, length=50)
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # a user's Python compiles the package once
     print("| | Measured |\n|---|---|")
     quick = {"import sentorder": [sys.executable, "-c", "import sentorder"], "sentorder --help": [*SENTORDER, "--help"]}
     for name, command in quick.items():
