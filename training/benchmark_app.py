@@ -98,8 +98,8 @@ def measure_batch(stories: Sequence[Sequence[str]], count: int, folder: Path) ->
     print(f"| `sentorder batch`, {count:,} stories at `fast` | {time.perf_counter() - start:.0f} s, {peak:.2f} GB |")
 
 
-def main(corpora: Path, batch: list[int] | None = None) -> None:
-    """Give --batch once for each size, such as 1000 and 10000."""
+def main(corpora: Path, batch: list[int] | None = None, sentences: int = 5) -> None:
+    """Give --batch once for each size, such as 1000 and 10000. Its stories are cut to `sentences`."""
     stories = [puzzle.shuffled for puzzle in puzzles(corpora / "roc" / "test.jsonl.gz", None)]
     (long,) = puzzles(corpora / "openstax" / "test.jsonl.gz", 1, length=50)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # a user's Python compiles the package once
@@ -111,7 +111,7 @@ def main(corpora: Path, batch: list[int] | None = None) -> None:
         os.environ["SENTORDER_HOME"] = home
         measure_app(stories[:USERS], long.shuffled)
         for count in batch or []:
-            measure_batch(stories, count, Path(home))
+            measure_batch([story[:sentences] for story in stories], count, Path(home))
 
 
 if __name__ == "__main__":
