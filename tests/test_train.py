@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from texts import BAKING, GARDEN, JUMBLED_BAKING
 
 from sentorder import InputError, ModelError, Orderer
+from sentorder.calibration import JudgeCalibration
 from sentorder.cli import main
 from sentorder.models.checkpoints import digest, read_tensors
 from sentorder.options import METHODS, VERIFIERS
@@ -224,12 +225,20 @@ def test_a_bad_recipe_is_refused_with_its_cause(write_recipe, old, new, cause):
         Recipe.load(path)
 
 
-@pytest.mark.parametrize("name", [*(model for model in MODELS if model != "adapter"), "joint-further"])
+@pytest.mark.parametrize(
+    "name", [*(model for model in MODELS if model not in ("adapter", "small-judge")), "joint-further"]
+)
 def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(name):
     recipe = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8"))
     _, facts = read_tensors(SHIPPED_MODELS / f"{recipe['model']}.safetensors")
     assert recipe["settings"].items() <= facts["settings"].items()
     assert {Path(file).name for file in recipe["corpora"]} <= {"train.jsonl.gz", "train-long.jsonl.gz"}
+
+
+def test_the_judges_recipe_fits_the_shipped_judge_and_reads_training_files_alone():
+    recipe = tomllib.loads((RECIPES / "small-judge.toml").read_text("utf-8"))
+    assert recipe["settings"]["base"] == JudgeCalibration.load(SHIPPED_MODELS / "small-judge.json").base
+    assert {Path(file).name for file in recipe["corpora"]} == {"train.jsonl.gz"}
 
 
 def test_the_adapters_recipe_fits_the_shipped_graph_and_reads_training_files_alone():
