@@ -242,6 +242,12 @@ def test_bad_input_gets_a_message_and_keeps_the_text(app, tmp_path):
 
 
 def test_long_work_shows_progress(app):
+    app.box.fill("\n".join(f"On day {day} they walked on." for day in range(1, 15)))
+    app.press("Order")
+    expect(app.page.get_by_text(re.compile(r"Placed \d+ of 14"))).to_be_visible()
+
+
+def test_long_work_can_be_stopped(app):
     app.box.fill("\n".join(f"On day {day} they walked on." for day in range(1, 41)))
     app.press("Order")
     expect(app.page.get_by_text(re.compile(r"Reading the joins|Placed \d+ of 40"))).to_be_visible()  # seconds remain
