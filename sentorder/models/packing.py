@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from sentorder.models.devices import has_int8, precision
 
 BLOCK = 64
+FP16_BLOCK = 512
 USUAL_ROWS = 64
 LARGEST_INT7 = 63
 ROWS_AT_ONCE = 128  # of a weight matrix, so that quantising it takes little room
@@ -33,14 +34,22 @@ class Bf16Linear(nn.Module):
 
 
 class Fp16Linear(nn.Module):
-    """fp16 weights, fp32 arithmetic."""
+    """fp16 weights, fp32 arithmetic. The kernel pads its columns to whole blocks, so a small remainder stays out."""
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self._packed = torch.ops.quantized.linear_prepack_fp16(linear.weight.float(), linear.bias)
+        blocks, remainder = divmod(linear.in_features, FP16_BLOCK)
+        self._columns = blocks * FP16_BLOCK if blocks and remainder < FP16_BLOCK // 4 else linear.in_features
+        weights = linear.weight.detach().float()
+        self._packed = torch.ops.quantized.linear_prepack_fp16(weights[:, : self._columns], linear.bias)
+        self._remainder = weights[:, self._columns :].T.clone()
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return torch.ops.quantized.linear_dynamic_fp16(inputs, self._packed)
+        rows = inputs.flatten(end_dim=-2)
+        outputs = torch.ops.quantized.linear_dynamic_fp16(rows[:, : self._columns], self._packed)
+        if len(self._remainder):
+            outputs.addmm_(rows[:, self._columns :], self._remainder)
+        return outputs.view(*inputs.shape[:-1], -1)
 
 
 class Int8Rows(NamedTuple):
