@@ -171,6 +171,13 @@ def test_other_languages_get_a_warning(text):
     assert (len(passage.items), passage.notes) == (2, [NOT_ENGLISH])
 
 
+@pytest.mark.parametrize(
+    "line", ["Step {}.", "Item {}", "Chapter {}: an end.", "Row, row, row your boat {}.", "Add {} g flour."]
+)
+def test_repeated_english_words_get_no_warning(line):
+    assert parse("\n".join(line.format(number) for number in range(30))).notes == []
+
+
 def test_english_gets_none():
     assert [case["name"] for case in CASES if NOT_ENGLISH in parse(case["text"]).notes] == []
 
