@@ -20,10 +20,15 @@ def share_one_heap() -> None:
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
-def trim_after_work() -> None:
-    """glibc keeps the room that a search has freed. It is handed back in a pause, since taking it again costs time."""
+def trim() -> None:
+    """Hand back the freed room that glibc would keep."""
     if platform.libc_ver()[0] == "glibc":
-        threading.Thread(target=_trim_in_pauses, daemon=True).start()
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def trim_after_work() -> None:
+    """What a search has freed is handed back in a pause, since taking it again costs time."""
+    threading.Thread(target=_trim_in_pauses, daemon=True).start()
 
 
 def _trim_in_pauses() -> None:
@@ -33,7 +38,7 @@ def _trim_in_pauses() -> None:
         time.sleep(1)
         is_busy = time.process_time() - before > BUSY_SHARE
         if was_busy and not is_busy:
-            ctypes.CDLL(None).malloc_trim(0)
+            trim()
         was_busy = is_busy
 
 

@@ -1,6 +1,9 @@
+import shutil
+import sys
 from itertools import combinations, permutations
 
 import numpy as np
+import psutil
 import pytest
 import torch
 from hypothesis import given
@@ -84,6 +87,31 @@ def test_a_limited_context_reads_the_same_at_once_and_step_by_step(tiny_bases, f
     stepwise = [likelihoods(tree, [order[:end]]) for end in range(1, 6)][-1]
     assert stepwise == pytest.approx(likelihoods(PrefixTree(lm, BAKING), [order]), abs=1e-3)
     assert stepwise != pytest.approx(unlimited, abs=1e-3)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's list of mapped files.")
+def test_embeddings_that_have_been_read_take_no_memory():
+    embeddings = LanguageModel("HuggingFaceTB/SmolLM2-135M", 1, CPU, states_only=True).embeddings
+    file = str(embeddings._file.resolve())
+
+    def held():
+        return sum(one.rss for one in psutil.Process().memory_maps() if one.path == file)
+
+    before = held()
+    assert embeddings.read(range(49_000)).inputs.shape == (49_000, 576)
+    assert held() - before < 5e6  # of 57 MB
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A mapped file cannot be deleted.")
+def test_embeddings_outlive_their_file(tiny_bases, tmp_path):
+    plain, _ = load_language_model(tiny_bases["lm"], torch.float32)
+    lm = LanguageModel(str(shutil.copytree(tiny_bases["lm"], tmp_path / "lm")), 2, CPU)
+    shutil.rmtree(tmp_path / "lm")
+    for _ in range(2):
+        ids, inputs, outputs = lm.embeddings.read([9, 5, 9])
+        assert ids.tolist() == [5, 9]
+        assert torch.equal(inputs, plain.get_input_embeddings().weight[ids].to(lm.dtype))
+        assert torch.equal(outputs, plain.get_output_embeddings().weight[ids].to(lm.dtype))
 
 
 def test_training_and_search_see_the_same_states(tiny_bases, fp32):

@@ -12,7 +12,7 @@ from sentorder.models import devices, packing
 from sentorder.models.attention import by_products
 from sentorder.models.language_model import LanguageModel, PrefixTree
 from sentorder.models.model_set import ModelSet
-from sentorder.models.packing import Int7Linear, Int8Linear, PrepackedLinear, pack_linear_layers, quantise
+from sentorder.models.packing import Fp16Linear, Int7Linear, Int8Linear, PrepackedLinear, pack_linear_layers, quantise
 
 CPU = torch.device("cpu")
 FEATURES = {"bf16": {"amx_bf16": True, "avx512_vnni": True}, "int8": {"avx512_vnni": True, "avx2": True}, "fp32": {}}
@@ -79,6 +79,14 @@ def test_seven_bit_inputs_do_not_overflow_at_their_largest(monkeypatch):
     pack_linear_layers(layers, CPU, coarse=True)
     assert isinstance(layers[0], Int7Linear)
     assert torch.allclose(layers(signs), exact, atol=1e-3)
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="This CPU has no AVX2.")
+@pytest.mark.parametrize("size", [32, 512, 576, 960, 1100])
+def test_fp16_weights_give_the_same_with_and_without_a_remainder(size):
+    torch.manual_seed(0)
+    linear, inputs = torch.nn.Linear(size, 24).requires_grad_(False), torch.randn(2, 3, size)
+    assert torch.allclose(Fp16Linear(linear)(inputs), linear(inputs), atol=1e-3)
 
 
 @pytest.mark.skipif(not devices.has_int8(CPU), reason="This CPU has no AVX-512 VNNI.")

@@ -51,6 +51,8 @@ def load_encoder(name: str) -> tuple[Any, Any]:
         encoder = AutoModel.from_pretrained(folder, config=config, dtype=torch.float32)
         if hasattr(encoder, "pooler"):
             encoder.pooler = None
+        for parameter in encoder.parameters():  # or the last one that stays would keep the whole file mapped
+            parameter.data = parameter.clone()
         return encoder, AutoTokenizer.from_pretrained(folder)
 
 
@@ -73,6 +75,11 @@ def read_weights(name: str, prefix: str) -> dict[str, Tensor]:
             keys = [key for key in file.keys() if key.startswith(prefix)]  # noqa: SIM118
             tensors |= {key.removeprefix(prefix): file.get_tensor(key).clone() for key in keys}
     return tensors
+
+
+def files_of_weights(name: str) -> dict[str, Path]:
+    """For each tensor's name, the file that holds it."""
+    return {key: path for path in locate(name).glob("*.safetensors") for key in safe_open(path, framework="pt").keys()}  # noqa: SIM118
 
 
 def _shared_tokenizer(folder: Path, model_type: str) -> Any:

@@ -64,6 +64,11 @@ def number_format(device: torch.device) -> torch.dtype:
     return _HALVES.get(precision(device), torch.float32)
 
 
+def storage_format(device: torch.device) -> torch.dtype:
+    """For the keys and values that a search keeps."""
+    return {"fp32": torch.float32, "bf16": torch.bfloat16}.get(precision(device), torch.float16)
+
+
 def pass_tokens(on_a_cpu: int, device: torch.device) -> int:
     """How many tokens one pass takes."""
     return on_a_cpu if device.type == "cpu" else _GPU_BATCH_FACTOR * on_a_cpu

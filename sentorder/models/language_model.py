@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import DynamicCache
 
+from sentorder.heap import trim
 from sentorder.models.adapter import Adapter
 from sentorder.models.attention import MASKED
 from sentorder.models.backbones import load_language_model
-from sentorder.models.devices import number_format, pass_tokens
+from sentorder.models.devices import number_format, pass_tokens, storage_format
+from sentorder.models.embeddings import Embeddings
 from sentorder.models.packing import pack_linear_layers
+from sentorder.models.pass_cache import PassCache
 from sentorder.models.streaming import layer_by_layer
 from sentorder.models.tokens import shorten, tokenize
 from sentorder.search import Prefix
@@ -58,17 +60,18 @@ class LanguageModel:
         self.model = model.eval().requires_grad_(False)
         self.layer = layer
         self.states_only = states_only
-        self.dtype = number_format(device)
+        self.dtype, self.storage = number_format(device), storage_format(device)
         self.pass_tokens = pass_tokens(PASS_TOKENS, device)
         pack = partial(pack_linear_layers, device=device, coarse=coarse, large=large)
         with layer_by_layer(model, base, device, adapter, pack):
+            self.embeddings = Embeddings(model, base, self.dtype)
             self.start = self._read_start()  # not packed: its states are huge, and every token looks at them
-        self.output_weights = model.get_output_embeddings().weight
-        common = self.output_weights[:COMMON_TOKENS].to(self.dtype)
+        common = self.embeddings.first_outputs(COMMON_TOKENS)
         head = nn.Linear(common.shape[1], len(common), bias=False, device="meta")
         head.weight = nn.Parameter(common, requires_grad=False)
         model.set_output_embeddings(head)
         pack(model)
+        trim()
         self._latest: tuple[list[str], PrefixTree] | None = None
 
     def tree(self, items: Sequence[str]) -> "PrefixTree":
@@ -80,14 +83,11 @@ class LanguageModel:
     def encode(self, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
         return encode(self.tokenizer, items, prefix)
 
-    def embed(self, ids: Tensor) -> Tensor:
-        return self.model.get_input_embeddings()(ids).to(self.dtype)
-
     @torch.no_grad()
     def _read_start(self) -> "_Memory":
-        ids = torch.tensor([[self.tokenizer.bos_token_id]], device=self.model.device)
-        output = self.model.base_model(inputs_embeds=self.embed(ids), use_cache=True)
-        return _Memory(_newest(output.cache, 1), output.last_hidden_state[0, -1])
+        start, cache = self.embeddings.read([self.tokenizer.bos_token_id]), PassCache([], self.storage)
+        output = self.model.base_model(inputs_embeds=start.inputs[None], cache=cache, use_cache=True)
+        return _Memory(cache.split([1])[0], output.last_hidden_state[0, -1])
 
 
 class ItemReading(NamedTuple):
@@ -106,10 +106,6 @@ class _Memory(NamedTuple):
     last_output: Tensor  # (size,): predicts the next item's first token
 
 
-def _newest(cache: DynamicCache, tokens: int) -> Tensor:
-    return torch.stack([torch.cat([one.keys[:, :, -tokens:], one.values[:, :, -tokens:]]) for one in cache.layers])
-
-
 class PrefixTree:
     def __init__(self, language_model: LanguageModel, items: Sequence[str], context_tokens: int | None = None) -> None:
         self._lm = language_model
@@ -117,8 +113,10 @@ class PrefixTree:
         self._opening_ids = language_model.encode(items, prefix="")
         self._later_ids = language_model.encode(items)
         own = {token for ids in (*self._opening_ids, *self._later_ids) for token in ids}
-        rare = sorted(token for token in own if token >= COMMON_TOKENS)
-        self._rare_weights = language_model.output_weights[rare].to(language_model.dtype)
+        self._line_break = line_break(language_model.tokenizer)
+        self._vocabulary = language_model.embeddings.read([*own, self._line_break])
+        rare = [token in own and token >= COMMON_TOKENS for token in self._vocabulary.ids.tolist()]
+        self._rare_weights = self._vocabulary.outputs[rare]
         self._readings: dict[Prefix, ItemReading] = {}
         self._memory: dict[Prefix, _Memory] = {(): language_model.start}
 
@@ -137,8 +135,8 @@ class PrefixTree:
     def line_breaks(self, prefixes: Sequence[Prefix]) -> list[float]:
         """The log-probability of a line break after each of the prefixes that `read` was last given."""
         outputs = torch.stack([self._memory[prefix].last_output for prefix in prefixes])
-        ids = torch.full([len(prefixes)], line_break(self._lm.tokenizer), device=outputs.device)
-        return self._log_probabilities(outputs, ids).tolist()
+        line_breaks = self._vocabulary.select(torch.tensor([self._line_break], device=outputs.device))
+        return self._log_probabilities(outputs, line_breaks.outputs).tolist()
 
     def _ids(self, node: Prefix) -> list[int]:
         if not node:
@@ -188,39 +186,39 @@ class PrefixTree:
         past = list(dict.fromkeys(seen for node in nodes for seen in self._context(node) if seen not in nodes))
         lengths = [len(self._ids(node)) for node in nodes]
         ids = torch.tensor([token for node in nodes for token in self._ids(node)], device=model.device)
+        new = self._vocabulary.select(ids)
+        cache = PassCache([self._memory[node].keys_values for node in past], self._lm.storage)
         output = model.base_model(
-            inputs_embeds=self._lm.embed(ids[None]),
+            inputs_embeds=new.inputs[None],
             position_ids=torch.cat([self._positions(node) for node in nodes])[None].to(model.device),
             attention_mask=self._mask(past, nodes).to(model.device, self._lm.dtype),
-            cache=self._cache(past),
+            cache=cache,
             use_cache=True,
             output_hidden_states=[self._lm.layer],
         )
-        new = len(ids)
-        keys_values = _newest(output.cache, new)
-        output.cache.layers.clear()  # with the past's copy, it is the largest thing in a pass
         outputs = output.last_hidden_state[0].split(lengths)
-        for node, own_keys_values, own in zip(nodes, keys_values.split(lengths, dim=3), outputs, strict=True):
-            self._memory[node] = _Memory(own_keys_values.clone(), own[-1].clone())
+        for node, keys_values, own in zip(nodes, cache.split(lengths), outputs, strict=True):
+            self._memory[node] = _Memory(keys_values, own[-1].clone())
 
-        log_probabilities = torch.zeros(new)
+        log_probabilities = torch.zeros(len(ids))
         if not self._lm.states_only:
             before = [
                 (self._memory[node[:-1]].last_output[None], own[:-1]) for node, own in zip(nodes, outputs, strict=True)
             ]
-            log_probabilities = self._log_probabilities(torch.cat([part for parts in before for part in parts]), ids)
+            predicting = torch.cat([part for parts in before for part in parts])
+            log_probabilities = self._log_probabilities(predicting, new.outputs)
         states = output.hidden_states[self._lm.layer][0].float()
         states = nn.functional.rms_norm(states, states.shape[-1:])  # a few tokens have huge norms
         for node, own, logs in zip(nodes, states.split(lengths), log_probabilities.split(lengths), strict=True):
             tokens = list(zip(self._ids(node), logs.tolist(), strict=True))
             self._readings.setdefault(node, ItemReading(tokens, torch.stack([own.mean(0), own[-1]])))
 
-    def _log_probabilities(self, outputs: Tensor, ids: Tensor) -> Tensor:
-        """Of each row's id. The rare tokens that the passage lacks are left out: they would cost a sixth of a pass."""
+    def _log_probabilities(self, outputs: Tensor, targets: Tensor) -> Tensor:
+        """Of each row's target. The rare tokens that the passage lacks are left out: they cost a sixth of a pass."""
         head = self._lm.model.get_output_embeddings()
         common = torch.cat([head(rows).float().logsumexp(dim=1) for rows in outputs.split(self._lm.pass_tokens // 3)])
         rare = (outputs @ self._rare_weights.T).float().logsumexp(dim=1)
-        return (outputs.float() * self._lm.output_weights[ids].float()).sum(dim=1) - torch.logaddexp(common, rare)
+        return (outputs.float() * targets.float()).sum(dim=1) - torch.logaddexp(common, rare)
 
     def _positions(self, node: Prefix) -> Tensor:
         start = sum(len(self._ids(node[:end])) for end in range(len(node)))
@@ -234,10 +232,3 @@ class PrefixTree:
         sees = torch.tensor([[column in row for column in columns] for row in visible])
         sees = sees.repeat_interleave(lengths[len(past) :], dim=0).repeat_interleave(lengths, dim=1)
         return torch.where(sees.tril(sees.shape[1] - sees.shape[0]), 0.0, -torch.inf)[None, None]
-
-    def _cache(self, past: list[Prefix]) -> DynamicCache:
-        cache = DynamicCache()
-        if past:
-            for layer, (keys, values) in enumerate(torch.cat([self._memory[node].keys_values for node in past], dim=3)):
-                cache.update(keys[None], values[None], layer)
-        return cache

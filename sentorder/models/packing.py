@@ -42,13 +42,13 @@ class Fp16Linear(nn.Module):
         self._columns = blocks * FP16_BLOCK if blocks and remainder < FP16_BLOCK // 4 else linear.in_features
         weights = linear.weight.detach().float()
         self._packed = torch.ops.quantized.linear_prepack_fp16(weights[:, : self._columns], linear.bias)
-        self._remainder = weights[:, self._columns :].T.clone()
+        self._remainder = weights[:, self._columns :].T.half()
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(end_dim=-2)
         outputs = torch.ops.quantized.linear_dynamic_fp16(rows[:, : self._columns], self._packed)
         if len(self._remainder):
-            outputs.addmm_(rows[:, self._columns :], self._remainder)
+            outputs.addmm_(rows[:, self._columns :], self._remainder.float())
         return outputs.view(*inputs.shape[:-1], -1)
 
 

@@ -20,12 +20,12 @@ def layer_by_layer(
 ) -> Iterator[None]:
     """In the one pass that must run meanwhile, each layer is read and adapted before it runs, and packed after.
 
-    The model comes as a map of its file. On a CPU the embeddings stay so, and only the rows in use take memory.
+    The model comes as a map of its file. On a CPU the embeddings stay so.
     """
     layers = {name: one for name, one in model.named_modules() if isinstance(one, GradientCheckpointingLayer)}
     later = {*model.get_input_embeddings().parameters(), *nn.ModuleList(layers.values()).parameters()}
     for parameter in {*model.parameters()} - later:
-        parameter.data = parameter.to(number_format(device))
+        parameter.data = parameter.to(number_format(device), copy=True)
     model.to(device)
 
     def fetch(name: str, layer: nn.Module, _: object) -> None:
