@@ -1,5 +1,6 @@
 """Put shuffled sentences back in order."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +32,10 @@ _LAZY = {
     "open_document": "sentorder.documents",
     "read_document": "sentorder.documents",
 }
+
+# PyTorch reads this as it loads. By default its threads spin for so long that one busy core slows a search tenfold.
+if "OMP_WAIT_POLICY" not in os.environ:
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,9 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
+import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it comes first
+
+# isort: split
 import torch
 import typer
 from corpora import puzzles
