@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from reprlib import repr as short
 from typing import Any
 
@@ -19,7 +20,7 @@ from sentorder.models.tokens import long_items
 from sentorder.options import Options, is_index_list
 from sentorder.ranking import cover, system
 from sentorder.result import Result
-from sentorder.search import Candidate, Pins, Prefix, Step, Trace
+from sentorder.search import Candidate, Pins, Prefix, Step, Trace, Verdict
 from sentorder.search.chain import Scores
 from sentorder.text.language import language_notes
 from sentorder.text.limits import checked_items
@@ -60,7 +61,7 @@ class Reading:
         numbers = canonical_order(self.items, pins)
         report = (lambda *_: None) if on_progress is None else on_progress
 
-        def report_step(step: Step) -> None:
+        def report_step(search: Plan, step: Step) -> None:
             placed, size = len(step.kept[0].prefix), len(numbers)
             start = _READING_SHARE + (_JOINS_SHARE if search.consensus else 0)
             report(start + (1 - start) * placed / size, f"Placed {placed} of {size}")
@@ -70,19 +71,21 @@ class Reading:
         def report_joins(share: float) -> None:
             report(_READING_SHARE + _JOINS_SHARE * share, "Reading the joins")
 
-        judge_notes = prepare_judge(self._passes, options, lambda stage: report(0, stage))
-        with self._models.lock:
+        def find() -> Result:
             report(0, "Reading the sentences")
             self._passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
             try:
                 search = plan(self._passes, options, pins.renumbered(_inverse(numbers)), proposer, report_joins)
             finally:
                 self._passes.on_progress = None
-            trace = search.run(report_step)
+            trace = search.run(partial(report_step, search))
             notes = self.notes(options.method) + judge_notes + ([_OWN_PROPOSER] if proposer else [])
             confidence, joins = self._certainty(search, trace, options, has_own_proposer=bool(proposer))
-        labels = self._passage.labels if self._passage else None
-        return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
+            labels = self._passage.labels if self._passage else None
+            return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
+
+        judge_notes = prepare_judge(self._passes, options, lambda stage: report(0, stage))
+        return self._models.run(find)
 
     def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
         """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them."""
@@ -93,8 +96,9 @@ class Reading:
         numbers = canonical_order(self.items, pins)
         places = _inverse(numbers)
         prepare_judge(self._passes, options)
-        with self._models.lock:
-            path = plan(self._passes, options, pins.renumbered(places), proposer).follow([places[i] for i in order])
+        path = self._models.run(
+            lambda: plan(self._passes, options, pins.renumbered(places), proposer).follow([places[i] for i in order])
+        )
         return [
             replace(candidate.renumbered(numbers), proposed=candidate.proposed and is_allowed)
             for candidate, is_allowed in zip(path, allowed, strict=True)
@@ -104,35 +108,31 @@ class Reading:
         """(n, n): the proposer's probability that i stands before j. The diagonal is a half."""
         Options(method).check(self.items)
         places = _inverse(self._numbers)
-        with self._models.lock:
-            probabilities = np.exp(self._passes.precedes(method))[np.ix_(places, places)]
+        probabilities = np.exp(self._models.run(lambda: self._passes.precedes(method)))[np.ix_(places, places)]
         np.fill_diagonal(probabilities, 0.5)
         return probabilities
 
     def score(self, order: Sequence[int], verifier: str = "lm") -> float:
         """The CoVer score of an order or a prefix, from 0 to 1."""
-        with self._models.lock:
-            return cover(self._passes, Options(verifier=verifier).verifier)([self._canonical(order)])[0].coherence
+        return self._verdicts([order], Options(verifier=verifier).verifier)[0].coherence
 
     def joint_scores(self, orders: Sequence[Prefix]) -> list[float]:
         """Joint's log-probability of each complete order, give or take one constant. These are cheap."""
         places = _inverse(self._numbers)
-        with self._models.lock:
-            scores = self._passes.joint.weighted(*self._models.calibration.joint)
+        scores = self._models.run(lambda: self._passes.joint).weighted(*self._models.calibration.joint)
         return [scores.total(tuple(places[item] for item in order)) for order in orders]
 
     def terms(self, orders: Sequence[Prefix]) -> list[list[float]]:
         """Each complete order's Joint score, and CoVer's likelihood and graph terms."""
-        with self._models.lock:
-            verdicts = cover(self._passes, "lm")([self._canonical(order) for order in orders])
+        verdicts = self._verdicts(orders, "lm")
         return [
             [own, *verdict.terms.values()] for own, verdict in zip(self.joint_scores(orders), verdicts, strict=True)
         ]
 
     def node_shares(self, prefix: Sequence[int], verifier: str = "lm") -> list[float]:
         """What the paragraph's node, and then each item's, adds to the graph's logit."""
-        with self._models.lock:
-            return self._passes.witness(Options(verifier=verifier).verifier).node_shares(self._canonical(prefix))
+        verifier, prefix = Options(verifier=verifier).verifier, self._canonical(prefix)
+        return self._models.run(lambda: self._passes.witness(verifier).node_shares(prefix))
 
     def notes(self, method: str = "joint") -> list[str]:
         """What the user should know of how this passage is read."""
@@ -141,6 +141,9 @@ class Reading:
         long = [str(names[index]) for index in long_items(self._models.tokenizer(method), self.items)]
         shortened = [(_ONE_LONG if len(long) == 1 else _SEVERAL_LONG).format(", ".join(long))] if long else []
         return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
+
+    def _verdicts(self, prefixes: Sequence[Sequence[int]], verifier: str) -> Sequence[Verdict]:
+        return self._models.run(lambda: cover(self._passes, verifier)([*map(self._canonical, prefixes)]))
 
     def _certainty(
         self, search: Plan, trace: Trace, options: Options, has_own_proposer: bool

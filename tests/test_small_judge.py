@@ -97,3 +97,9 @@ def test_another_base_can_serve_and_an_adapter_must_fit_it(tiny_bases, tmp_path)
     save_model(JudgeAdapter("other", 2, {"model.layers.2.self_attn.q_proj": [32, 32]}), tmp_path / JUDGE_ADAPTER)
     with pytest.raises(ModelError, match=r"trained on other\. Name that as the base in small-judge\.json"):
         ModelSet(tmp_path).small_judge  # noqa: B018
+
+
+def test_sets_that_share_their_language_models_share_what_the_judge_has_read(judged):
+    sharing = ModelSet(share=judged._models)
+    assert sharing.passes(GARDEN).small_judge is judged._models.passes(GARDEN).small_judge
+    assert sharing.passes(BAKING).small_judge is not judged._models.passes(GARDEN).small_judge

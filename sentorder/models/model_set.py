@@ -1,13 +1,14 @@
 """A folder of models. Each loads when it is first used."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sentorder.calibration import Calibration, JudgeCalibration, PaperSystems
 from sentorder.errors import InputError, ModelError
+from sentorder.model_thread import on_model_thread
 from sentorder.models.adapter import Adapter, JudgeAdapter
 from sentorder.models.berson import Berson
 from sentorder.models.checkpoints import Model, digest, load_model
@@ -16,7 +17,7 @@ from sentorder.models.devices import choose_device, precision
 from sentorder.models.encoder_cover import EncoderCover
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
-from sentorder.models.judge import fetch_judge
+from sentorder.models.judge import JudgeReading, fetch_judge
 from sentorder.models.language_model import LanguageModel
 from sentorder.models.packing import pack_linear_layers
 from sentorder.models.pairwise import Pairwise
@@ -30,6 +31,8 @@ ADAPTERS = ADAPTER, JUDGE_ADAPTER = "adapter.safetensors", "small-judge.safetens
 JUDGE_FILE, SMALL_JUDGE_FILE, PAPER_SYSTEMS = "judge.json", "small-judge.json", "paper-systems.json"
 PAPER_FILES = (*(f"{model.kind}.safetensors" for model in (Pairwise, Berson, Slm, EncoderCover)), PAPER_SYSTEMS)
 ALL_FILES = (*FILES, SMALL_JUDGE_FILE, JUDGE_FILE, *PAPER_FILES)
+
+T = TypeVar("T")
 
 
 class ModelSet:
@@ -51,13 +54,30 @@ class ModelSet:
         self.precision = precision(self.device)
         self.lock: threading.RLock = share.lock if share else threading.RLock()  # held while a model runs
         self._language_models: dict[tuple[object, ...], LanguageModel] = share._language_models if share else {}
+        self._judged: dict[tuple[object, ...], JudgeReading] = share._judged if share else {}
         self._latest: Passes | None = None
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Do work that uses the models, while no other does."""
+
+        def locked() -> T:
+            with self.lock:
+                return work()
+
+        return on_model_thread(locked)
 
     def passes(self, items: Sequence[str]) -> Passes:
         """Asked for the same items twice in a row, it remembers what the models have read."""
         if self._latest is None or self._latest.items != list(items):
             self._latest = Passes(self, list(items))
         return self._latest
+
+    def judge_reading(self, judge: LanguageModel, items: list[str]) -> JudgeReading:
+        verifier = self.cover.language_model
+        if (key := (judge, verifier, *items)) not in self._judged:
+            self._judged.clear()
+            self._judged[key] = JudgeReading(judge, verifier, items)
+        return self._judged[key]
 
     def tokenizer(self, method: str) -> Any:
         if method in PAIRWISE_METHODS:

@@ -59,13 +59,11 @@ class Passes:
 
     @cached_property
     def judge(self) -> JudgeReading:
-        with self.models.lock:
-            return JudgeReading(self.models.judge, self.models.cover.language_model, self.items)
+        return self.models.run(lambda: self.models.judge_reading(self.models.judge, self.items))
 
     @cached_property
     def small_judge(self) -> JudgeReading:
-        with self.models.lock:
-            return JudgeReading(self.models.small_judge, self.models.cover.language_model, self.items)
+        return self.models.run(lambda: self.models.judge_reading(self.models.small_judge, self.items))
 
     def precedes(self, method: str) -> Scores:
         """(n, n) log-probabilities that i stands before j. The diagonal is 0."""
@@ -88,8 +86,7 @@ class Passes:
 
     @cached_property
     def _tokens(self) -> int:
-        with self.models.lock:
-            return token_count(self.models.cover.language_model.encode(self.items))
+        return self.models.run(lambda: token_count(self.models.cover.language_model.encode(self.items)))
 
     def _read_pairs(self, method: str) -> PairReadings:
         pairwise = self.models.pair_encoder(method)
