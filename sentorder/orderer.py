@@ -1,6 +1,7 @@
 """Orderer: the one door that every front end uses."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,12 @@ class Orderer:
 
     def __init__(self, models: str | Path | None = None, device: str | None = None) -> None:
         self._models = ModelSet(Path(models).expanduser() if models else active_folder(), device)
+
+    def with_models(self, models: str | Path) -> "Orderer":
+        """An Orderer for another folder. It shares this one's language models, so it is quick to load and small."""
+        other = copy(self)
+        other._models = ModelSet(Path(models).expanduser(), str(self._models.device), share=self._models)
+        return other
 
     def order(
         self,

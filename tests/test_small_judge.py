@@ -99,7 +99,11 @@ def test_another_base_can_serve_and_an_adapter_must_fit_it(tiny_bases, tmp_path)
         ModelSet(tmp_path).small_judge  # noqa: B018
 
 
-def test_sets_that_share_their_language_models_share_what_the_judge_has_read(judged):
-    sharing = ModelSet(share=judged._models)
+def test_an_orderer_with_other_models_shares_the_language_models_and_what_the_judge_has_read(judged, tmp_path):
+    replace(judged._models.small_judge_calibration, confidence=[-9.0, 0, 0, 0, 0]).save(tmp_path / SMALL_JUDGE_FILE)
+    other = judged.with_models(tmp_path)
+    assert other.order(GARDEN).confidence < 0.001 < judged.order(GARDEN).confidence
+    sharing = other._models
+    assert sharing.cover.language_model is judged._models.cover.language_model
     assert sharing.passes(GARDEN).small_judge is judged._models.passes(GARDEN).small_judge
     assert sharing.passes(BAKING).small_judge is not judged._models.passes(GARDEN).small_judge

@@ -80,6 +80,9 @@ def test_the_engine_follows_promotions_and_outlives_a_bad_one(monkeypatch, tmp_p
         def __init__(self, folder, device):
             self.folder = folder
 
+        def with_models(self, folder):
+            return Orderer(folder, None)
+
         def order(self, items):
             if self.folder.name == "v2":
                 raise ModelError("Its weights are cut off.")

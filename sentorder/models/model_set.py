@@ -108,7 +108,9 @@ class ModelSet:
 
     @cached_property
     def judge(self) -> LanguageModel:
-        return LanguageModel(self.judge_calibration.base, 0, self.device, large=True)
+        if (key := (self.judge_calibration.base,)) not in self._language_models:
+            self._language_models[key] = LanguageModel(self.judge_calibration.base, 0, self.device, large=True)
+        return self._language_models[key]
 
     @cached_property
     def small_judge_obstacle(self) -> str | None:

@@ -63,6 +63,7 @@ class Engine:
         return CUSTOM if self._models else versions.active()
 
     def _load(self, version: str) -> "Orderer":
-        orderer = sentorder.Orderer(self._models or versions.folder(version) or SHIPPED_MODELS, self.device)
+        folder = self._models or versions.folder(version) or SHIPPED_MODELS
+        orderer = self._orderer.with_models(folder) if self._orderer else sentorder.Orderer(folder, self.device)
         orderer.order(["This warms the models up.", "Then they are ready."])
         return orderer
