@@ -24,7 +24,7 @@ from sentorder.train.retraining.gate import Attempt, Trial
 from sentorder.train.retraining.lessons import LEARNED, Lesson, general_set, learned_by, to_hold_out, to_learn, within
 from sentorder.train.sampling import opening
 
-# With a budget of 1, these are sized for a run of under ten minutes on two cores.
+# With a budget of 1, these are sized for a run of about ten minutes on two slow cores.
 LEARNED_TOKENS = 17_000
 HELD_OUT_TOKENS = 5_000
 
