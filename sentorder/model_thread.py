@@ -1,6 +1,6 @@
 """One thread for all of a server's model work.
 
-Each thread that has run a model keeps buffers and helper threads of its own, which take memory and slow the others.
+Each thread that has run a model keeps matrix buffers of its own, which add up with many visitors.
 Outside the server, models run on the caller's thread, where its callbacks expect to be.
 """
 

@@ -179,3 +179,14 @@ def test_wrong_weight_files_are_refused(tmp_path):
         write()
         with pytest.raises(ModelError, match=cause):
             checkpoints.load_model(Joint, path)
+
+
+@pytest.mark.parametrize("loads_within", [False, True])
+def test_a_callers_inference_mode_may_come_and_go(tiny_bases, loads_within):
+    with torch.inference_mode(loads_within):
+        lm = LanguageModel(tiny_bases["lm"], 2, CPU)
+    found = []
+    for is_within in (False, True, False):
+        with torch.inference_mode(is_within):
+            found += likelihoods(PrefixTree(lm, BAKING), [(1, 0)])
+    assert found == found[:1] * 3
