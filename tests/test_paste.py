@@ -178,6 +178,19 @@ def test_repeated_english_words_get_no_warning(line):
     assert parse("\n".join(line.format(number) for number in range(30))).notes == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "José met Françoise. They went to São Paulo.",
+        "Łukasz flew to Kraków. He saw the castle.",
+        "We met at a café. Her fiancé was naïve.",
+        "Add jalapeño. Sauté it.",
+    ],
+)
+def test_accented_names_and_loanwords_get_no_warning(text):
+    assert parse(text).notes == []
+
+
 def test_english_gets_none():
     assert [case["name"] for case in CASES if NOT_ENGLISH in parse(case["text"]).notes] == []
 
