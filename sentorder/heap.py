@@ -13,22 +13,25 @@ M_ARENA_MAX = -8  # from glibc's malloc.h
 KEPT_KERNELS = 32  # enough for all the layers of one pass
 BUSY_SHARE = 0.2  # of one core
 
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
 
 def share_one_heap() -> None:
     """glibc gives threads heaps of their own, and each would keep the room of its largest search. Call it early."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+    if _GLIBC:
+        _GLIBC.mallopt(M_ARENA_MAX, 1)
 
 
 def trim() -> None:
     """Hand back the freed room that glibc would keep."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
 
 
 def trim_after_work() -> None:
     """What a search has freed is handed back in a pause, since taking it again costs time."""
-    threading.Thread(target=_trim_in_pauses, daemon=True).start()
+    if _GLIBC:
+        threading.Thread(target=_trim_in_pauses, daemon=True).start()
 
 
 def _trim_in_pauses() -> None:

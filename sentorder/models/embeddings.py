@@ -25,20 +25,20 @@ class Vocabulary(NamedTuple):
 
 class Embeddings:
     def __init__(self, model: Any, base: str, dtype: torch.dtype) -> None:
-        self._inputs, self._outputs = model.get_input_embeddings(), model.get_output_embeddings().weight
+        self._inputs, self.outputs = model.get_input_embeddings(), model.get_output_embeddings().weight
         self._name = next(name for name, weight in model.named_parameters() if weight is self._inputs.weight)
         self._file = files_of_weights(base).get(self._name) if self._inputs.weight.is_cpu else None
         self._dtype = dtype
 
     @torch.no_grad()
     def read(self, tokens: Iterable[int]) -> Vocabulary:
-        ids = torch.tensor(sorted({*tokens}), device=self._outputs.device)
-        vocabulary = Vocabulary(ids, self._inputs(ids).to(self._dtype), self._outputs[ids].to(self._dtype))
+        ids = torch.tensor(sorted({*tokens}), device=self.outputs.device)
+        vocabulary = Vocabulary(ids, self._inputs(ids).to(self._dtype), self.outputs[ids].to(self._dtype))
         self._map_anew()
         return vocabulary
 
     def first_outputs(self, count: int) -> Tensor:
-        outputs = self._outputs.detach()[:count].to(self._dtype, copy=True)
+        outputs = self.outputs.detach()[:count].to(self._dtype, copy=True)
         self._map_anew()
         return outputs
 

@@ -83,6 +83,13 @@ class LanguageModel:
     def encode(self, items: Sequence[str], prefix: str = " ") -> list[list[int]]:
         return encode(self.tokenizer, items, prefix)
 
+    def embed(self, ids: Tensor) -> Tensor:
+        return self.embeddings.read(ids.flatten().tolist()).select(ids).inputs
+
+    @property
+    def output_weights(self) -> Tensor:
+        return self.embeddings.outputs
+
     @torch.no_grad()
     def _read_start(self) -> "_Memory":
         start, cache = self.embeddings.read([self.tokenizer.bos_token_id]), PassCache([], self.storage)

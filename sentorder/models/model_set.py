@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -95,11 +95,8 @@ class ModelSet:
     def cover(self) -> Cover:
         graph = self._load(CoherenceGraph)
         key = graph.base, graph.layer, self.adapter_path and digest(self.adapter_path)
-        if key not in self._language_models:
-            self._language_models[key] = LanguageModel(
-                graph.base, graph.layer, self.device, adapter=self._adapter(graph)
-            )
-        return Cover(graph, self._language_models[key])
+        load = partial(LanguageModel, graph.base, graph.layer, self.device)
+        return Cover(graph, self._shared(key, lambda: load(adapter=self._adapter(graph))))
 
     @cached_property
     def judge_obstacle(self) -> str | None:
@@ -108,9 +105,8 @@ class ModelSet:
 
     @cached_property
     def judge(self) -> LanguageModel:
-        if (key := (self.judge_calibration.base,)) not in self._language_models:
-            self._language_models[key] = LanguageModel(self.judge_calibration.base, 0, self.device, large=True)
-        return self._language_models[key]
+        base = self.judge_calibration.base
+        return self._shared((base,), partial(LanguageModel, base, 0, self.device, large=True))
 
     @cached_property
     def small_judge_obstacle(self) -> str | None:
@@ -119,10 +115,8 @@ class ModelSet:
     @cached_property
     def small_judge(self) -> LanguageModel:
         base, path = self.small_judge_calibration.base, self.judge_adapter_path
-        if (key := (base, path and digest(path))) not in self._language_models:
-            adapter = _judge_adapter(base, path) if path else None
-            self._language_models[key] = LanguageModel(base, 0, self.device, adapter=adapter, large=True, coarse=True)
-        return self._language_models[key]
+        load = partial(LanguageModel, base, 0, self.device, large=True, coarse=True)
+        return self._shared((base, path and digest(path)), lambda: load(adapter=path and _judge_adapter(base, path)))
 
     @cached_property
     def pairwise(self) -> Pairwise:
@@ -158,6 +152,11 @@ class ModelSet:
     @cached_property
     def paper_systems(self) -> PaperSystems:
         return PaperSystems.load(self.paths[PAPER_SYSTEMS])
+
+    def _shared(self, key: tuple[object, ...], load: Callable[[], LanguageModel]) -> LanguageModel:
+        if key not in self._language_models:
+            self._language_models[key] = load()
+        return self._language_models[key]
 
     def _adapter(self, graph: CoherenceGraph) -> Adapter | None:
         if not self.adapter_path:
