@@ -149,7 +149,9 @@ def test_the_fast_effort_reads_a_short_passage_in_one_pass(orderer, monkeypatch)
     orderer.order(GARDEN, effort="fast")  # so that the next passage is new to the models
     passes, run = [], PrefixTree._run
     monkeypatch.setattr(PrefixTree, "_run", lambda tree, nodes: passes.append(nodes) or run(tree, nodes))
-    result = orderer.order(JUMBLED_BAKING, effort="fast")
-    assert len(passes) == 1
+    graphs = []
+    with orderer._models.cover.graph.register_forward_hook(lambda *_: graphs.append(1)):
+        result = orderer.order(JUMBLED_BAKING, effort="fast")
+    assert len(passes) == len(graphs) == 1
     assert result.sentences == BAKING
     assert all(candidate.verified for step in result.trace.steps for candidate in step.kept)

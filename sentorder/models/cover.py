@@ -27,21 +27,23 @@ class Witness(ABC):
     def __init__(self, graph: Graph, size: int) -> None:
         self._graph = graph
         self._singles: list[Prefix] = [(item,) for item in range(size)]
+        self._evidence: dict[Prefix, Evidence] = {}
 
     @torch.inference_mode()
     def __call__(self, prefixes: Sequence[Prefix]) -> list[Evidence]:
-        likelihoods, states = zip(*self._read(prefixes), strict=True)
-        return list(map(Evidence, likelihoods, self._graph(states).tolist()))
+        if new := [prefix for prefix in dict.fromkeys(prefixes) if prefix not in self._evidence]:
+            likelihoods, states = zip(*self._read(new), strict=True)
+            self._evidence |= zip(new, map(Evidence, likelihoods, self._graph(states).tolist()), strict=True)
+        return [self._evidence[prefix] for prefix in prefixes]
 
     @torch.inference_mode()
     def node_shares(self, prefix: Prefix) -> list[float]:
         ((_, states),) = self._read([prefix])
         return self._graph.node_shares([states])[0].tolist()
 
-    @torch.inference_mode()
     def prepare(self, prefixes: Sequence[Prefix]) -> None:
         """Read these now, in as few passes as may be, because they will be asked about."""
-        self._read(prefixes)
+        self([*self._singles, *prefixes])
 
     def baseline(self) -> Evidence:
         """A guess at what an item gains in any order, merely because the passage keeps to one topic."""
