@@ -30,6 +30,10 @@ def roc(stories, **dialect):
     return table([HEADER, *([f"s{number}", "A title", *story] for number, story in enumerate(stories))], **dialect)
 
 
+def labelled(stories):
+    return table([["", f"s{number}", *story, "train"] for number, story in enumerate(stories)], delimiter="\t")
+
+
 def sind(stories, **layout):
     annotations = [
         [{"story_id": f"s{number}", "worker_arranged_photo_order": place, "text": text, "tier": "story-in-sequence"}]
@@ -51,6 +55,10 @@ FORMS = {
     "tsv": lambda stories: table(stories, delimiter="\t"),
     "tsv all quoted": lambda stories: table(stories, delimiter="\t", quoting=csv.QUOTE_ALL),
     "tsv unquoted": lambda stories: "".join("\t".join(story) + "\t\r\n" for story in stories),
+    "tsv under titles": lambda stories: "Our stories\t\t\nSpring term\n\n" + table(stories, delimiter="\t"),
+    "tsv with labels": labelled,
+    "tsv, numbered": lambda stories: table([[f"{n}.", *story] for n, story in enumerate(stories)], delimiter="\t"),
+    "eos with a title and labels": lambda stories: "Stories\n" + labelled([[" <eos> ".join(one)] for one in stories]),
     "sind": sind,
     "sind indented": lambda stories: sind(stories, indent=2, ensure_ascii=False),
     "a sentence a line": lambda stories: "\r\n \r\n\r\n".join("\r\n".join(story) for story in stories),
@@ -83,6 +91,8 @@ def test_each_form_is_told_by_its_content(read, form):
         ("roc", ["s0", "s1"]),
         ("sind", ["s0", "s1"]),
         ("tsv", ["line 1", "line 2"]),
+        ("tsv under titles", ["line 4", "line 5"]),
+        ("tsv with labels", ["s0", "s1"]),
         ("paragraphs", ["line 1", "line 3"]),
     ],
 )
@@ -110,12 +120,33 @@ def test_look_alikes(read, text, sentences):
 
 
 @pytest.mark.parametrize(
+    "rows",
+    [
+        [["the", "cat", "sat"], ["we", "ran", "home"], ["it", "was", "late"]],
+        [["Stop!", "Tom ran."], ["Help.", "Ann came."], ["Look!", "It fell."]],
+        [["boil the water", "serve"], ["add rice", "stir it well"], ["chop", "fry the onion"]],
+        [["we went to the lake", "it was cold"], ["Tom ran.", "He fell."], ["Ann sat.", "She read."]],
+        [["Only one."], ["Tom ran.", "He fell."], ["Ann sat.", "She read."]],
+    ],
+)
+def test_short_items_are_not_taken_for_labels(read, rows):
+    assert [document.sentences for document in read(table(rows, delimiter="\t"))] == rows
+
+
+def test_a_later_row_without_the_labels_loses_no_sentence(read):
+    assert read(labelled(STORIES * 100) + "\t".join(BAKING))[-1].sentences == BAKING
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (ROC + "1,T,a,b,c,d,e\n2,T,a,b", "line 3: this row has 4 cells and the header 7"),
         (ROC + "\n1,T,a,b,c, oh,d,e", "line 3: this row has 8 cells"),
         (ROC + '1,T,"a,b,c,d,e\n2,T,a,b,c,d,e', "line 2: a quoted cell"),
         (ROC + "1,T,a,,c,d,e", "line 2: sentence 2 is empty"),
+        ("First\tThen\n" + "It grew.\tIt fell.\n" * 2, "line 1: this row seems to hold headings"),
+        ("7\tThe tree\tIt grew.\tIt fell.\n" * 3, "line 1: each row seems to have a title"),
+        ("It grew.\tIt fell.\tchecked twice\n" * 3, "line 1: each row seems to have a title or a note"),
         ("a <eos> b\nc <eos> <eos> d", "line 2: sentence 2 is empty"),
         ("a\tb\r\n\r\nc\t\td\r\n", "line 3: sentence 2 is empty"),
         ('{"sentences": ["a", "b"\n{"sentences": ["a", "b"]}', "line 1: not JSON"),

@@ -5,14 +5,14 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import dropwhile
+from itertools import count, dropwhile
 from typing import NamedTuple
 
+from sentorder.text.corpus_forms.layout import EOS, TITLE_ROWS, Layout
 from sentorder.text.corpus_forms.rows import BadRow, Document, Line, Lines, document, too_long, whole
 
-EOS = "<eos>"
-TITLE_ROWS = 10  # how many may stand above a header
-
+_NAME_COLUMNS = "or add a header row that calls the sentences' columns sentence1, sentence2 and so on."
+_PLAIN = Layout()
 _SENTENCE_COLUMN = re.compile(r"sentence(\d{1,3})")
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _CELL = re.compile(rf"{_QUOTED.pattern}(?![^\t\n])|[^\t\n]+")
@@ -34,7 +34,10 @@ def reader_for(head: list[str]) -> Callable[[Lines], Iterator[Document | BadRow]
         return partial(read_named_columns, header=header)
     has_eos = any(EOS in line for line in head)
     if has_eos or sum("\t" in _without_list_number(line) for line in head) >= len(head) / 2:
-        return partial(read_cells, separator=EOS if has_eos else "\t", is_quoted=_is_quoted(head))
+        is_quoted = _is_quoted(head)
+        rows = _filled_rows((Line(0, text) for text in head), is_quoted)
+        layout = Layout.of([row[1] for row in rows if not isinstance(row, BadRow)])
+        return partial(read_cells, separator=EOS if has_eos else "\t", is_quoted=is_quoted, layout=layout)
     return None
 
 
@@ -62,15 +65,30 @@ def read_named_columns(lines: Lines, header: Header) -> Iterator[Document | BadR
             yield document(number, _without_empty_end([cells[column] for column in header.sentences]), name)
 
 
-def read_cells(lines: Lines, separator: str, is_quoted: bool) -> Iterator[Document | BadRow]:
-    for row in _rows(whole(lines), "\t") if is_quoted else map(_unquoted_row, whole(lines)):
+def read_cells(lines: Lines, separator: str, is_quoted: bool, layout: Layout = _PLAIN) -> Iterator[Document | BadRow]:
+    place = count(-layout.titles)
+    for row in _filled_rows(whole(lines), is_quoted):
         if isinstance(row, BadRow):
             yield row
             continue
-        number, cells = row
-        sentences = [part.strip() for part in " ".join(cells).split(EOS)] if separator == EOS else cells
-        if sentences := _without_empty_end(sentences):
-            yield document(number, sentences)
+        (number, cells), index = row, next(place)
+        if index == 0 and layout.has_captions:
+            raise BadRow(number, f"each row seems to have a title or a note. Remove that column, {_NAME_COLUMNS}")
+        if index == 0 and layout.has_headings:
+            yield BadRow(number, f"this row seems to hold headings. Remove it, {_NAME_COLUMNS}")
+        elif index >= 0:
+            name, cells = layout.split(cells)
+            sentences = [part.strip() for part in " ".join(cells).split(EOS)] if separator == EOS else cells
+            if sentences := _without_empty_end(sentences):
+                yield document(number, sentences, name)
+
+
+def _filled_rows(lines: Iterator[Line], is_quoted: bool) -> Iterator[Row]:
+    for row in _rows(lines, "\t") if is_quoted else map(_unquoted_row, lines):
+        if isinstance(row, BadRow):
+            yield row
+        elif cells := _without_empty_end(row[1]):
+            yield row[0], cells
 
 
 def _header(line: str) -> Header | None:
