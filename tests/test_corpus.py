@@ -109,6 +109,7 @@ def test_a_document_keeps_its_id_or_is_called_after_its_line(read, form, ids):
         ("Tom woke.\nA very odd morning\nHe left.", ["Tom woke.", "A very odd morning", "He left."]),
         ('"""Run,"" I said."\t"He\nran."\tWe sat.', ['"Run," I said.', "He ran.", "We sat."]),
         ('"Run.\tRun fast."\tTom ran.', ['"Run.', 'Run fast."', "Tom ran."]),
+        ('"Tom\nran."\tThen, he fell.', ["Tom ran.", "Then, he fell."]),
         ('"Run."\tTom ran, fast.', ['"Run."', "Tom ran, fast."]),
         ('Tom ran.\t"Then, he fell."', ["Tom ran.", "Then, he fell."]),
         ('Sentence 10,Sentence 2,Sentence 1\nC.,"B\nb.",A.', ["A.", "B b.", "C."]),

@@ -138,7 +138,8 @@ def _is_quoted(head: list[str]) -> bool:
         return False
     bare = [cell for cell in cells if '"' not in cell]
     quotes_commas = any("," in cell for cell in cells) and not any("," in cell for cell in bare)
-    return not bare or quotes_commas or any('""' in cell for cell in cells)
+    quotes_line_breaks = any("\n" in cell and "\t" not in cell for cell in cells)
+    return not bare or quotes_commas or quotes_line_breaks or any('""' in cell for cell in cells)
 
 
 def _unquoted_row(line: Line) -> Row:
