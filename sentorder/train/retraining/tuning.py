@@ -30,9 +30,9 @@ from sentorder.train.retraining.lessons import Lesson
 from sentorder.train.sampling import shuffled
 
 # A batch is counted in tokens for the proposer, and in passages for the verifier.
-PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=320, learning_rate=2e-4, base_learning_rate=2e-5, warmup=0.1)
+PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=640, learning_rate=1e-4, base_learning_rate=1.5e-5, warmup=0.1)
 VERIFIER_SCHEDULE = Schedule(epochs=2, batch_size=8, learning_rate=1e-4, warmup=0.1)
-KEPT_SHARE = 0.7  # of the way from the active weights to the trained ones
+KEPT_SHARE = 0.6  # of the way from the active weights to the trained ones
 MISTAKE_WEIGHT = 0.5
 
 T = TypeVar("T")
