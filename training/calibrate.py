@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import typer
 from corpora import puzzles
-from fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right, rounded, true_order
+from fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right, reranked, rounded, true_order
 from rich.progress import track
 from scipy.optimize import minimize
 
@@ -22,7 +22,7 @@ from sentorder.models.cover import Evidence
 from sentorder.models.model_set import CALIBRATION, ModelSet
 from sentorder.options import Options
 from sentorder.paths import SHIPPED_MODELS
-from sentorder.search import JUDGE, ChainProposer, ChainScores, Pins, Step, Trace
+from sentorder.search import JUDGE, ChainProposer, ChainScores, Pins, Trace
 
 DOCUMENTS = {"roc": 220, "nips": 35, "wikipedia": 70, "simplewiki": 15, "openstax": 15, "storybooks": 15, "onestop": 10}
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
@@ -40,11 +40,8 @@ class Case:
     contrast: Contrast
 
     def reranked(self, likelihood: float, graph: float) -> Trace:
-        rescored = [
-            replace(c, terms={**c.terms, "likelihood": likelihood * own.likelihood, "graph": graph * own.logit})
-            for c, own in zip(self.verified.finalists, self.evidence, strict=True)
-        ]
-        return Trace([*self.verified.steps[:-1], Step(sorted(rescored, key=lambda candidate: -candidate.total))])
+        terms = ({"likelihood": likelihood * own.likelihood, "graph": graph * own.logit} for own in self.evidence)
+        return reranked(self.verified, terms)
 
 
 def fit_proposer(sample: Sequence[Puzzle], scores: Sequence[ChainScores]) -> list[float]:

@@ -4,12 +4,11 @@ python training/calibrate_judge.py CORPORA MODELS
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import typer
 from corpora import puzzles
-from fitting import fit_choice, fit_confidence, is_right
+from fitting import fit_choice, fit_confidence, is_right, reranked
 from rich.progress import track
 
 from sentorder.calibration import JudgeCalibration
@@ -18,7 +17,7 @@ from sentorder.evaluation.samples import Puzzle
 from sentorder.models.model_set import JUDGE_FILE, SMALL_JUDGE_FILE, ModelSet
 from sentorder.models.passes import Passes
 from sentorder.options import Options
-from sentorder.search import JUDGE, Pins, Step, Trace
+from sentorder.search import JUDGE, Pins, Trace
 
 DOCUMENTS = {"roc": 100, "nips": 30, "wikipedia": 50, "openstax": 15, "storybooks": 15}
 SMALL_DOCUMENTS = {"roc": 400, "nips": 60, "wikipedia": 130, "openstax": 40, "storybooks": 30, "simplewiki": 30}
@@ -26,9 +25,7 @@ SMALL_DOCUMENTS = {"roc": 400, "nips": 60, "wikipedia": 130, "openstax": 40, "st
 
 def reweighted(trace: Trace, factor: float) -> Trace:
     """Which orders the judge reads does not depend on its weight."""
-    finalists = [replace(c, terms={**c.terms, JUDGE: factor * c.terms[JUDGE]}) for c in trace.finalists]
-    others = trace.steps[-1].candidates[len(finalists) :]
-    return Trace([*trace.steps[:-1], Step([*sorted(finalists, key=lambda candidate: -candidate.total), *others])])
+    return reranked(trace, ({JUDGE: factor * c.terms[JUDGE]} for c in trace.finalists))
 
 
 def fit(start: JudgeCalibration, sample: Sequence[Puzzle], traces: Sequence[Trace]) -> JudgeCalibration:

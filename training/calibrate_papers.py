@@ -10,7 +10,7 @@ from pathlib import Path
 
 import typer
 from corpora import puzzles
-from fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right
+from fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right, reranked
 from rich.progress import track
 
 from sentorder.calibration import PaperSystems, System
@@ -18,7 +18,7 @@ from sentorder.decoding import plan
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.model_set import PAPER_SYSTEMS, ModelSet
 from sentorder.options import METHODS, PAIRWISE_METHODS, VERIFIERS, Options
-from sentorder.search import Pins, Step, Trace
+from sentorder.search import Pins, Trace
 
 SHARES = {"roc": 0.9, "nips": 0.05, "wikipedia": 0.05}
 ALPHAS = (0.1, 0.01, 0.5, 1.0)  # the paper's choices for Equation 2; its own comes first, to win a tie
@@ -33,13 +33,8 @@ SYSTEMS = {options.system: options for options in EVERY if options.system not in
 def reweighted(trace: Trace, system: str, weight: float) -> Trace:
     """The finalists as ranked with this weight in place of 1."""
     scales_proposer = system == "berson+encoder"
-    finalists = [
-        replace(
-            c, terms={k: term * (weight if (k == "proposer") == scales_proposer else 1) for k, term in c.terms.items()}
-        )
-        for c in trace.finalists
-    ]
-    return Trace([*trace.steps[:-1], Step(sorted(finalists, key=lambda candidate: -candidate.total))])
+    names = [name for name in trace.finalists[0].terms if (name == "proposer") == scales_proposer]
+    return reranked(trace, ({name: weight * c.terms[name] for name in names} for c in trace.finalists))
 
 
 def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -> float:

@@ -1,8 +1,8 @@
 """Maximum-likelihood fits that the calibration scripts share."""
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,7 @@ from sentorder.calibration import coherence_features, confidence_features
 from sentorder.evaluation.metrics import true_positions
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.cover import Evidence, Witness
-from sentorder.search import Prefix, Trace
+from sentorder.search import Prefix, Step, Trace
 
 PENALTY = 0.1  # on the squares of a logistic function's weights
 USUAL_WEIGHT = 0.5  # of a proposer's log-probability, beside a verifier
@@ -25,6 +25,13 @@ def true_order(puzzle: Puzzle) -> Prefix:
 
 def is_right(puzzle: Puzzle, order: Prefix) -> bool:
     return [puzzle.shuffled[index] for index in order] == puzzle.truth
+
+
+def reranked(trace: Trace, new_terms: Iterable[Mapping[str, float]]) -> Trace:
+    """As if each finalist had had these terms in place of its own of the same names."""
+    finalists = [replace(c, terms={**c.terms, **new}) for c, new in zip(trace.finalists, new_terms, strict=True)]
+    others = trace.steps[-1].candidates[len(finalists) :]
+    return Trace([*trace.steps[:-1], Step([*sorted(finalists, key=lambda candidate: -candidate.total), *others])])
 
 
 @dataclass(frozen=True)
