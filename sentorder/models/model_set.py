@@ -116,7 +116,7 @@ class ModelSet:
     def small_judge(self) -> LanguageModel:
         base, path = self.small_judge_calibration.base, self.judge_adapter_path
         load = partial(LanguageModel, base, 0, self.device, large=True, coarse=True)
-        return self._shared((base, path and digest(path)), lambda: load(adapter=path and _judge_adapter(base, path)))
+        return self._shared((base, path and digest(path)), lambda: load(adapter=_judge_adapter(base, path)))
 
     @cached_property
     def pairwise(self) -> Pairwise:
@@ -179,7 +179,9 @@ def _find(name: str, *folders: Path | None) -> Path | None:
     return next((folder / name for folder in folders if folder and (folder / name).is_file()), None)
 
 
-def _judge_adapter(base: str, path: Path) -> Adapter:
+def _judge_adapter(base: str, path: Path | None) -> Adapter | None:
+    if not path:
+        return None
     if (adapter := load_model(JudgeAdapter, path)).base != base:
         raise ModelError(f"{path} was trained on {adapter.base}. Name that as the base in {SMALL_JUDGE_FILE}.")
     return adapter
