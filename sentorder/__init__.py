@@ -36,6 +36,8 @@ _LAZY = {
 # PyTorch reads this as it loads. By default its threads spin for so long that one busy core slows a search tenfold.
 if "OMP_WAIT_POLICY" not in os.environ:
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+# NumPy's threads would spin too after each product, on the cores that the models need next. 4 is the least.
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
 
 
 def __getattr__(name: str) -> Any:
