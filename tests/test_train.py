@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from accelerate import Accelerator
 from hypothesis import given
 from hypothesis import strategies as st
 from texts import BAKING, GARDEN, JUMBLED_BAKING
@@ -185,6 +186,12 @@ def test_two_processes_share_the_batches_and_a_killed_run_resumes(write_recipe, 
     recipe = Recipe.load(write_recipe("cover-encoder", epochs=4))
     train(recipe, tmp_path / "alone", resume=False, on_progress=lambda *report: steps.extend(report[3:]))
     assert len(whole) == len(steps) // 2
+
+
+def test_training_takes_the_name_that_the_cpu_has_among_several_processes(write_recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr(Accelerator, "device", torch.device("cpu:0"))
+    weights = train(Recipe.load(write_recipe("adapter")), tmp_path, resume=False, on_progress=quiet)
+    assert read_tensors(weights)[1]["kind"] == "adapter"
 
 
 @pytest.mark.parametrize("model", ["joint", "cover-lm", "adapter", "pairwise", "slm"])

@@ -49,9 +49,11 @@ def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress
         mixed_precision="bf16" if has_bf16(device) else "no",
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],  # cached states skip the encoder
     )
+    if device.type != "cpu":  # among several processes, accelerate's name for the CPU is "cpu:0"
+        device = accelerator.device
     torch.manual_seed(recipe.seed)
     with accelerator.local_main_process_first():  # the others then find its downloads and cached states
-        objective = OBJECTIVES[recipe.model](Run(recipe, folder, accelerator.device, on_progress))
+        objective = OBJECTIVES[recipe.model](Run(recipe, folder, device, on_progress))
     if not objective.batches:
         raise InputError(f"The corpora hold nothing for {recipe.model} to learn from. Add more or harder documents.")
     if device.type == "cpu":
