@@ -232,9 +232,7 @@ def test_a_bad_recipe_is_refused_with_its_cause(write_recipe, old, new, cause):
         Recipe.load(path)
 
 
-@pytest.mark.parametrize(
-    "name", [*(model for model in MODELS if model not in ("adapter", "small-judge")), "joint-further"]
-)
+@pytest.mark.parametrize("name", [*(model for model in MODELS if model != "small-judge"), "joint-further"])
 def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(name):
     recipe = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8"))
     _, facts = read_tensors(SHIPPED_MODELS / f"{recipe['model']}.safetensors")
