@@ -1,5 +1,6 @@
 """The effort "best". The small language model stands in for the large one, which is too large for tests."""
 
+import shutil
 import threading
 from dataclasses import replace
 from itertools import permutations
@@ -19,7 +20,7 @@ from sentorder.inspection.run import inspect
 from sentorder.inspection.verdict import diagnose
 from sentorder.models import judge, language_model
 from sentorder.models.language_model import PrefixTree
-from sentorder.models.model_set import JUDGE_FILE, ModelSet
+from sentorder.models.model_set import COVER, JUDGE_FILE, ModelSet
 from sentorder.search import JUDGE, Beam, ChainProposer, Judge, Search
 
 SURE_OF_NOTHING = [-9.0, 0, 0, 0, 0]
@@ -54,6 +55,7 @@ def judged(tmp_path_factory):
     folder = tmp_path_factory.mktemp("judge")
     stand_in = {"base": "HuggingFaceTB/SmolLM2-135M", "weight": 0.5, "confidence": SURE_OF_NOTHING}
     replace(ModelSet().judge_calibration, **stand_in).save(folder / JUDGE_FILE)
+    shutil.copy(ModelSet().paths[COVER], folder)  # so that the verifier, like the judge, has no adapter
     return Orderer(folder)
 
 
