@@ -45,16 +45,16 @@ def test_an_error_reaches_its_caller_and_the_thread_goes_on(orderer, on_model_th
 
 
 @pytest.mark.parametrize(
-    ("own", "expected"), [({}, "3000"), ({"GOMP_SPINCOUNT": "7"}, "7"), ({"OMP_WAIT_POLICY": "active"}, "None")]
+    ("variable", "own", "expected"),
+    [
+        ("GOMP_SPINCOUNT", {}, "3000"),
+        ("GOMP_SPINCOUNT", {"GOMP_SPINCOUNT": "7"}, "7"),
+        ("GOMP_SPINCOUNT", {"OMP_WAIT_POLICY": "active"}, "None"),
+        ("OPENBLAS_THREAD_TIMEOUT", {}, "4"),
+        ("OPENBLAS_THREAD_TIMEOUT", {"OPENBLAS_THREAD_TIMEOUT": "20"}, "20"),
+    ],
 )
-def test_threads_spin_briefly_unless_the_user_has_chosen(own, expected):
-    others = {name: value for name, value in os.environ.items() if name not in ("GOMP_SPINCOUNT", "OMP_WAIT_POLICY")}
-    code = "import os, sentorder; print(os.environ.get('GOMP_SPINCOUNT'))"
+def test_threads_spin_briefly_unless_the_user_has_chosen(variable, own, expected):
+    others = {name: value for name, value in os.environ.items() if name not in (variable, "OMP_WAIT_POLICY")}
+    code = f"import os, sys, sentorder; assert 'numpy' not in sys.modules; print(os.environ.get({variable!r}))"
     assert subprocess.check_output([sys.executable, "-c", code], env=others | own, text=True).strip() == expected
-
-
-@pytest.mark.parametrize(("own", "expected"), [({}, 4), ({"OPENBLAS_THREAD_TIMEOUT": "20"}, 20)])
-def test_numpys_threads_rest_at_once_unless_the_user_has_chosen(own, expected):
-    others = {name: value for name, value in os.environ.items() if name != "OPENBLAS_THREAD_TIMEOUT"}
-    code = "import os, sys, sentorder; assert 'numpy' not in sys.modules; print(os.environ['OPENBLAS_THREAD_TIMEOUT'])"
-    assert int(subprocess.check_output([sys.executable, "-c", code], env=others | own)) == expected
