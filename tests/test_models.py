@@ -113,7 +113,7 @@ def test_embeddings_outlive_their_file(tiny_bases, tmp_path):
         assert torch.equal(inputs, plain.get_input_embeddings().weight[ids].to(lm.dtype))
         assert torch.equal(outputs, plain.get_output_embeddings().weight[ids].to(lm.dtype))
     assert torch.equal(lm.embed(torch.tensor([[9, 5, 9]])), inputs[torch.tensor([[1, 0, 1]])])
-    assert torch.equal(lm.output_weights.to(lm.dtype), plain.get_output_embeddings().weight.to(lm.dtype))
+    assert torch.equal(lm.output_weights, plain.get_output_embeddings().weight.to(lm.dtype))
 
 
 def test_training_and_search_see_the_same_states(tiny_bases, fp32):
