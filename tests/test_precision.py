@@ -1,3 +1,4 @@
+import weakref
 from itertools import pairwise
 
 import numpy as np
@@ -119,6 +120,25 @@ def test_packed_layers_share_an_input_only_when_it_is_the_same(monkeypatch):
     assert all(isinstance(layer, Int8Linear) for layer in layers)
     for (layer, inputs), expected in zip(calls, exact, strict=True):
         assert torch.allclose(layers[layer](inputs), expected, atol=0.03)
+
+
+def test_packed_layers_quantise_an_input_once_and_keep_nothing_of_it(monkeypatch):
+    pretend(monkeypatch, "int8")
+    layers = torch.nn.ModuleList(torch.nn.Linear(64, 8) for _ in range(2)).requires_grad_(False)
+    pack_linear_layers(layers, CPU)
+    seen = []
+
+    def watched(rows, largest):
+        quantised = quantise(rows, largest)
+        seen.extend([weakref.ref(rows), weakref.ref(quantised.values)])
+        return quantised
+
+    monkeypatch.setattr(packing, "quantise", watched)
+    inputs = torch.randn(3, 64)
+    for layer in layers:
+        layer(inputs)
+    del inputs
+    assert [reference() is None for reference in seen] == [True, True]
 
 
 @given(st.integers(1, 3), st.integers(1, 3), st.integers(1, 6), st.integers(0, 1000))

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
+from torch.utils.weak import WeakIdKeyDictionary
 
 from sentorder.models.devices import has_int8, precision
 
@@ -84,17 +85,16 @@ def _hadamard(size: int) -> Tensor:
 
 
 class _Quantiser:
-    """Queries, keys and values have one input, so the latest is remembered."""
+    """Queries, keys and values have one input, so it is remembered for as long as that input lives."""
 
     def __init__(self, largest: int = 127) -> None:
         self._largest = largest
-        self._latest: tuple[Tensor, Int8Rows] | None = None
+        self._known = WeakIdKeyDictionary()
 
     def __call__(self, inputs: Tensor) -> Int8Rows:
-        latest = self._latest
-        if latest is None or latest[0] is not inputs:
-            latest = self._latest = inputs, quantise(inputs, self._largest)
-        return latest[1]
+        if (rows := self._known.get(inputs)) is None:
+            rows = self._known[inputs] = quantise(inputs, self._largest)
+        return rows
 
 
 class Int8Linear(nn.Module):
