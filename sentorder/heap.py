@@ -9,7 +9,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-M_ARENA_MAX = -8  # from glibc's malloc.h
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # from glibc's malloc.h
+LEAST_MAPPED, MOST_UNMAPPED = 128 << 10, 32 << 20  # bytes: the range in which glibc moves its own threshold
 KEPT_KERNELS = 32  # enough for all the layers of one pass
 BUSY_SHARE = 0.2  # of one core
 
@@ -20,6 +21,22 @@ def share_one_heap() -> None:
     """glibc gives threads heaps of their own, and each would keep the room of its largest search. Call it early."""
     if _GLIBC:
         _GLIBC.mallopt(M_ARENA_MAX, 1)
+
+
+@contextmanager
+def without_gaps() -> Iterator[None]:
+    """For loading models. Large blocks stay out of the heap, where freed ones leave gaps that searches wander over."""
+    _map_blocks_from(LEAST_MAPPED)
+    try:
+        yield
+    finally:
+        _map_blocks_from(MOST_UNMAPPED)  # a search is faster in the heap
+
+
+def _map_blocks_from(size: int) -> None:
+    if _GLIBC:
+        _GLIBC.mallopt(M_MMAP_THRESHOLD, size)
+        _GLIBC.mallopt(M_TRIM_THRESHOLD, 2 * size)
 
 
 def trim() -> None:

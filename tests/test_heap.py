@@ -13,3 +13,12 @@ def test_the_heap_is_trimmed_once_in_each_pause(monkeypatch):
     with pytest.raises(IndexError):  # the clock has run out
         heap._trim_in_pauses()
     assert trimmed == [1, 5]
+
+
+def test_large_blocks_return_to_the_heap_even_if_loading_fails(monkeypatch):
+    settings = {}
+    monkeypatch.setattr(heap, "_GLIBC", SimpleNamespace(mallopt=settings.__setitem__))
+    with pytest.raises(OSError, match="no model"), heap.without_gaps():
+        while_loading = settings[heap.M_MMAP_THRESHOLD]
+        raise OSError("no model")
+    assert while_loading < 2**20 < settings[heap.M_MMAP_THRESHOLD] < settings[heap.M_TRIM_THRESHOLD]

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import sentorder
 from sentorder import versions
 from sentorder.errors import InputError, ModelError
+from sentorder.heap import without_gaps
 from sentorder.paths import SHIPPED_MODELS
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ class Engine:
 
     def _load(self, version: str) -> "Orderer":
         folder = self._models or versions.folder(version) or SHIPPED_MODELS
-        orderer = self._orderer.with_models(folder) if self._orderer else sentorder.Orderer(folder, self.device)
-        orderer.order(["This warms the models up.", "Then they are ready."])
+        with without_gaps():
+            orderer = self._orderer.with_models(folder) if self._orderer else sentorder.Orderer(folder, self.device)
+            orderer.order(["This warms the models up.", "Then they are ready."])
         return orderer
