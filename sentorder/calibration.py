@@ -68,15 +68,6 @@ class PaperSystems(_JsonFile):
     systems: Mapping[str, System]  # by `Options.system`
 
 
-@dataclass(frozen=True)
-class JudgeCalibration(_JsonFile):
-    """Of a larger language model that reads the finalists."""
-
-    base: str
-    weight: FiniteFloat  # of its likelihood, for items of 100 characters
-    confidence: Five
-
-
 def coherence_features(verifier_total: float, length: int, baseline: tuple[float, float]) -> list[float]:
     """Among a passage's prefixes of one length, only the verifier's total varies: what is shown is what ranked.
 

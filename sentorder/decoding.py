@@ -2,22 +2,18 @@
 
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sentorder.calibration import JudgeCalibration
-from sentorder.judging import choose_judge
-from sentorder.long_passages import consensus_proposer, find_consensus, is_out_of_reach
 from sentorder.options import PAIRWISE_METHODS, Options
 from sentorder.ranking import ranking
 from sentorder.search import (
     Beam,
     ChainProposer,
     ChainScores,
-    Consensus,
     LookAhead,
     NearestNeighbour,
     PairProposer,
@@ -27,8 +23,10 @@ from sentorder.search import (
     Search,
     Verdict,
     Verifier,
+    beam_search,
 )
 from sentorder.search.beam import ALWAYS_SHORTLISTED
+from sentorder.search.chain import MAX_EXACT_ITEMS
 
 if TYPE_CHECKING:
     from sentorder.models.passes import Passes
@@ -43,9 +41,11 @@ PREFIX_TRUST = {"likelihood": 0.0, "graph": 0.5}
 NO_TRUST = dict.fromkeys(PREFIX_TRUST, 0.0)  # the proposer alone makes the shortlists, so CoVer can read ahead
 STEPS_AHEAD = 5
 
-# In a long passage a narrow beam strings good joins into misplaced runs, unless Joint's overall order leads.
-LONG_PASSAGE_ITEMS = 16
-LONG_PRECEDES_BOOST = 10
+# Where the exact order is out of reach, the likeliest one strings good joins into runs and puts those anywhere.
+# Joint's view of the overall order then leads.
+OUT_OF_REACH = 0.001  # Joint's probability for its favourite order
+LEADING_PRECEDES = 1.0  # the weight of that term
+OUT_OF_REACH_SHARE = 0.25  # of the effort's beam
 
 ProposerFor = Callable[[list[str]], Proposer]  # reads a passage's items
 
@@ -55,21 +55,14 @@ class Effort(NamedTuple):
     margin: float
     paper_beam_size: int  # for Algorithm 1 and Equation 2
     trust: Mapping[str, float] = PREFIX_TRUST
-    joins_read: int = 0  # for each item, before a consensus
     fewest: int = ALWAYS_SHORTLISTED
 
 
 EFFORT_LEVELS: Mapping[str, Effort] = {
     "fast": Effort(4, margin=1.5, paper_beam_size=4, trust=NO_TRUST, fewest=2),
-    "balanced": Effort(8, margin=2.5, paper_beam_size=16, joins_read=3),
-    "best": Effort(16, margin=5.0, paper_beam_size=32, joins_read=5),
+    "balanced": Effort(8, margin=2.5, paper_beam_size=16, trust=NO_TRUST, fewest=2),
+    "best": Effort(16, margin=5.0, paper_beam_size=32),
 }
-
-
-@dataclass(frozen=True)
-class Plan(Search):
-    consensus: Consensus | None = None  # what the proposer follows, if the exact order is out of reach
-    judged_by: JudgeCalibration | None = None
 
 
 def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]:
@@ -80,42 +73,31 @@ def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]
     return sorted(range(len(items)), key=lambda i: (digests[i], places.get(i, -1), runs.get(i, ([], 0))))
 
 
-def plan(
-    passes: "Passes",
-    options: Options,
-    pins: Pins,
-    own_proposer: ProposerFor | None = None,
-    on_joins_read: Callable[[float], object] | None = None,
-) -> Plan:
+def plan(passes: "Passes", options: Options, pins: Pins, own_proposer: ProposerFor | None = None) -> Search:
     """The search that `options` ask for, over items in canonical order."""
     proposer_weight, verifier = ranking(passes, options)
-    consensus = None
+    is_in_reach = True
     if own_proposer:
         proposer = own_proposer(list(passes.items))
-    elif options.system == "joint+lm" and is_out_of_reach(passes, pins):
-        consensus = find_consensus(passes, options, pins, EFFORT_LEVELS[options.effort].joins_read, on_joins_read)
-        proposer = consensus_proposer(consensus, pins)
+    elif options.method == "joint":
+        proposer, is_in_reach = _joint_proposer(passes, options, pins)
     else:
-        proposer = _proposer(passes, options.method, pins)
+        proposer = _paper_proposer(passes, options.method, pins)
     tied = {item for run in pins.runs for item in run}  # unlike other items, these cannot stand in for their equals
-    judge, judged_by = choose_judge(passes, options)
-    search = Plan(
+    search = Search(
         [(text, index) if index in tied else text for index, text in enumerate(passes.items)],
         lambda prefix: {item: proposer_weight * score for item, score in proposer(prefix).items()},
-        _consensus_beam(options) if consensus else choose_beam(passes.items, options),
+        choose_beam(passes.items, options, is_in_reach),
         verifier,
         pins,
         None if own_proposer else _offers(passes, options, pins),
-        judge,
-        consensus,
-        judged_by,
     )
     if verifier and search.beam.trust == NO_TRUST:
         return replace(search, verifier=_reading_ahead(search, verifier, passes.witness(options.verifier).prepare))
     return search
 
 
-def choose_beam(items: Sequence[str], options: Options) -> Beam:
+def choose_beam(items: Sequence[str], options: Options, is_in_reach: bool = True) -> Beam:
     effort = EFFORT_LEVELS[options.effort]
     if options.verify and options.verifier == "encoder" and options.method in PAIRWISE_METHODS:
         size = options.beam_size or effort.paper_beam_size
@@ -124,21 +106,16 @@ def choose_beam(items: Sequence[str], options: Options) -> Beam:
         return Beam(options.beam_size, shortlist=options.beam_size, trust=PREFIX_TRUST)
     if not options.verify:
         return UNVERIFIED_BEAM
-    narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5
+    narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5 if is_in_reach else OUT_OF_REACH_SHARE
     size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
-    margin = effort.margin if options.method == "joint" else np.inf  # the others' scores are not calibrated
-    return Beam(size, shortlist=size, margin=margin, trust=effort.trust, fewest=effort.fewest)
-
-
-def _consensus_beam(options: Options) -> Beam:
-    """The consensus has CoVer's view of the joins already, so CoVer only decides among the complete orders."""
-    size = options.beam_size or max(NARROWEST_BEAM, EFFORT_LEVELS[options.effort].beam_size // 4)
-    return Beam(size, shortlist=size, trust=NO_TRUST)
+    if options.method != "joint":  # their scores are not calibrated, so no margin suits them, and CoVer must steer
+        return Beam(size, shortlist=size, trust=NO_TRUST if options.effort == "fast" else PREFIX_TRUST)
+    return Beam(size, shortlist=size, margin=effort.margin, trust=effort.trust, fewest=effort.fewest)
 
 
 def _reading_ahead(search: Search, verifier: Verifier, prepare: Callable[[list[Prefix]], None]) -> Verifier:
     """A short pass costs nearly as much as a long one, so several steps' shortlists share one."""
-    rehearsal = cache(replace(search, verifier=None, judge=None).run)
+    rehearsal = cache(replace(search, verifier=None).run)
 
     def verify(prefixes: Sequence[Prefix]) -> Sequence[Verdict]:
         if (position := len(prefixes[0]) - 1) % STEPS_AHEAD == 0:
@@ -148,18 +125,25 @@ def _reading_ahead(search: Search, verifier: Verifier, prepare: Callable[[list[P
     return verify
 
 
-def _proposer(passes: "Passes", method: str, pins: Pins) -> Proposer:
+def _paper_proposer(passes: "Passes", method: str, pins: Pins) -> Proposer:
     size = len(passes.items)
     if method == "btsort":
         return PairProposer(passes.precedes(method))
     if method == "berson":
         return passes.pointer
-    if method == "slm":
-        scores = ChainScores(np.zeros((size, size)), passes.successors, np.zeros(size), np.zeros(size))
-        return ChainProposer(scores, pins, best_only=True)
-    precedes, *others = passes.models.calibration.joint
-    boost = LONG_PRECEDES_BOOST if size >= LONG_PASSAGE_ITEMS else 1
-    return ChainProposer(passes.joint.weighted(boost * precedes, *others), pins)
+    scores = ChainScores(np.zeros((size, size)), passes.successors, np.zeros(size), np.zeros(size))
+    return ChainProposer(scores, pins, best_only=True)
+
+
+def _joint_proposer(passes: "Passes", options: Options, pins: Pins) -> tuple[Proposer, bool]:
+    """And whether the exact order is within reach."""
+    size, scores, weights = len(passes.items), passes.joint(options.readings), passes.models.calibration.joint
+    if size <= MAX_EXACT_ITEMS:
+        proposer = ChainProposer(scores.weighted(*weights), pins)
+        (favourite,) = beam_search(range(size), proposer, Beam(1), pins=pins).finalists
+        if favourite.total >= np.log(OUT_OF_REACH):
+            return proposer, True
+    return ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins), False
 
 
 def _offers(passes: "Passes", options: Options, pins: Pins) -> Callable[[Prefix], Collection[int]] | None:

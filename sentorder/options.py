@@ -15,11 +15,15 @@ METHODS = ("joint", "btsort", "berson", "slm")
 PAIRWISE_METHODS = ("btsort", "berson")
 VERIFIERS = ("lm", "encoder")
 EFFORTS = ("fast", "balanced", "best")
+READINGS = {"fast": 1, "balanced": 1, "best": 4}  # how often Joint reads a passage, each time in another shuffle
 TITLES = {"btsort": "B-TSort", "berson": "BERSON", "slm": "SLM", "lm": "Language model"}  # where not just capitalised
-TERMS = ("proposer", "likelihood", "graph", "judge")
+TERMS = ("proposer", "likelihood", "graph")
 MAX_BEAM_SIZE = 128
 MAX_PAIRWISE_ITEMS = 20
 MAX_WEIGHT = 100
+AHEAD_CHARACTERS = 3500  # of the passages that are read together: about one pass
+
+Places = Sequence[Sequence[int]] | Mapping[int, int]  # (item, position) pairs, or {item: position}
 
 
 @dataclass(frozen=True)
@@ -33,10 +37,12 @@ class Options:
     last: int | None = None
     prefix: Sequence[int] | None = None  # the items that must come first, in this order
     weights: Mapping[str, float] | None = None  # multiply the terms of the score
-    pins: Sequence[Sequence[int]] | None = None  # (item, position) pairs
+    pins: Places | None = None  # kept as pairs
     together: Sequence[Sequence[int]] | None = None  # groups of items that stay side by side, in the order listed
 
     def __post_init__(self) -> None:
+        if isinstance(self.pins, Mapping):
+            object.__setattr__(self, "pins", list(self.pins.items()))
         _check_choice("method", self.method, METHODS)
         _check_choice("verifier", self.verifier, VERIFIERS)
         _check_choice("effort", self.effort, EFFORTS)
@@ -51,14 +57,8 @@ class Options:
         return f"{self.method}+{self.verifier}" if self.verify else self.method
 
     @property
-    def wants_judge(self) -> bool:
-        return self.system == "joint+lm" and self.effort == "best" and self.weight("judge") > 0
-
-    @property
-    def wants_small_judge(self) -> bool:
-        """Its term is a likelihood too. At "best" it only stands in for the large one."""
-        is_weighed = min(self.weight("judge"), self.weight("likelihood")) > 0
-        return self.system == "joint+lm" and self.effort != "fast" and is_weighed
+    def readings(self) -> int:
+        return READINGS[self.effort]
 
     def weight(self, term: str) -> float:
         return float((self.weights or {}).get(term, 1))

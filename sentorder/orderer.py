@@ -1,6 +1,6 @@
 """Orderer: the one door that every front end uses."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from typing import Any
@@ -9,15 +9,13 @@ from sentorder import draft
 from sentorder.decoding import ProposerFor
 from sentorder.errors import InputError
 from sentorder.models.model_set import ModelSet
-from sentorder.options import Options, is_list
-from sentorder.reading import OnProgress, Reading
+from sentorder.options import Options, Places, is_list
+from sentorder.reading import OnProgress, Reading, read_ahead
 from sentorder.result import Result
 from sentorder.search import Step
 from sentorder.text.limits import checked_items
 from sentorder.text.paste import Passage
 from sentorder.versions import active_folder
-
-Places = Mapping[int, int] | Sequence[Sequence[int]]  # {item: position}, or those pairs
 
 
 class Orderer:
@@ -56,16 +54,13 @@ class Orderer:
         >>> Orderer().order(["It sprouted in May.", "Mira planted a seed."]).text
         'Mira planted a seed. It sprouted in May.'
         """
-        options = Options(
-            method, verify, verifier, effort, beam_size, first, last, prefix, weights, _pairs(pins), together
-        )
+        options = Options(method, verify, verifier, effort, beam_size, first, last, prefix, weights, pins, together)
         return self.read(items).order(proposer=proposer, on_progress=on_progress, on_step=on_step, **vars(options))
 
     def order_many(
         self, documents: Iterable[Sequence[str] | Passage], *, proposer: ProposerFor | None = None, **options: Any
     ) -> list[Result]:
         """`order` for each document. All are checked before any is ordered."""
-        options["pins"] = _pairs(options.get("pins"))
         checked = Options(**options)
         documents = list(documents)
         for number, document in enumerate(documents, start=1):
@@ -73,7 +68,8 @@ class Orderer:
                 checked.check(checked_items(document.items if isinstance(document, Passage) else document))
             except InputError as error:
                 raise InputError(f"Document {number}: {error}") from None
-        return [self.order(document, proposer=proposer, **options) for document in documents]
+        readings = map(self.read, documents) if proposer else self.read_many(documents, **options)
+        return [reading.order(proposer=proposer, **options) for reading in readings]
 
     def score(self, sentences: Sequence[str], *, verifier: str = "lm") -> float:
         """The CoVer score of these sentences in this order, from 0 to 1."""
@@ -85,7 +81,7 @@ class Orderer:
     ) -> draft.DraftCheck:
         """Take this order as probably right, and propose only single moves that are likelier still."""
         reading = self.read(sentences)
-        constraints = Options(pins=_pairs(pins), together=together).constraints(reading.items)
+        constraints = Options(pins=pins, together=together).constraints(reading.items)
         if not constraints.allow_order(range(len(reading.items))):
             raise InputError("The draft's own order breaks pins or together. Use order() to rearrange it by them.")
         return draft.check(reading, self._models.calibration.draft, constraints)
@@ -96,18 +92,10 @@ class Orderer:
             raise InputError(f"The sentences must be a list of strings, not {type(sentences).__name__}.")
         return draft.place(self.read([*sentences, new]), self._models.calibration.draft)
 
-    def judge_obstacle(self) -> str | None:
-        """Why the effort "best" must do without its judge here, or None. It downloads the judge if need be."""
-        return self._models.judge_obstacle
-
-    def small_judge_obstacle(self) -> str | None:
-        """The same for the default effort's small judge."""
-        return self._models.small_judge_obstacle
-
     def read(self, items: Sequence[str] | Passage) -> Reading:
         """One passage, to search in several ways or to look into. Each model reads it once."""
         return Reading(self._models, items)
 
-
-def _pairs(pins: Places | None) -> Sequence[Sequence[int]] | None:
-    return list(pins.items()) if isinstance(pins, Mapping) else pins
+    def read_many(self, documents: Iterable[Sequence[str] | Passage], **options: Any) -> Iterator[Reading]:
+        """`read` for each document, for a search with these options. Short documents share Joint's passes."""
+        return read_ahead(self._models, documents, Options(**options))

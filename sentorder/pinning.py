@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from reprlib import repr as short
+from typing import Any
 
 from sentorder.errors import InputError
 from sentorder.options import Options, check_range, is_index_list, is_list
@@ -49,7 +50,7 @@ def _wanted_places(options: Options, size: int) -> Iterator[tuple[int, int, str]
     for name, item, position in (("first", options.first, 0), ("last", options.last, size - 1)):
         if item is not None:
             yield item, position, f"{name}={item}"
-    pairs = () if options.pins is None else options.pins
+    pairs: Any = () if options.pins is None else options.pins
     if not is_list(pairs) or not all(_is_place(pair, size) for pair in pairs):
         raise InputError(f"pins must list (item, position) pairs, each from 0 to {size - 1}, not {short(pairs)}.")
     yield from ((item, position, f"the pin of item {item} at position {position}") for item, position in pairs)

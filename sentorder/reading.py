@@ -1,7 +1,6 @@
 """One passage and what the models have read of it, for asking several questions cheaply."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from reprlib import repr as short
@@ -10,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from sentorder.calibration import probability_right
-from sentorder.decoding import Plan, ProposerFor, canonical_order, plan
+from sentorder.decoding import ProposerFor, canonical_order, plan
 from sentorder.errors import InputError
+from sentorder.grouping import runs
 from sentorder.joins import join_probabilities
-from sentorder.judging import prepare_judge
-from sentorder.long_passages import consensus_joins
 from sentorder.models.model_set import ModelSet
+from sentorder.models.passes import read_together
 from sentorder.models.tokens import long_items
-from sentorder.options import Options, is_index_list
+from sentorder.options import AHEAD_CHARACTERS, Options, is_index_list
 from sentorder.ranking import cover, system
 from sentorder.result import Result
 from sentorder.search import Candidate, Pins, Prefix, Step, Trace, Verdict
@@ -28,7 +27,7 @@ from sentorder.text.paste import Passage
 
 OnProgress = Callable[[float, str], object]  # the share that is done, and what is going on
 
-_READING_SHARE, _JOINS_SHARE = 0.3, 0.4
+_READING_SHARE = 0.5
 _OWN_PROPOSER = "The confidence was fitted for another proposer, so it is a rough guide only."
 _ONE_LONG = "Item {} is very long, so it was shortened for the models, which read its start and end. It is whole here."
 _SEVERAL_LONG = (
@@ -61,30 +60,25 @@ class Reading:
         numbers = canonical_order(self.items, pins)
         report = (lambda *_: None) if on_progress is None else on_progress
 
-        def report_step(search: Plan, step: Step) -> None:
+        def report_step(step: Step) -> None:
             placed, size = len(step.kept[0].prefix), len(numbers)
-            start = _READING_SHARE + (_JOINS_SHARE if search.consensus else 0)
-            report(start + (1 - start) * placed / size, f"Placed {placed} of {size}")
+            report(_READING_SHARE + (1 - _READING_SHARE) * placed / size, f"Placed {placed} of {size}")
             if on_step:
                 on_step(step.renumbered(numbers))
-
-        def report_joins(share: float) -> None:
-            report(_READING_SHARE + _JOINS_SHARE * share, "Reading the joins")
 
         def find() -> Result:
             report(0, "Reading the sentences")
             self._passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
             try:
-                search = plan(self._passes, options, pins.renumbered(_inverse(numbers)), proposer, report_joins)
+                search = plan(self._passes, options, pins.renumbered(_inverse(numbers)), proposer)
             finally:
                 self._passes.on_progress = None
-            trace = search.run(partial(report_step, search))
-            notes = self.notes(options.method) + judge_notes + ([_OWN_PROPOSER] if proposer else [])
-            confidence, joins = self._certainty(search, trace, options, has_own_proposer=bool(proposer))
+            trace = search.run(report_step)
+            notes = self.notes(options.method) + ([_OWN_PROPOSER] if proposer else [])
+            confidence, joins = self._certainty(search.pins, trace, options, has_own_proposer=bool(proposer))
             labels = self._passage.labels if self._passage else None
             return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
 
-        judge_notes = prepare_judge(self._passes, options, lambda stage: report(0, stage))
         return self._models.run(find)
 
     def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
@@ -95,7 +89,6 @@ class Reading:
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
         numbers = canonical_order(self.items, pins)
         places = _inverse(numbers)
-        prepare_judge(self._passes, options)
         path = self._models.run(
             lambda: plan(self._passes, options, pins.renumbered(places), proposer).follow([places[i] for i in order])
         )
@@ -104,11 +97,14 @@ class Reading:
             for candidate, is_allowed in zip(path, allowed, strict=True)
         ]
 
-    def preferences(self, method: str = "joint") -> Scores:
+    def preferences(self, method: str = "joint", effort: str = "balanced") -> Scores:
         """(n, n): the proposer's probability that i stands before j. The diagonal is a half."""
-        Options(method).check(self.items)
+        options = Options(method, effort=effort)
+        options.check(self.items)
         places = _inverse(self._numbers)
-        probabilities = np.exp(self._models.run(lambda: self._passes.precedes(method)))[np.ix_(places, places)]
+        probabilities = np.exp(self._models.run(lambda: self._passes.precedes(method, options.readings)))[
+            np.ix_(places, places)
+        ]
         np.fill_diagonal(probabilities, 0.5)
         return probabilities
 
@@ -119,7 +115,7 @@ class Reading:
     def joint_scores(self, orders: Sequence[Prefix]) -> list[float]:
         """Joint's log-probability of each complete order, give or take one constant. These are cheap."""
         places = _inverse(self._numbers)
-        scores = self._models.run(lambda: self._passes.joint).weighted(*self._models.calibration.joint)
+        scores = self._models.run(self._passes.joint).weighted(*self._models.calibration.joint)
         return [scores.total(tuple(places[item] for item in order)) for order in orders]
 
     def terms(self, orders: Sequence[Prefix]) -> list[list[float]]:
@@ -146,19 +142,15 @@ class Reading:
         return self._models.run(lambda: cover(self._passes, verifier)([*map(self._canonical, prefixes)]))
 
     def _certainty(
-        self, search: Plan, trace: Trace, options: Options, has_own_proposer: bool
+        self, pins: Pins, trace: Trace, options: Options, has_own_proposer: bool
     ) -> tuple[float, list[float]]:
         """The probability that the order is right, and each of its joins. Here indices are canonical."""
-        pins = search.pins
-        if search.consensus:
-            joins = consensus_joins(search.consensus, trace.finalists[0].prefix, pins)
-            return math.prod(joins), joins
         bound = {*pins.item_at.values(), *pins.successors.values()}
         free_items = {text for index, text in enumerate(self._passes.items) if index not in bound}
-        fitted = search.judged_by or system(self._models, options)
+        fitted = system(self._models, options)
         confidence = probability_right(fitted.confidence, trace, free_items)
         is_default = options.system == Options().system and not has_own_proposer
-        follows = self._passes.joint.follows if is_default else None
+        follows = self._passes.joint(options.readings).follows if is_default else None
         return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
 
     def _options(self, choices: dict[str, Any]) -> Options:
@@ -178,6 +170,16 @@ class Reading:
     def _canonical(self, prefix: Sequence[int]) -> Prefix:
         places = _inverse(self._numbers)
         return tuple(places[item] for item in self._checked(prefix))
+
+
+def read_ahead(models: ModelSet, passages: Iterable[Sequence[str] | Passage], options: Options) -> Iterator[Reading]:
+    """A reading of each passage, for a search with these options. Joint reads several of them in one pass."""
+    readings = (Reading(models, passage) for passage in passages)
+    for some in runs(readings, lambda reading: sum(map(len, reading.items)), AHEAD_CHARACTERS):
+        if options.method == "joint":
+            models.run(partial(read_together, [reading._passes for reading in some], options.readings))
+        while some:
+            yield some.pop(0)  # so that each is forgotten, with all that CoVer has read of it
 
 
 def _inverse(numbers: Sequence[int]) -> list[int]:

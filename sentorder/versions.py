@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from reprlib import repr as short
@@ -18,12 +18,17 @@ from typing import Any
 from filelock import FileLock
 
 from sentorder.errors import InputError, ModelError
-from sentorder.paths import home
+from sentorder.paths import cache_folder, digest, home
 
 FORMAT_VERSION = 1
+GENERATION = 2  # of the shipped Joint. Raising it makes that one active, in place of versions built on an earlier one
 SHIPPED = "shipped"
 RECORD = "version.json"
 
+_UPGRADE = (
+    "This release brings a new model, which is now active in place of {0}. It has not learned from your corrections "
+    "yet: retrain it on them, or choose {0} again."
+)
 _STATE = "active.json"
 _NEEDED = (RECORD, "joint.safetensors", "cover-lm.safetensors", "calibration.json")
 
@@ -66,21 +71,33 @@ def record(name: str) -> dict[str, Any]:
         return {"problem": str(error)}
 
 
+def generation(name: str) -> int:
+    """Of the Joint that a version was built on."""
+    return GENERATION if name == SHIPPED else record(name).get("generation", 1)
+
+
 def summary() -> dict[str, Any]:
-    """The active version, the one that `roll_back` would bring back, and each one's record."""
-    *earlier, current = _state()["history"]
+    """The active version, the one that `roll_back` would bring back, what an upgrade changed, and each one's record."""
+    state = _state()
+    *earlier, current = state["history"]
     records = [{"name": name, "active": name == current, **record(name)} for name in names()]
-    return {"active": current, "previous": earlier[-1] if earlier else None, "versions": records}
+    for own in records:
+        if "problem" not in own and generation(own["name"]) < GENERATION:
+            own["outdated"] = True
+    upgrade = state.get("superseded") and _UPGRADE.format(state["superseded"])
+    return {"active": current, "previous": earlier[-1] if earlier else None, "upgrade": upgrade, "versions": records}
 
 
 def add(staged: Path, facts: dict[str, Any]) -> str:
     """Make a finished folder, which lies under `root()`, the next version. It is not active yet."""
-    write_json(staged / RECORD, {"created": datetime.now(UTC).isoformat(timespec="seconds"), **facts})
+    created = datetime.now(UTC).isoformat(timespec="seconds")
+    write_json(staged / RECORD, {"created": created, "generation": GENERATION, **facts})
     for path in staged.iterdir():
         with path.open("rb+") as file:
             os.fsync(file.fileno())
     with _changing() as state:  # a name is never used twice, since annotations refer to it
         state["made"] = max([state["made"], *(int(name[1:]) for name in names()[:-1])]) + 1
+        state.pop("superseded", None)
         return staged.rename(root() / f"v{state['made']}").name
 
 
@@ -96,6 +113,7 @@ def promote(name: str, *, force: bool = False, instead_of: str | None = None) ->
             return False
         if name != state["history"][-1]:
             state["history"].append(name)
+        state.pop("superseded", None)
         return True
 
 
@@ -105,6 +123,7 @@ def roll_back() -> str:
         if len(state["history"]) == 1:
             raise InputError("There is nothing to roll back: the shipped models are active, as they were at first.")
         state["history"].pop()
+        state.pop("superseded", None)
         return state["history"][-1]
 
 
@@ -116,7 +135,19 @@ def delete(name: str) -> None:
             raise InputError(f"{name} is active, so it cannot be deleted. Roll back first.")
         kept = [other for other in state["history"] if other != name]
         state["history"] = [other for place, other in enumerate(kept) if not place or other != kept[place - 1]]
-    shutil.rmtree(root() / name)
+        if state.get("superseded") == name:
+            del state["superseded"]
+    with writing():
+        discard(root() / name)
+
+
+def discard(models: Path) -> None:
+    """Delete a folder of models, if it is there, with what was prepared from its Joint."""
+    with suppress(OSError):
+        for copy in cache_folder().glob(f"{digest(models / 'joint.safetensors')}-*"):
+            copy.unlink()
+    if models.exists():
+        shutil.rmtree(models)
 
 
 def read_json(path: Path) -> dict[str, Any]:
@@ -158,7 +189,10 @@ def _known(name: object) -> str:
 def _state() -> dict[str, Any]:
     """The promotions that have not been rolled back, and the number of versions ever made."""
     path = root() / _STATE
-    return read_json(path) if path.exists() else {"history": [SHIPPED], "made": 0}
+    state: dict[str, Any] = read_json(path) if path.exists() else {"history": [SHIPPED], "made": 0}
+    if state.get("generation", 1) < GENERATION and (former := state["history"][-1]) != SHIPPED:
+        state |= {"history": [*state["history"], SHIPPED], "superseded": former}
+    return state | {"generation": GENERATION}
 
 
 @contextmanager

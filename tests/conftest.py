@@ -12,14 +12,13 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
-os.environ["SENTORDER_JUDGE"] = "off"  # no test downloads it
 
 pytest_plugins = ["browsing", "databases", "light_server"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 
-SLOW_FILES = {"test_retraining_page", "test_train", "test_page", "test_store_crash"}
+SLOW_FILES = {"test_retraining_page", "test_train", "test_page", "test_store_crash", "test_joint"}
 
 
 def pytest_collection_modifyitems(items):
@@ -29,9 +28,11 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
-    """Keep the tests out of the user's own data."""
+    """Keep the tests out of the user's own data. The processes of one run share their prepared weights."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SENTORDER_HOME", str(tmp_path_factory.mktemp("home")))
+        own = tmp_path_factory.getbasetemp()
+        patch.setenv("SENTORDER_CACHE", str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"))
         yield
 
 

@@ -27,7 +27,7 @@ class ToyReading:
     def follow(self, order, **choices):
         return self._search(Options(**choices)).follow(order)
 
-    def preferences(self, method):
+    def preferences(self, method, effort="balanced"):
         return self._preferences
 
     def node_shares(self, prefix, verifier):

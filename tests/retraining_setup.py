@@ -46,7 +46,7 @@ def activate_tiny_models(bases):
 
     torch.manual_seed(0)
     models = {
-        "joint": Joint(bases["encoder"], head_size=32),
+        "joint": Joint(bases["modernbert"], head_size=32, rank=4),
         "cover-lm": CoherenceGraph(bases["lm"], 2, node_size=32, size=16),
     }
     weights = {"joint": [0.1, 0.4, 0.5, 0.5], "graph": 4.5, "likelihood": 0.01}  # a random language model knows nothing

@@ -5,6 +5,8 @@ import pytest
 
 from sentorder import ModelError
 from sentorder.models import backbones
+from sentorder.models.checkpoints import read_tensors
+from sentorder.paths import SHIPPED_MODELS
 
 
 @pytest.fixture
@@ -15,7 +17,11 @@ def hub(monkeypatch):
         cached = remote = None
         requests = 0
 
-        def __call__(self, name, *, local_files_only=False, **_):
+        def __init__(self):
+            self.revisions = set()
+
+        def __call__(self, name, *, revision, local_files_only=False, **_):
+            self.revisions.add(revision)
             self.requests += not local_files_only
             if folder := self.cached if local_files_only else self.remote:
                 return folder
@@ -52,3 +58,11 @@ def test_a_damaged_model_is_named(tiny_bases, tmp_path):
     (folder / "model.safetensors").write_text("cut off")
     with pytest.raises(ModelError, match="cannot be read"):
         backbones.load_encoder(str(folder))
+
+
+def test_every_shipped_models_base_is_fetched_at_one_commit(hub, tiny_bases):
+    hub.remote = tiny_bases["lm"]
+    bases = {read_tensors(path)[1]["settings"]["base"] for path in SHIPPED_MODELS.glob("*.safetensors")} - {None}
+    for base in bases:
+        backbones.locate(base)
+    assert [len(revision or "") for revision in hub.revisions] == [40] * len(bases)

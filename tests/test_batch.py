@@ -7,7 +7,9 @@ import json
 import sys
 import tracemalloc
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -23,6 +25,9 @@ from sentorder.search import Candidate, Step, Trace
 
 
 class Alphabetical:
+    def read_many(self, passages, **_):
+        return (SimpleNamespace(order=partial(self.order, passage)) for passage in passages)
+
     def order(self, passage, **options):
         order = tuple(sorted(range(len(passage.items)), key=passage.items.__getitem__))
         trace = Trace([Step([Candidate(order, {"proposer": 0.0}, kept=True)])])

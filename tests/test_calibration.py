@@ -3,13 +3,11 @@ import json
 import pytest
 
 from sentorder import ModelError
-from sentorder.calibration import Calibration, JudgeCalibration, PaperSystems
+from sentorder.calibration import Calibration, PaperSystems
 from sentorder.paths import SHIPPED_MODELS
 
 FILES = {
     "calibration.json": Calibration,
-    "judge.json": JudgeCalibration,
-    "small-judge.json": JudgeCalibration,
     "paper-systems.json": PaperSystems,
 }
 
@@ -28,7 +26,6 @@ def test_a_saved_file_is_the_loaded_one(tmp_path, name):
         ("calibration.json", {"confidence": [1] * 6}),
         ("calibration.json", {"other_joins": []}),
         ("calibration.json", {"graph": float("nan")}),
-        ("judge.json", {"weight": "much"}),
         ("paper-systems.json", {"encoder_coherence": [1, 1, 1, 1, float("inf")]}),
         ("paper-systems.json", {"systems": {"slm": {"weight": 1, "confidence": [1]}}}),
     ],

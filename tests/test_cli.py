@@ -66,12 +66,6 @@ def test_evaluate(run):
     assert run("evaluate", "corpus.jsonl", "--no-verify")[1] == "Acc 60.0%  τ 0.000  PMR 50.0%  (2 documents)\n"
 
 
-def test_evaluate_says_if_its_figures_are_without_the_judge(run):
-    Path("corpus.jsonl").write_text(json.dumps({"sentences": BAKING[:2]}))
-    assert "without the judge" in run("evaluate", "corpus.jsonl", "--effort", "best")[2]
-    assert "without" not in run("evaluate", "corpus.jsonl", "--effort", "fast")[2]
-
-
 @pytest.mark.parametrize(
     ("arguments", "stdin", "cause"),
     [

@@ -107,8 +107,9 @@ class App:
     def __init__(self, store, permits=1000):
         self.permits = threading.Semaphore(permits)
         self.orderer = self.examine
+        orderer = SimpleNamespace(read_many=lambda documents, **_: (self.orderer for _ in documents))
         app = FastAPI()
-        engine = SimpleNamespace(orderer=lambda: self.orderer, version="v7")
+        engine = SimpleNamespace(orderer=lambda: orderer, version="v7")
         app.include_router(evaluate_page.routes(SimpleNamespace(engine=engine, store=store)))
         self.client = TestClient(app, "http://testserver/api/evaluate")
 
@@ -137,8 +138,7 @@ class App:
 @pytest.fixture
 def own_store(tmp_path, monkeypatch):
     monkeypatch.setenv("SENTORDER_HOME", str(tmp_path))
-    monkeypatch.setattr(runner, "examine", lambda orderer, puzzle, _, __, on_progress: orderer(puzzle, on_progress))
-    monkeypatch.setattr(runner, "missing_judge", lambda *_: None)
+    monkeypatch.setattr(runner, "examine", lambda reading, puzzle, _, __, on_progress: reading(puzzle, on_progress))
     return Store()
 
 

@@ -137,7 +137,7 @@ def test_a_saved_trace_opens_unchanged(encoding):
         (b"%PDF-1.7", "not text"),
         (b"[1, 2]", 'no "format" number'),
         (b"[" * 100_000, "not a sentorder trace"),
-        (b'{"format": 2}', r"newer sentorder \(format 2\)"),
+        (b'{"format": 3}', r"newer sentorder \(format 3\)"),
         (b'{"format": 1}', "runs: Field required"),
         (SAVED.replace('"confidence":0.5', '"confidence":NaN').encode(), "confidence: Input should be a finite"),
         (SAVED.replace('"prefix":[2]', '"prefix":[9]').encode(), "step 1 has a prefix"),

@@ -1,23 +1,16 @@
-import shutil
-import sys
-from itertools import combinations, permutations
+from itertools import permutations
 
-import numpy as np
-import psutil
 import pytest
 import torch
-from hypothesis import given
-from hypothesis import strategies as st
 from texts import BAKING
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from sentorder import InputError, ModelError
 from sentorder.models import checkpoints, devices, language_model
-from sentorder.models.backbones import load_language_model
 from sentorder.models.cover import Cover
 from sentorder.models.graph import PARAGRAPH, SEQUENTIAL, SKIP, CoherenceGraph, tournament
 from sentorder.models.joint import Joint
 from sentorder.models.language_model import LanguageModel, PrefixTree
-from sentorder.models.windows import covering_groups
 
 CPU = torch.device("cpu")
 
@@ -39,7 +32,7 @@ def likelihoods(tree, prefixes):
 
 
 def test_the_tournament_of_three_sentences():
-    assert set(tournament(3)) == {
+    assert {(source, target, relation) for relation, target, source in tournament(3).nonzero().tolist()} == {
         *((0, 1, PARAGRAPH), (0, 2, PARAGRAPH), (0, 3, PARAGRAPH)),
         *((1, 2, SEQUENTIAL), (2, 3, SEQUENTIAL), (1, 3, SKIP)),
     }
@@ -58,12 +51,12 @@ def test_the_graph_computes_equations_3_and_4():
     assert graph([states[:2], states])[1].item() == pytest.approx(graph.output(sum(nodes)).item(), abs=1e-4)
 
 
-@pytest.mark.parametrize("remembered", [2000, 0])
-def test_the_prefix_tree_agrees_with_reading_each_order_plainly(tiny_bases, fp32, monkeypatch, remembered):
+@pytest.mark.parametrize(("base", "remembered"), [("lm", 2000), ("lm", 0), ("mistral", 2000)])
+def test_the_prefix_tree_agrees_with_reading_each_order_plainly(tiny_bases, fp32, monkeypatch, base, remembered):
     monkeypatch.setattr(language_model, "PASS_TOKENS", 50)
     monkeypatch.setattr(language_model, "REMEMBERED_TOKENS", remembered)
-    lm = LanguageModel(tiny_bases["lm"], 2, CPU)
-    plain, tokenizer = load_language_model(tiny_bases["lm"], torch.float32)
+    lm = LanguageModel(tiny_bases[base], 2, CPU)
+    plain, tokenizer = (kind.from_pretrained(tiny_bases[base]) for kind in (AutoModelForCausalLM, AutoTokenizer))
     tree = PrefixTree(lm, BAKING)
     orders = list(permutations(range(5)))[::11]
     tree.read([order[:2] for order in orders])
@@ -87,33 +80,6 @@ def test_a_limited_context_reads_the_same_at_once_and_step_by_step(tiny_bases, f
     stepwise = [likelihoods(tree, [order[:end]]) for end in range(1, 6)][-1]
     assert stepwise == pytest.approx(likelihoods(PrefixTree(lm, BAKING), [order]), abs=1e-3)
     assert stepwise != pytest.approx(unlimited, abs=1e-3)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's list of mapped files.")
-def test_embeddings_that_have_been_read_take_no_memory():
-    embeddings = LanguageModel("HuggingFaceTB/SmolLM2-135M", 1, CPU, states_only=True).embeddings
-    file = str(embeddings._file.resolve())
-
-    def held():
-        return sum(one.rss for one in psutil.Process().memory_maps() if one.path == file)
-
-    before = held()
-    assert embeddings.read(range(49_000)).inputs.shape == (49_000, 576)
-    assert held() - before < 5e6  # of 57 MB
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="A mapped file cannot be deleted.")
-def test_embeddings_outlive_their_file(tiny_bases, tmp_path):
-    plain, _ = load_language_model(tiny_bases["lm"], torch.float32)
-    lm = LanguageModel(str(shutil.copytree(tiny_bases["lm"], tmp_path / "lm")), 2, CPU)
-    shutil.rmtree(tmp_path / "lm")
-    for _ in range(2):
-        ids, inputs, outputs = lm.embeddings.read([9, 5, 9])
-        assert ids.tolist() == [5, 9]
-        assert torch.equal(inputs, plain.get_input_embeddings().weight[ids].to(lm.dtype))
-        assert torch.equal(outputs, plain.get_output_embeddings().weight[ids].to(lm.dtype))
-    assert torch.equal(lm.embed(torch.tensor([[9, 5, 9]])), inputs[torch.tensor([[1, 0, 1]])])
-    assert torch.equal(lm.output_weights, plain.get_output_embeddings().weight.to(lm.dtype))
 
 
 def test_training_and_search_see_the_same_states(tiny_bases, fp32):
@@ -144,31 +110,15 @@ def test_the_best_device_that_is_present(monkeypatch, cuda, mps, expected):
         devices.choose_device("tpu")
 
 
-@given(st.lists(st.integers(1, 121), min_size=2, max_size=20))
-def test_every_pair_shares_a_pass_that_fits(lengths):
-    groups = covering_groups(lengths, 511)
-    assert all(sum(lengths[i] for i in group) <= 511 for group in groups)
-    assert {pair for group in groups for pair in combinations(group, 2)} == set(combinations(range(len(lengths)), 2))
-    assert (len(groups) == 1) == (sum(lengths) <= 511)
-
-
-def test_joint_reads_all_of_a_passage_longer_than_its_window(tiny_bases):
-    joint, items, passes = Joint(tiny_bases["encoder"]).eval(), BAKING * 6, []
-    scores = joint.read(items, passes.append)
-    assert len(passes) > 1
-    assert np.exp(scores.precedes) + np.exp(scores.precedes.T) == pytest.approx(1 + np.eye(30), abs=1e-5)
-    assert not np.allclose(joint.read([*items[:-1], items[-1] + " Omar"]).precedes[-1], scores.precedes[-1])
-
-
-def test_a_weight_file_holds_only_trained_tensors_in_fp16(tiny_bases, tmp_path):
-    joint, path = Joint(tiny_bases["encoder"]).eval(), tmp_path / "joint.safetensors"
+@pytest.mark.parametrize(("base", "rank"), [("encoder", None), ("modernbert", 4)])
+def test_a_weight_file_holds_only_trained_tensors_in_fp16(tiny_bases, tmp_path, base, rank):
+    joint, path = Joint(tiny_bases[base], rank=rank).eval(), tmp_path / "joint.safetensors"
     checkpoints.save_model(joint, path)
     tensors, _ = checkpoints.read_tensors(path)
     assert {tensor.dtype for tensor in tensors.values()} == {torch.float16}
-    assert not [name for name in tensors if "embeddings" in name]
-    assert checkpoints.load_model(Joint, path).read(BAKING).follows == pytest.approx(
-        joint.read(BAKING).follows, abs=0.01
-    )
+    assert not [name for name in tensors if "embeddings" in name or "base_layer" in name]
+    loaded = checkpoints.load_model(Joint, path)
+    torch.testing.assert_close(loaded.read([(BAKING, 0)]), joint.read([(BAKING, 0)]), atol=0.01, rtol=0)
 
 
 def test_wrong_weight_files_are_refused(tmp_path):

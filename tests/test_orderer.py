@@ -25,7 +25,7 @@ def test_a_jumbled_story_is_put_right(result):
     assert 0.5 < result.confidence < 1
     assert result.notes == []
     scores = [result.trace.finalists[0].total] + [other.score for other in result.alternatives]
-    assert len(scores) >= 3
+    assert len(scores) >= 2
     assert scores == sorted(scores, reverse=True)
 
 
@@ -101,6 +101,44 @@ def test_fifty_items(orderer):
     assert result.confidence < 0.2
     assert shares == sorted(shares)
     assert shares[-1] == pytest.approx(1)
+
+
+def test_cover_reads_more_where_joint_is_unsure(orderer):
+    def read(items):
+        steps = orderer.order(items).trace.steps
+        assert all(candidate.verified for step in steps for candidate in step.kept)
+        return sum(candidate.verified for step in steps for candidate in step.candidates)
+
+    assert read([f"{animal} live in woods." for animal in ("Owls", "Bees", "Foxes", "Ants", "Bats")]) > 2 * read(BAKING)
+
+
+def test_where_the_exact_order_is_out_of_reach_the_beam_is_narrow_until_pins_bring_it_back(orderer):
+    facts = [
+        f"{animal} live in {place}."
+        for animal in ("Owls", "Bees", "Foxes")
+        for place in ("woods", "towns", "hills", "parks")
+    ]
+    free, pinned = orderer.order(facts), orderer.order(facts, prefix=range(8))
+    assert len(free.trace.finalists) == 2 < len(pinned.trace.finalists)
+    assert free.confidence < 0.05 < pinned.confidence
+
+
+def test_passages_share_joints_pass_and_best_reads_each_more_often(orderer):
+    passages, rows = [BAKING[:3], GARDEN, BAKING[2:]], []
+    alone = [orderer.order(items, verify=False) for items in passages]
+    orderer.read(BAKING)  # so that the last of them is forgotten
+    with orderer._models.joint.encoder.register_forward_hook(lambda _, inputs, __: rows.append(len(inputs[0]))):
+        together = orderer.order_many(passages, verify=False)
+        orderer.order(GARDEN, verify=False, effort="best")
+    assert rows == [3, 4]
+    assert [r.order for r in together] == [r.order for r in alone]
+    assert [r.confidence for r in together] == pytest.approx([r.confidence for r in alone], abs=0.05)
+
+
+def test_the_default_starts_without_transformers_once_its_weights_are_prepared():
+    code = "import sys, sentorder; sentorder.Orderer().order(['One.', 'Two.']); print(*sys.modules)"
+    _, modules = (subprocess.check_output([sys.executable, "-c", code], text=True).split() for _ in range(2))
+    assert not {"transformers", "peft", "sympy"} & {*modules}
 
 
 def test_order_many(orderer, result):

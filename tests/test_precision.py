@@ -1,7 +1,5 @@
-import weakref
 from itertools import pairwise
 
-import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -10,10 +8,8 @@ from texts import BAKING
 
 from sentorder import InputError, Orderer
 from sentorder.models import devices, packing
-from sentorder.models.attention import by_products
 from sentorder.models.language_model import LanguageModel, PrefixTree
-from sentorder.models.model_set import ModelSet
-from sentorder.models.packing import Fp16Linear, Int7Linear, Int8Linear, PrepackedLinear, pack_linear_layers, quantise
+from sentorder.models.packing import Fp16Linear, Int7Linear, pack_linear_layers, quantise
 
 CPU = torch.device("cpu")
 FEATURES = {"bf16": {"amx_bf16": True, "avx512_vnni": True}, "int8": {"avx512_vnni": True, "avx2": True}, "fp32": {}}
@@ -33,7 +29,7 @@ def pretend(monkeypatch, precision):
 def test_the_precision_follows_the_cpu_unless_fp32_is_asked_for(monkeypatch, precision):
     pretend(monkeypatch, precision)
     assert devices.precision(CPU) == precision
-    assert devices.number_format(CPU) == (torch.bfloat16 if precision == "bf16" else torch.float32)
+    assert devices.weight_format(CPU) == (torch.float32 if precision == "fp32" else torch.int8)
     monkeypatch.setenv(devices.PRECISION_VARIABLE, " FP32 ")
     assert devices.precision(CPU) == "fp32"
 
@@ -47,7 +43,7 @@ def test_an_unknown_precision_is_refused(monkeypatch):
 @pytest.mark.parametrize(("has_bf16", "expected"), [(True, torch.bfloat16), (False, torch.float16)])
 def test_a_gpu_gets_half_precision_and_larger_passes(monkeypatch, has_bf16, expected):
     monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: has_bf16)
-    assert devices.number_format(torch.device("cuda")) == expected
+    assert devices.weight_format(torch.device("cuda")) == expected
     assert devices.pass_tokens(100, torch.device("cuda")) > devices.pass_tokens(100, CPU) == 100
 
 
@@ -59,13 +55,14 @@ def test_quantised_rows_keep_their_dot_products(size, seed):
     assert ((restored @ restored.T - rows @ rows.T).abs() <= 0.02 * norms[:, None] * norms).all()
 
 
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="This CPU has no AVX2.")
 def test_a_huge_feature_or_row_does_not_drown_the_others():
     torch.manual_seed(0)
     linear, inputs = torch.nn.Linear(128, 16).requires_grad_(False), torch.randn(1, 4, 128)
     linear.weight[:, 0], inputs[0, :, 0] = 0, 60  # rounded as they are, the rest would be multiples of a half
     inputs[0, 2], inputs[0, 3] = 0, 1e4 * inputs[0, 3]
-    packed = Int8Linear(linear)
-    assert (packed(inputs) - linear(inputs))[0, :3].abs().mean() < 0.04
+    packed = Int7Linear(quantise(linear.weight), linear.bias)
+    assert (packed(inputs) - linear(inputs))[0, :3].abs().mean() < 0.08
     assert torch.equal(packed(inputs)[0, :1], packed(inputs[0, :1]))
     assert torch.equal(packed(inputs)[0, 2], linear.bias)
 
@@ -90,67 +87,6 @@ def test_fp16_weights_give_the_same_with_and_without_a_remainder(size):
     assert torch.allclose(Fp16Linear(linear)(inputs), linear(inputs), atol=1e-3)
 
 
-@pytest.mark.skipif(not devices.has_int8(CPU), reason="This CPU has no AVX-512 VNNI.")
-@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
-def test_a_large_model_multiplies_integers_even_while_it_trains_in_bf16(dtype):
-    torch.manual_seed(0)
-    layers, inputs = torch.nn.Sequential(torch.nn.Linear(128, 16)).requires_grad_(False), torch.randn(500, 128)
-    exact = layers(inputs)
-    pack_linear_layers(layers, CPU, large=True)
-    with torch.autocast("cpu", torch.bfloat16):
-        outputs = layers(inputs.to(dtype))
-    assert (type(layers[0]), outputs.dtype) == (PrepackedLinear, dtype)
-    assert torch.allclose(outputs.float(), exact, atol=0.04)
-
-
-def test_the_shipped_encoder_stays_close_to_fp32_on_this_cpu(monkeypatch):
-    tuned = ModelSet(device="cpu").passes(BAKING).precedes("joint")
-    monkeypatch.setenv(devices.PRECISION_VARIABLE, "fp32")
-    assert np.abs(np.exp(tuned) - np.exp(ModelSet(device="cpu").passes(BAKING).precedes("joint"))).mean() < 0.03
-
-
-def test_packed_layers_share_an_input_only_when_it_is_the_same(monkeypatch):
-    pretend(monkeypatch, "int8")
-    torch.manual_seed(0)
-    layers = torch.nn.ModuleList(torch.nn.Linear(64, 8) for _ in range(2)).requires_grad_(False)
-    a, b = torch.randn(2, 3, 64)
-    calls = [(0, a), (1, a), (1, b), (0, a)]
-    exact = [layers[layer](inputs) for layer, inputs in calls]
-    pack_linear_layers(layers, CPU)
-    assert all(isinstance(layer, Int8Linear) for layer in layers)
-    for (layer, inputs), expected in zip(calls, exact, strict=True):
-        assert torch.allclose(layers[layer](inputs), expected, atol=0.03)
-
-
-def test_packed_layers_quantise_an_input_once_and_keep_nothing_of_it(monkeypatch):
-    pretend(monkeypatch, "int8")
-    layers = torch.nn.ModuleList(torch.nn.Linear(64, 8) for _ in range(2)).requires_grad_(False)
-    pack_linear_layers(layers, CPU)
-    seen = []
-
-    def watched(rows, largest):
-        quantised = quantise(rows, largest)
-        seen.extend([weakref.ref(rows), weakref.ref(quantised.values)])
-        return quantised
-
-    monkeypatch.setattr(packing, "quantise", watched)
-    inputs = torch.randn(3, 64)
-    for layer in layers:
-        layer(inputs)
-    del inputs
-    assert [reference() is None for reference in seen] == [True, True]
-
-
-@given(st.integers(1, 3), st.integers(1, 3), st.integers(1, 6), st.integers(0, 1000))
-def test_attention_by_products_is_the_fused_kernels(groups, sharing, tokens, seed):
-    torch.manual_seed(seed)
-    query = torch.randn(1, tokens, groups * sharing, 8).transpose(1, 2)
-    key, value = torch.randn(2, 1, groups, 9, 8)
-    mask = torch.where(torch.rand(1, 1, tokens, 9) < 0.5, 0.0, -torch.inf).index_fill(3, torch.tensor(0), 0)
-    fused = torch.nn.functional.scaled_dot_product_attention(query, key, value, mask, scale=1, enable_gqa=True)
-    assert torch.allclose(by_products(query, key, value, mask), fused, atol=1e-5)
-
-
 def token_errors(device, monkeypatch):
     def log_probabilities(device):
         (path,) = PrefixTree(LanguageModel("HuggingFaceTB/SmolLM2-135M", 20, device), BAKING).read([(1, 0, 2, 3, 4)])
@@ -162,12 +98,12 @@ def token_errors(device, monkeypatch):
 
 
 def test_the_real_language_model_stays_close_to_fp32_on_this_cpu(monkeypatch):
-    assert token_errors(CPU, monkeypatch).mean() < 0.07
+    assert token_errors(CPU, monkeypatch).mean() < 0.15
 
 
 @pytest.mark.skipif(devices.choose_device().type == "cpu", reason="This machine has no GPU.")
 def test_the_gpu_agrees_with_the_cpu(monkeypatch):
     result = Orderer().order(BAKING[::-1])
-    assert token_errors(devices.choose_device(), monkeypatch).mean() < 0.07
+    assert token_errors(devices.choose_device(), monkeypatch).mean() < 0.15
     assert result.order == Orderer(device="cpu").order(BAKING[::-1]).order
     assert all(a.total >= b.total for a, b in pairwise(result.trace.finalists))

@@ -9,10 +9,9 @@ from retraining_setup import activate_tiny_models, annotate, passages
 
 from sentorder import InputError, Orderer, versions
 from sentorder.cli import main
-from sentorder.models.adapter import Adapter, JudgeAdapter
-from sentorder.models.checkpoints import load_model, read_tensors, save_model
+from sentorder.models.checkpoints import load_model, read_tensors
 from sentorder.models.joint import Joint
-from sentorder.models.model_set import ADAPTER, JUDGE_ADAPTER, ModelSet
+from sentorder.models.model_set import ModelSet
 from sentorder.store import Store
 from sentorder.train.joint import joint_loss
 from sentorder.train.retraining import gate, job, lessons, run, start, tuning
@@ -52,8 +51,6 @@ def test_retrain_learns_the_corrections_and_promotes_the_result(capsys):
     assert graph_terms[tuple(result.order)] > sorted(graph_terms.values())[100]
     moved = ModelSet(new).calibration.confidence[0] - ModelSet(old).calibration.confidence[0]
     assert moved == pytest.approx(version["confidence_shift"]) != 0
-    judges = [ModelSet(folder).small_judge_calibration for folder in (new, old)]
-    assert judges[0].confidence[0] - judges[1].confidence[0] == pytest.approx(moved)
     assert lessons.learned_by(new) == {lesson.digest for lesson in LESSONS if not lesson.is_held_out}
 
     with pytest.raises(SystemExit):
@@ -71,13 +68,13 @@ def test_a_model_that_fails_the_gate_is_kept_but_not_used(monkeypatch):
     torch.testing.assert_close(new, old)
 
 
-def test_a_retrained_version_keeps_its_parents_adapters(tiny_bases):
-    shapes = {"model.layers.2.self_attn.q_proj": [32, 32]}
-    save_model(Adapter(tiny_bases["lm"], 2, shapes), own := versions.folder("v1") / ADAPTER)
-    save_model(JudgeAdapter(tiny_bases["lm"], 2, shapes), judges := versions.folder("v1") / JUDGE_ADAPTER)
-    child = ModelSet(versions.folder(start.retrain(LESSONS, SMALLEST)))
-    assert child.adapter_path.read_bytes() == own.read_bytes()
-    assert child.judge_adapter_path.read_bytes() == judges.read_bytes()
+def test_only_the_upper_layers_are_tuned_and_all_are_kept(monkeypatch):
+    monkeypatch.setattr(tuning, "TUNED_LAYERS", 1)
+    old, new = (
+        read_tensors(versions.folder(v) / "joint.safetensors")[0] for v in ("v1", start.retrain(LESSONS, SMALLEST))
+    )
+    assert old.keys() == new.keys()
+    assert {name.split(".")[1] for name in old if "lora" in name and not old[name].equal(new[name])} == {"2"}
 
 
 def test_a_rollback_during_the_run_is_respected(monkeypatch):
@@ -89,8 +86,10 @@ def test_a_rollback_during_the_run_is_respected(monkeypatch):
 def test_the_wrong_suggestion_is_a_hard_negative_for_both_models(monkeypatch):
     joint, truth = load_model(Joint, versions.active_folder() / "joint.safetensors"), LESSONS[0].sentences
     monkeypatch.setattr(torch, "randperm", lambda _: torch.tensor([2, 0, 4, 1, 3]))
-    (logits,) = joint([joint.encode([truth[index] for index in (2, 0, 4, 1, 3)])])
-    right, wrong = (joint_loss(logits, torch.tensor(order)).item() for order in ([1, 3, 0, 4, 2], [1, 3, 4, 2, 0]))
+    logits = joint.heads(*joint.item_states([joint.encode([truth[index] for index in (2, 0, 4, 1, 3)])]))
+    right, wrong = (
+        joint_loss(logits, torch.tensor(order).argsort()).item() for order in ([1, 3, 0, 4, 2], [1, 3, 4, 2, 0])
+    )
 
     def loss(suggestion):
         return 5 * tuning.ProposerTuning(joint, [])([Lesson(truth, suggestion)]).item()

@@ -1,3 +1,4 @@
+import bz2
 import json
 import math
 import os
@@ -16,18 +17,18 @@ from hypothesis import strategies as st
 from texts import BAKING, GARDEN, JUMBLED_BAKING
 
 from sentorder import InputError, ModelError, Orderer
-from sentorder.calibration import JudgeCalibration
 from sentorder.cli import main
-from sentorder.models.checkpoints import digest, read_tensors
+from sentorder.models.checkpoints import read_tensors
+from sentorder.models.lora import rank_of
 from sentorder.options import METHODS, VERIFIERS
-from sentorder.paths import SHIPPED_MODELS
+from sentorder.paths import SHIPPED_MODELS, digest
 from sentorder.train import loop
 from sentorder.train.cover import margin_loss
 from sentorder.train.permutations import gradual_permutation
 from sentorder.train.recipe import Recipe
 from sentorder.train.run import train
 
-MODELS = ["joint", "cover-lm", "adapter", "small-judge", "pairwise", "berson", "cover-encoder", "slm"]
+MODELS = ["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
 RECIPES = Path(__file__).parents[1] / "training"
 
 WORKER = """
@@ -51,10 +52,8 @@ for folder in sys.argv[2:]:
 def write_recipe(tmp_path, tiny_bases):
     (tmp_path / "corpus.jsonl").write_text("\n".join(json.dumps({"sentences": text}) for text in (BAKING, GARDEN)))
     particulars = {
-        "joint": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
+        "joint": f"batch_size = 300\nsettings = {{base = '{tiny_bases['modernbert']}', head_size = 32, rank = 4}}",
         "cover-lm": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, size = 16, dropout = 0.1}}",
-        "adapter": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, rank = 4}}",
-        "small-judge": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, rank = 4}}",
         "pairwise": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
         "berson": "batch_size = 4\nsettings = {size = 16}",
         "cover-encoder": f"batch_size = 4\nsettings = {{base = '{tiny_bases['encoder']}', size = 16}}",
@@ -101,34 +100,23 @@ def test_a_cooldown_cuts_the_schedule_short(write_recipe, tmp_path):
 
 
 def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, capsys):
-    for model in (model for model in MODELS if model != "small-judge"):
+    for model in MODELS:
         with pytest.raises(SystemExit) as exit_info:
-            main(["train", str(write_recipe(model, epochs=15)), "--output", str(tmp_path / "out")])
+            main(["train", str(write_recipe(model, epochs=25)), "--output", str(tmp_path / "out")])
         output = capsys.readouterr()
         assert not exit_info.value.code
         assert output.out.strip() == str(tmp_path / "out" / f"{model}.safetensors")
         assert "loss" in output.err and "left" in output.err
-    with pytest.raises(InputError, match="nothing for small-judge to learn"):  # this Joint makes no near misses
-        train(Recipe.load(write_recipe("small-judge")), tmp_path / "out", resume=False, on_progress=quiet)
     orderer = Orderer(models=tmp_path / "out")
     for method in METHODS:
         assert orderer.order(JUMBLED_BAKING, method=method, verify=False).sentences == BAKING, method
     for verifier in VERIFIERS:
         finalists = orderer.order(BAKING, verifier=verifier, beam_size=120).trace.finalists
         assert (0, 1, 2, 3, 4) in [c.prefix for c in sorted(finalists, key=lambda c: -c.terms["graph"])[:6]], verifier
-    finalists = orderer.order(BAKING, beam_size=120).trace.finalists
-    assert max(finalists, key=lambda c: c.terms["likelihood"]).prefix == (0, 1, 2, 3, 4)
     train(Recipe.load(write_recipe("pairwise")), tmp_path, resume=False, on_progress=quiet)
     (tmp_path / "pairwise.safetensors").replace(tmp_path / "out" / "pairwise.safetensors")
     with pytest.raises(ModelError, match="another pair classifier"):
         Orderer(models=tmp_path / "out").order(BAKING, method="berson", verify=False)
-
-
-def test_the_small_judge_learns_what_joint_gets_wrong(write_recipe, tmp_path):
-    train(Recipe.load(write_recipe("joint", epochs=1)), tmp_path, resume=False, on_progress=quiet)
-    recipe, losses = Recipe.load(write_recipe("small-judge", epochs=8)), []
-    train(recipe, tmp_path, resume=False, on_progress=lambda *report: losses.extend(report[3:]))
-    assert losses[-1] < losses[0] / 2
 
 
 @pytest.mark.parametrize("path", sorted(RECIPES.glob("*/*.toml")), ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -145,8 +133,9 @@ def test_the_papers_recipes_run_on_a_tiny_model(write_recipe, tiny_bases, tmp_pa
     assert read_tensors(weights)[1]["settings"].items() >= small["settings"].items()
 
 
-def test_a_run_can_start_from_another_model(write_recipe, tmp_path):
-    joint = train(Recipe.load(write_recipe("joint")), tmp_path, resume=False, on_progress=quiet)
+def test_a_run_can_start_from_another_model(write_recipe, tiny_bases, tmp_path):
+    small = Recipe.load(write_recipe("joint")).model_copy(update={"settings": {"base": tiny_bases["encoder"]}})
+    joint = train(small, tmp_path, resume=False, on_progress=quiet)
     recipe = Recipe.load(write_recipe("pairwise")).model_copy(update={"start_from": "joint", "base_learning_rate": 0})
     before, after = (read_tensors(p)[0] for p in (joint, train(recipe, tmp_path, resume=False, on_progress=quiet)))
     assert (shared := before.keys() & after.keys()) and all(before[name].equal(after[name]) for name in shared)
@@ -190,11 +179,11 @@ def test_two_processes_share_the_batches_and_a_killed_run_resumes(write_recipe, 
 
 def test_training_takes_the_name_that_the_cpu_has_among_several_processes(write_recipe, tmp_path, monkeypatch):
     monkeypatch.setattr(Accelerator, "device", torch.device("cpu:0"))
-    weights = train(Recipe.load(write_recipe("adapter")), tmp_path, resume=False, on_progress=quiet)
-    assert read_tensors(weights)[1]["kind"] == "adapter"
+    weights = train(Recipe.load(write_recipe("cover-lm")), tmp_path, resume=False, on_progress=quiet)
+    assert read_tensors(weights)[1]["kind"] == "cover-lm"
 
 
-@pytest.mark.parametrize("model", ["joint", "cover-lm", "adapter", "pairwise", "slm"])
+@pytest.mark.parametrize("model", ["joint", "cover-lm", "pairwise", "slm"])
 def test_a_resumed_run_ends_where_an_unbroken_one_does(write_recipe, tmp_path, monkeypatch, model):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     recipe, steps = Recipe.load(write_recipe(model)), []
@@ -232,22 +221,26 @@ def test_a_bad_recipe_is_refused_with_its_cause(write_recipe, old, new, cause):
         Recipe.load(path)
 
 
-@pytest.mark.parametrize("name", [*(model for model in MODELS if model != "small-judge"), "joint-further"])
+@pytest.mark.parametrize("name", [*MODELS, "joint-further"])
 def test_each_shipped_model_has_a_recipe_that_reads_training_files_alone(name):
     recipe = tomllib.loads((RECIPES / f"{name}.toml").read_text("utf-8"))
-    _, facts = read_tensors(SHIPPED_MODELS / f"{recipe['model']}.safetensors")
-    assert recipe["settings"].items() <= facts["settings"].items()
-    assert {Path(file).name for file in recipe["corpora"]} <= {"train.jsonl.gz", "train-long.jsonl.gz"}
+    tensors, facts = read_tensors(SHIPPED_MODELS / f"{recipe['model']}.safetensors")
+    assert recipe["settings"].items() <= (facts["settings"] | {"rank": rank_of(tensors)}).items()
+    assert all(file.endswith(("/train.jsonl.gz", ".*.jsonl.bz2")) for file in recipe["corpora"])
 
 
-def test_the_judges_recipe_fits_the_shipped_judge_and_reads_training_files_alone():
-    recipe = tomllib.loads((RECIPES / "small-judge.toml").read_text("utf-8"))
-    assert recipe["settings"]["base"] == JudgeCalibration.load(SHIPPED_MODELS / "small-judge.json").base
-    assert {Path(file).name for file in recipe["corpora"]} == {"train.jsonl.gz"}
-
-
-def test_the_adapters_recipe_fits_the_shipped_graph_and_reads_training_files_alone():
-    recipe = tomllib.loads((RECIPES / "adapter.toml").read_text("utf-8"))
-    _, graph = read_tensors(SHIPPED_MODELS / "cover-lm.safetensors")
-    assert recipe["settings"].items() <= graph["settings"].items()
-    assert {Path(file).name for file in recipe["corpora"]} == {"train.jsonl.gz"}
+def test_joint_goes_on_from_its_weights_and_reads_shards_of_paragraphs(write_recipe, tmp_path):
+    for shard in "01":
+        (tmp_path / f"own.{shard}.jsonl.bz2").write_bytes(bz2.compress(json.dumps([BAKING, GARDEN] * 9).encode()))
+    path = write_recipe("joint")
+    path.write_text(path.read_text().replace("corpus.jsonl", "own.*.jsonl.bz2"))
+    recipe = Recipe.load(path)
+    first = read_tensors(train(recipe, tmp_path, resume=False, on_progress=quiet))[0]
+    assert all(tensor.any() for name, tensor in first.items() if "lora_B" in name)
+    (tmp_path / "joint.checkpoint").unlink()
+    further = recipe.model_copy(update={"start_from": "joint", "base_learning_rate": 0})
+    second = read_tensors(train(further, tmp_path, resume=False, on_progress=quiet))[0]
+    assert all(first[name].equal(second[name]) == ("lora" in name) for name in first if name.endswith("weight"))
+    (tmp_path / "own.1.jsonl.bz2").write_bytes(bz2.compress(json.dumps(BAKING).encode()))
+    with pytest.raises(InputError, match=r"own\.1.*lists of paragraphs"):
+        train(recipe, tmp_path / "other", resume=False, on_progress=quiet)

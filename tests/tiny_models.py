@@ -10,10 +10,14 @@ from transformers import (
     DebertaV2Model,
     LlamaConfig,
     LlamaForCausalLM,
+    MistralConfig,
+    MistralForCausalLM,
+    ModernBertConfig,
+    ModernBertForMaskedLM,
     PreTrainedTokenizerFast,
 )
 
-SPECIAL = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "unk", "cls", "sep", "bos")}
+SPECIAL = {f"{name}_token": f"[{name.upper()}]" for name in ("pad", "unk", "cls", "sep", "bos", "mask")}
 
 
 def save_tiny_bases(folder):
@@ -22,6 +26,7 @@ def save_tiny_bases(folder):
     words.train_from_iterator(BAKING + GARDEN, trainers.WordLevelTrainer(special_tokens=list(SPECIAL.values())))
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=words, **SPECIAL)
     shape = {"vocab_size": len(tokenizer), "hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    ids = {f"{name}_token_id": 0 for name in ("pad", "bos", "eos", "cls", "sep")}
     torch.manual_seed(0)
     bases = {
         "encoder": AlbertModel(
@@ -37,6 +42,12 @@ def save_tiny_bases(folder):
             )
         ),
         "lm": LlamaForCausalLM(LlamaConfig(**shape, num_hidden_layers=4, initializer_range=0.2)),
+        "mistral": MistralForCausalLM(
+            MistralConfig(**shape, num_hidden_layers=4, num_key_value_heads=1, initializer_range=0.2)
+        ),
+        "modernbert": ModernBertForMaskedLM(
+            ModernBertConfig(**shape, **ids, num_hidden_layers=3, local_attention=16, initializer_range=0.2)
+        ),
     }
     for name, model in bases.items():
         model.save_pretrained(folder / name)

@@ -88,6 +88,15 @@ def measure_app(stories: Sequence[Sequence[str]], long_passage: Sequence[str]) -
     print(f"| Its peak, with the start and {len(long_passage)} sentences | {peak.result():.2f} GB |")
 
 
+def measure_cold_start(story: Sequence[str], folder: Path) -> None:
+    """The first run prepares the weights, if no earlier one has."""
+    (file := folder / "story.txt").write_text("\n".join(story), "utf-8")
+    commands = [*SENTORDER, "order", str(file)], [sys.executable, "-c", "import torch"]
+    _, *rounds = ([run(command) for command in commands] for _ in range(6))
+    own, torch = map(median, zip(*rounds, strict=True))
+    print(f"| `sentorder order`, from a cold process | {own:.1f} s: {own / torch:.1f} times `import torch` |")
+
+
 def measure_batch(stories: Sequence[Sequence[str]], count: int, folder: Path) -> None:
     file, start = folder / f"{count}.jsonl", time.perf_counter()
     file.write_text("".join(json.dumps({"sentences": story}) + "\n" for story in islice(cycle(stories), count)))
@@ -109,6 +118,7 @@ def main(corpora: Path, batch: list[int] | None = None, sentences: int = 5) -> N
         print(f"| `{name}` | {median(run(command) for _ in range(5)):.2f} s |")
     with TemporaryDirectory() as home:
         os.environ["SENTORDER_HOME"] = home
+        measure_cold_start(stories[0], Path(home))
         measure_app(stories[:USERS], long.shuffled)
         for count in batch or []:
             measure_batch([story[:sentences] for story in stories], count, Path(home))

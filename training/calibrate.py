@@ -1,7 +1,4 @@
-"""Fits calibration.json on the `valid` files. Run it after training Joint or the graph.
-
-python training/calibrate.py CORPORA MODELS
-"""
+"""Fits the terms' weights, the CoVer score and the confidence in calibration.json. `refit.py` runs it."""
 
 import json
 from collections.abc import Sequence
@@ -9,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import typer
-from corpora import puzzles
+from corpora import long_puzzles, valid_puzzles
 from fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right, reranked, rounded, true_order
 from rich.progress import track
 from scipy.optimize import minimize
@@ -20,11 +16,13 @@ from sentorder.decoding import plan
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.cover import Evidence
 from sentorder.models.model_set import CALIBRATION, ModelSet
+from sentorder.models.passes import Passes, read_together
 from sentorder.options import Options
 from sentorder.paths import SHIPPED_MODELS
-from sentorder.search import JUDGE, ChainProposer, ChainScores, Pins, Trace
+from sentorder.search import ChainProposer, ChainScores, Pins, Trace
 
-DOCUMENTS = {"roc": 220, "nips": 35, "wikipedia": 70, "simplewiki": 15, "openstax": 15, "storybooks": 15, "onestop": 10}
+DOCUMENTS = {"roc": 160, "nips": 25, "wikipedia": 70, "sind": 30, "simplewiki": 20, "openstax": 20, "storybooks": 20}
+LEAST_PRECEDES = 0.05  # the likelihood would drop this term, which keeps τ up where the order is wrong
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
 START = replace(Calibration.load(SHIPPED_MODELS / CALIBRATION), joint=[0.1, 0.5, 1.5, 0.5], likelihood=0.6, graph=4.0)
 
@@ -52,15 +50,13 @@ def fit_proposer(sample: Sequence[Puzzle], scores: Sequence[ChainScores]) -> lis
         proposers = zip((ChainProposer(own.weighted(*weights)) for own in scores), truths, strict=True)
         return -sum(proposer(truth[:place])[item] for proposer, truth in proposers for place, item in enumerate(truth))
 
-    return rounded(minimize(loss, START.joint, bounds=[(0, None)] * 4, tol=1e-4).x)
+    return rounded(minimize(loss, START.joint, bounds=[(LEAST_PRECEDES, None)] + [(0, None)] * 3, tol=1e-4).x)
 
 
-def search(models: ModelSet, puzzle: Puzzle, scores: ChainScores) -> Case:
-    passes = models.passes(puzzle.shuffled)
-    passes.joint = scores
-    unverified, verified = (
-        plan(passes, Options(verify=verify, weights={JUDGE: 0}), Pins()).run() for verify in (False, True)
-    )
+def search(models: ModelSet, puzzle: Puzzle, read: Passes) -> Case:
+    passes = Passes(models, puzzle.shuffled)  # what CoVer reads is dropped with it
+    passes.readings = read.readings
+    unverified, verified = (plan(passes, Options(verify=verify), Pins()).run() for verify in (False, True))
     witness = passes.witness("lm")
     evidence = witness([candidate.prefix for candidate in verified.finalists])
     return Case(puzzle, unverified, verified, evidence, Contrast.read(witness, puzzle))
@@ -89,17 +85,15 @@ def fit(cases: Sequence[Case], joint: Sequence[float]) -> Calibration:
     )
 
 
-def main(corpora: Path, models: Path) -> None:
-    model_set = ModelSet(models)
-    sample = [p for name, count in DOCUMENTS.items() for p in puzzles(corpora / name / "valid.jsonl.gz", count)]
-    scores = [model_set.passes(puzzle.shuffled).joint for puzzle in track(sample, "Proposing")]
-    model_set.calibration = start = replace(START, joint=fit_proposer(sample, scores))
-    cases = [search(model_set, *pair) for pair in track(list(zip(sample, scores, strict=True)), "Searching")]
-    fit(cases, start.joint).save(models / CALIBRATION)
+def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
+    paragraphs = valid_puzzles(corpora, DOCUMENTS, share)
+    sample = paragraphs + long_puzzles(corpora, share)
+    read = [Passes(models, puzzle.shuffled) for puzzle in sample]
+    read_together(read, 1)
+    models.calibration = start = replace(
+        START, joint=fit_proposer(paragraphs, [p.joint() for p in read[: len(paragraphs)]])
+    )
+    cases = [search(models, *pair) for pair in track(list(zip(sample, read, strict=True)), "Searching")]
     alone = {name: fit_verifier(cases, [term])[0] for term, name in enumerate(("likelihood", "graph"))}
     SINGLE_TERM_WEIGHTS.write_text(json.dumps(alone) + "\n", encoding="utf-8")
-    print(models / CALIBRATION)
-
-
-if __name__ == "__main__":
-    typer.run(main)
+    return fit(cases, start.joint)

@@ -1,26 +1,22 @@
-"""Fits paper-systems.json on the `valid` files. Run it after `calibrate.py`, or after training any of the other models.
-
-python training/calibrate_papers.py CORPORA MODELS
-"""
+"""Fits paper-systems.json. `refit.py` runs it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import typer
-from corpora import puzzles
+from corpora import valid_puzzles
 from fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right, reranked
 from rich.progress import track
 
 from sentorder.calibration import PaperSystems, System
 from sentorder.decoding import plan
 from sentorder.evaluation.samples import Puzzle
-from sentorder.models.model_set import PAPER_SYSTEMS, ModelSet
+from sentorder.models.model_set import ModelSet
 from sentorder.options import METHODS, PAIRWISE_METHODS, VERIFIERS, Options
 from sentorder.search import Pins, Trace
 
-SHARES = {"roc": 0.9, "nips": 0.05, "wikipedia": 0.05}
+DOCUMENTS = {"roc": 90, "nips": 5, "wikipedia": 5}
 ALPHAS = (0.1, 0.01, 0.5, 1.0)  # the paper's choices for Equation 2; its own comes first, to win a tie
 SMALL_SAMPLE_PENALTY = 2.0
 EFFORT = {None: "balanced", "lm": "balanced", "encoder": "fast"}  # the encoder's full beam takes seconds a story
@@ -28,6 +24,7 @@ FULL_BEAM_SHARE = 0.6  # of the sample, for `with_full_beam`
 
 EVERY = [Options(method, bool(v), v or "lm", EFFORT[v]) for method in METHODS for v in (None, *VERIFIERS)]
 SYSTEMS = {options.system: options for options in EVERY if options.system not in ("joint", "joint+lm")}
+AFTER_JOINT = [name for name in SYSTEMS if "joint" in name or name.endswith("+lm")]  # those weigh the default's terms
 
 
 def reweighted(trace: Trace, system: str, weight: float) -> Trace:
@@ -67,30 +64,26 @@ def with_full_beam(models: ModelSet, sample: Sequence[Puzzle]) -> PaperSystems:
     return replace(models.paper_systems, systems=systems)
 
 
-def main(corpora: Path, models: Path, documents: int = 100) -> None:
-    model_set = ModelSet(models)
-    model_set.paper_systems = PaperSystems([0] * 5, dict.fromkeys(SYSTEMS, System(1.0, [0] * 5)))
-    sample = [
-        p
-        for name, share in SHARES.items()
-        for p in puzzles(corpora / name / "valid.jsonl.gz", round(share * documents))
-    ]
+def paper_systems(models: ModelSet, corpora: Path, share: float, every: bool) -> PaperSystems:
+    """Of `every` system, or else of those that a new Joint outdates."""
+    names, sample = list(SYSTEMS) if every else AFTER_JOINT, valid_puzzles(corpora, DOCUMENTS, share)
+    start = models.paper_systems
+    models.paper_systems = replace(start, systems={**start.systems, **dict.fromkeys(names, System(1.0, [0] * 5))})
     traces, contrasts = defaultdict(list), []
-    for puzzle in track(sample, "Searching"):
-        passes = model_set.passes(puzzle.shuffled)
-        for name, options in SYSTEMS.items():
-            traces[name].append(plan(passes, options, Pins()).run())
-        contrasts.append(Contrast.read(passes.witness("encoder"), puzzle))
-    fitted = {}
+    for puzzle in track(sample, "Searching with the papers' systems"):
+        passes = models.passes(puzzle.shuffled)
+        for name in names:
+            traces[name].append(plan(passes, SYSTEMS[name], Pins()).run())
+        if every:
+            contrasts.append(Contrast.read(passes.witness("encoder"), puzzle))
+    fitted = dict(start.systems)
     for name, own in traces.items():
         weight = fit_weight(name, sample, own)
         ranked = [reweighted(trace, name, weight) for trace in own]
         fitted[name] = System(weight, fit_confidence(sample, ranked, SMALL_SAMPLE_PENALTY))
         right = sum(is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in zip(sample, ranked, strict=True))
         print(f"{name}: weight {weight}, {right} of {len(sample)} right")
-    model_set.paper_systems = PaperSystems(fit_coherence(contrasts, [0, 1]), fitted)
-    with_full_beam(model_set, sample).save(models / PAPER_SYSTEMS)
-
-
-if __name__ == "__main__":
-    typer.run(main)
+    if not every:
+        return replace(start, systems=fitted)
+    models.paper_systems = PaperSystems(fit_coherence(contrasts, [0, 1]), fitted)
+    return with_full_beam(models, sample)

@@ -1,7 +1,4 @@
-"""Fits the joins' confidence and the draft checker in calibration.json, on `valid`. Run it last.
-
-python training/calibrate_writers.py CORPORA MODELS
-"""
+"""Fits the joins' confidence and the draft checker in calibration.json. `refit.py` runs it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,8 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import typer
-from corpora import puzzles
+from corpora import long_puzzles, valid_puzzles
 from drafts import spoiled
 from fitting import PENALTY, fit_logistic, rounded
 from rich.progress import track
@@ -21,11 +17,11 @@ from sentorder import draft
 from sentorder.calibration import Calibration
 from sentorder.evaluation.samples import Puzzle
 from sentorder.joins import TRACE_FEATURES, join_features
-from sentorder.models.model_set import CALIBRATION, ModelSet
+from sentorder.models.model_set import ModelSet
 from sentorder.reading import Reading
 from sentorder.search import Pins
 
-DOCUMENTS = {"wikipedia": 50, "openstax": 50, "roc": 50}
+DOCUMENTS = {"wikipedia": 40, "openstax": 40, "roc": 50}
 LEFT_ALONE = 0.9  # the share of untouched paragraphs that get no proposal
 MOVE_PRIOR = 3  # the place of "1 for a move" among an option's features
 
@@ -35,18 +31,20 @@ Choice = tuple[np.ndarray, list[bool]]  # each option's features, and which is t
 
 @dataclass(frozen=True)
 class Case:
-    joins: list[Join]  # of the search's answer, if that is wrong
     untouched: Choice
     spoiled: Choice
 
     @classmethod
     def read(cls, models: ModelSet, puzzle: Puzzle) -> "Case":
-        result, joins = Reading(models, puzzle.shuffled).order(), []
-        if result.sentences != puzzle.truth:
-            features = join_features(result.trace, models.passes(puzzle.shuffled).joint.follows)
-            right = [join in pairwise(puzzle.truth) for join in pairwise(result.sentences)]
-            joins = list(zip(features, right, strict=True))
-        return cls(joins, *(choice(models, items, puzzle.truth) for items in (puzzle.truth, spoiled(puzzle))))
+        return cls(*(choice(models, items, puzzle.truth) for items in (puzzle.truth, spoiled(puzzle))))
+
+
+def wrong_orders_joins(models: ModelSet, puzzle: Puzzle) -> list[Join]:
+    """The joins of the search's answer, if that is wrong."""
+    result = Reading(models, puzzle.shuffled).order()
+    features = join_features(result.trace, models.passes(puzzle.shuffled).joint().follows)
+    right = [join in pairwise(puzzle.truth) for join in pairwise(result.sentences)]
+    return [] if all(right) else list(zip(features, right, strict=True))
 
 
 def choice(models: ModelSet, items: list[str], truth: list[str]) -> Choice:
@@ -68,18 +66,16 @@ def fit_draft(cases: Sequence[Case]) -> list[float]:
     return rounded(weights)
 
 
-def fit(calibration: Calibration, cases: Sequence[Case]) -> Calibration:
-    features, right = zip(*(join for case in cases for join in case.joins), strict=True)
+def fit(calibration: Calibration, joins: Sequence[Join], cases: Sequence[Case]) -> Calibration:
+    features, right = zip(*joins, strict=True)
     other_joins = fit_logistic([own[:TRACE_FEATURES] for own in features], right)
     return replace(calibration, joins=fit_logistic(features, right), other_joins=other_joins, draft=fit_draft(cases))
 
 
-def main(corpora: Path, models: Path) -> None:
-    model_set = ModelSet(models)
-    sample = [p for name, count in DOCUMENTS.items() for p in puzzles(corpora / name / "valid.jsonl.gz", count)]
-    fit(model_set.calibration, [Case.read(model_set, p) for p in track(sample, "Reading")]).save(models / CALIBRATION)
-    print(models / CALIBRATION)
-
-
-if __name__ == "__main__":
-    typer.run(main)
+def with_writers(models: ModelSet, corpora: Path, share: float) -> Calibration:
+    joins = [join for puzzle in long_puzzles(corpora, share) for join in wrong_orders_joins(models, puzzle)]
+    cases = []
+    for puzzle in track(valid_puzzles(corpora, DOCUMENTS, share), "Checking drafts"):
+        joins += wrong_orders_joins(models, puzzle)
+        cases.append(Case.read(models, puzzle))
+    return fit(models.calibration, joins, cases)

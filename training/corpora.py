@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from sentorder.decoding import canonical_order
 from sentorder.evaluation.samples import Puzzle, draw_sample
 from sentorder.text.corpus import Document, read_corpus
+
+LONG_PASSAGES = {10: 12, 16: 6, 30: 3}  # sentences: passages. Without these, confidence there would be a guess
 
 
 def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Puzzle]:
@@ -21,6 +23,18 @@ def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Pu
         replace(puzzle, shuffled=[puzzle.shuffled[index] for index in canonical_order(puzzle.shuffled)])
         for puzzle in draw_sample(documents, limit).puzzles
     ]
+
+
+def valid_puzzles(corpora: Path, counts: Mapping[str, int], share: float) -> list[Puzzle]:
+    """So many documents of each corpus, times `share`."""
+    return [
+        p for name, count in counts.items() for p in puzzles(corpora / name / "valid.jsonl.gz", round(share * count))
+    ]
+
+
+def long_puzzles(corpora: Path, share: float) -> list[Puzzle]:
+    file = corpora / "openstax" / "valid.jsonl.gz"
+    return [p for length, count in LONG_PASSAGES.items() for p in puzzles(file, round(share * count), length)]
 
 
 def sources(file: Path) -> Iterator[Document]:

@@ -2,7 +2,7 @@
 
     python training/records.py CORPORA/roc/test.jsonl.gz joint joint+lm btsort btsort+lm --limit 300
 
-A system may name an effort, as in joint+lm@fast; without one it has no judge. A document's model passes are
+A system may name an effort, as in joint+lm@fast. A document's model passes are
 shared by all the systems. Records are kept under the precision and the digest of the models that made them, so a
 second run does only what is missing. After changing the search, delete them.
 """
@@ -13,6 +13,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it comes first
+
+# isort: split
 import typer
 from calibrate import SINGLE_TERM_WEIGHTS
 from corpora import puzzles
@@ -20,21 +23,17 @@ from fitting import other_than, true_order
 from rich.progress import track
 
 from sentorder import ranking
-from sentorder.calibration import JudgeCalibration, confidence_features
+from sentorder.calibration import confidence_features
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Puzzle
 from sentorder.joins import join_features
-from sentorder.long_passages import is_out_of_reach
-from sentorder.models.checkpoints import digest
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
-from sentorder.paths import home
+from sentorder.paths import digest, fingerprint, home
 from sentorder.reading import Reading
-from sentorder.search import JUDGE, Pins
-from sentorder.train.recipe import fingerprint
 
 SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
-DEFAULT, NO_JUDGE = "joint+lm@balanced", {JUDGE: 0}
+DEFAULT = "joint+lm"
 KINDS = {"joint": ["joint"], "btsort": ["pairwise"], "berson": ["pairwise", "berson"], "slm": ["slm"]}
 
 Row = dict[str, Any]
@@ -43,18 +42,10 @@ Row = dict[str, Any]
 def options_of(system: str, models: ModelSet) -> Options:
     if term := SINGLE_TERMS.get(system):
         weight = json.loads(SINGLE_TERM_WEIGHTS.read_bytes())[term] / getattr(models.calibration, term)
-        return Options(weights={"likelihood": 0, "graph": 0, term: weight} | NO_JUDGE)
+        return Options(weights={"likelihood": 0, "graph": 0, term: weight})
     pairing, _, effort = system.partition("@")
     method, _, verifier = pairing.partition("+")
-    return Options(
-        method, bool(verifier), verifier or "lm", effort or Options.effort, weights=None if effort else NO_JUDGE
-    )
-
-
-def judge_of(models: ModelSet, options: Options) -> JudgeCalibration | None:
-    if options.wants_judge:
-        return models.judge_calibration
-    return models.small_judge_calibration if options.wants_small_judge else None
+    return Options(method, bool(verifier), verifier or "lm", effort or Options.effort)
 
 
 def record_file(models: ModelSet, file: Path, system: str, length: int | None = None) -> Path:
@@ -62,12 +53,7 @@ def record_file(models: ModelSet, file: Path, system: str, length: int | None = 
     kinds = [*KINDS[options.method], *([f"cover-{options.verifier}"] if options.verify else [])]
     weights = [*terms.joint, terms.likelihood, terms.graph, ranking.system(models, options).weight]
     files = [models.paths[f"{kind}.safetensors"] for kind in kinds]
-    if "cover-lm" in kinds and models.adapter_path:
-        files.append(models.adapter_path)
-    judge = [fitted.base, fitted.weight] if (fitted := judge_of(models, options)) else []
-    if fitted is models.small_judge_calibration and models.judge_adapter_path:
-        files.append(models.judge_adapter_path)
-    made_by = fingerprint([weights, *map(digest, files), *judge])
+    made_by = fingerprint([weights, *map(digest, files)])
     sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
     return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
 
@@ -80,17 +66,13 @@ def read_rows(path: Path) -> list[Row]:
 def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
     reading, options, truth = Reading(models, puzzle.shuffled), options_of(system, models), true_order(puzzle)
     result = reading.order(**vars(options))
-    preferences = None if options.verify else reading.preferences(options.method).round(4).tolist()
+    preferences = None if options.verify else reading.preferences(options.method, options.effort).round(4).tolist()
     row: Row = {
         "record": Record.of(puzzle, result.order, preferences=preferences).to_dict(),
         "confidence_features": confidence_features(result.trace, {*puzzle.truth}),
     }
-    if JUDGE in result.trace.finalists[0].terms:
-        row["is_judged"] = True
-    if options.system == "joint+lm" and is_out_of_reach(models.passes(puzzle.shuffled), Pins()):
-        row["consensus_joins"] = result.joins
     if system == DEFAULT:
-        row["join_features"] = join_features(result.trace, models.passes(puzzle.shuffled).joint.follows)
+        row["join_features"] = join_features(result.trace, models.passes(puzzle.shuffled).joint().follows)
         row["rival"] = result.rival and result.rival.order
     if system == "joint+graph":
         shuffle = other_than(truth, len(truth), random.Random(puzzle.id))

@@ -3,7 +3,6 @@
 python training/tables.py CORPORA
 """
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -12,7 +11,7 @@ from statistics import fmean
 
 import numpy as np
 import typer
-from records import DEFAULT, SINGLE_TERMS, Row, judge_of, options_of, read_rows, record_file
+from records import SINGLE_TERMS, Row, options_of, read_rows, record_file
 from variants import with_interval
 
 from sentorder import ranking
@@ -26,7 +25,7 @@ from sentorder.models.model_set import ModelSet
 from sentorder.options import METHODS, VERIFIERS
 
 PAIRINGS = [method + suffix for method in METHODS for suffix in ("", *(f"+{v}" for v in VERIFIERS))]
-SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, "joint+lm@fast", DEFAULT, "joint+lm@best"]
+SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, "joint+lm@fast", "joint+lm@best"]
 SAMPLES = [(name, None) for name in ("roc", "sind", "nips", "acl_abstracts", "wikipedia", "onestop", "propara")]
 LONG_SAMPLES = [("openstax", length) for length in (5, 10, 20, 50)]
 
@@ -46,15 +45,8 @@ class Run:
         return [record.pair() for record in self.records]
 
     def confidences(self, models: ModelSet) -> list[float]:
-        options = options_of(self.system, models)
-
-        def confidence(row: Row) -> float:
-            if "consensus_joins" in row:
-                return math.prod(row["consensus_joins"])
-            fitted = ("is_judged" in row and judge_of(models, options)) or ranking.system(models, options)
-            return logistic(fitted.confidence, row["confidence_features"])
-
-        return list(map(confidence, self.rows))
+        weights = ranking.system(models, options_of(self.system, models)).confidence
+        return [logistic(weights, row["confidence_features"]) for row in self.rows]
 
 
 def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
@@ -80,8 +72,7 @@ def join_quality(run: Run, models: ModelSet) -> dict[str, str]:
     """Whether a join's confidence is honest, and how often a doubtful join or another one is the author's."""
     calibration, confidences, right = models.calibration, [], []
     for row, (order, truth), confidence in zip(run.rows, run.pairs, run.confidences(models), strict=True):
-        fitted = [join_probability(calibration.joins, own, confidence) for own in row["join_features"]]
-        confidences += row.get("consensus_joins", fitted)
+        confidences += [join_probability(calibration.joins, own, confidence) for own in row["join_features"]]
         right += [join in pairwise(truth) for join in pairwise(order)]
     is_doubtful, is_true = np.less(confidences, 0.5), np.array(right)
     return {

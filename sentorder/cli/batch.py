@@ -8,12 +8,11 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
-from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from io import BufferedReader
 from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Annotated, cast
+from typing import IO, Annotated, cast
 
 from typer import Argument, Exit, Option
 
@@ -23,11 +22,7 @@ from sentorder.cli import pins, shared
 from sentorder.cli.order import SplitInto, as_lines
 from sentorder.errors import InputError
 from sentorder.options import Options
-from sentorder.text.paste import Passage
 from sentorder.text.spreadsheets import write_csv
-
-if TYPE_CHECKING:
-    from sentorder.result import Result
 
 Writer = Callable[[IO[bytes], Iterator[Outcome]], None]
 
@@ -72,12 +67,8 @@ def batch(
             shared.note(f"sentorder: {error}")
             raise Exit(2) from None
 
-    def order(passage: Passage) -> "Result":
-        chosen = named.added_to(options, passage)
-        return load().order(passage, **asdict(chosen))
-
     source = cast(BufferedReader, sys.stdin.buffer) if is_piped else file
-    found = outcomes(source, "The input" if is_piped else str(file), split, order)
+    found = outcomes(source, "The input" if is_piped else str(file), split, load, partial(named.added_to, options))
     found = chain([next(found)], found)  # an unreadable input leaves an earlier output as it was
     counts = Counter[str]()
     try:

@@ -49,20 +49,20 @@ def evaluate(
         )
 
     from sentorder import versions
-    from sentorder.evaluation.examine import BEAM_SIZES, examine, missing_judge
+    from sentorder.evaluation.examine import BEAM_SIZES, examine
     from sentorder.evaluation.metrics import measure
     from sentorder.evaluation.report import report
-    from sentorder.evaluation.runs import Ending, Plan, Run, RunFiles
+    from sentorder.evaluation.runs import Plan, Run, RunFiles
     from sentorder.web.engine import CUSTOM
 
     orderer = sentorder.Orderer(models, device)
-    if caveat := missing_judge(orderer, options):
-        shared.note(caveat)
+    readings = orderer.read_many((puzzle.shuffled for puzzle in sample.puzzles), **asdict(options))
+    read = zip(_tracked(sample.puzzles), readings, strict=True)
     if details or save:
         version = CUSTOM if models else versions.active()
         plan = Plan.of(file.name, sample, seed, options, list(BEAM_SIZES) if beam_sweep else [], version)
-        records = [examine(orderer, puzzle, options, plan.beam_sizes) for puzzle in _tracked(sample.puzzles)]
-        run = Run(plan, records, Ending("finished", caveat))
+        records = [examine(reading, puzzle, options, plan.beam_sizes) for puzzle, reading in read]
+        run = Run(plan, records)
         if save:
             shared.note(f"Saved as run {RunFiles().save(run)}. The Evaluate page of sentorder serve shows it.")
         if details:
@@ -70,8 +70,7 @@ def evaluate(
             return
         metrics = measure([record.pair() for record in run.records])
     else:
-        puzzles = _tracked(sample.puzzles)
-        metrics = measure([(orderer.order(p.shuffled, **asdict(options)).sentences, p.truth) for p in puzzles])
+        metrics = measure([(reading.order(**asdict(options)).sentences, puzzle.truth) for puzzle, reading in read])
     if as_json:
         print(json.dumps(asdict(metrics) | {"too_short": sample.too_short, "too_long": sample.too_long, "seed": seed}))
     else:

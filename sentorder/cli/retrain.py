@@ -63,6 +63,8 @@ def list_versions(db: shared.Db = None, as_json: shared.Json = False) -> None:
         print(json.dumps(summary))
         return
     print(*map(_describe, summary["versions"]), sep="\n")
+    if summary["upgrade"]:
+        shared.note(summary["upgrade"])
     shared.note(
         count["problem"] or "{passages:,} corrections: {held_out:,} held out, {unlearned:,} new.".format(**count)
     )
@@ -100,6 +102,7 @@ def delete(version: Version) -> None:
 
 def _describe(version: dict[str, Any]) -> str:
     title = version["name"] + (" (active)" if version["active"] else "")
+    title += " (built on an earlier release's model)" if version.get("outdated") else ""
     if "problem" in version:
         return f"{title}: {version['problem']}"
     if "passed" not in version:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Method = Annotated[str, Option(help=f"The proposer: {', '.join(METHODS)}.")]
 Verify = Annotated[bool, Option(help="Rescore with CoVer.")]
 Verifier = Annotated[str, Option(help=f"CoVer's backbone: {', '.join(VERIFIERS)}.")]
-Effort = Annotated[str, Option(help=f"Time against quality: {', '.join(EFFORTS)}. best downloads 3.4 GB, once.")]
+Effort = Annotated[str, Option(help=f"Time against quality: {', '.join(EFFORTS)}.")]
 BeamSize = Annotated[int | None, Option(help="A fixed beam size, in place of the effort's.")]
 Models = Annotated[Path | None, Option(help="A folder of models to use in place of the active ones.")]
 Device = Annotated[str | None, Option(help="cpu, cuda or mps. By default, the best that is present.")]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from sentorder.errors import InputError, ModelError
-from sentorder.evaluation.examine import examine, missing_judge
+from sentorder.evaluation.examine import examine
 from sentorder.evaluation.runs import Ending, Plan, RunFiles
 from sentorder.evaluation.samples import Puzzle
 from sentorder.options import Options
@@ -75,7 +75,7 @@ class Runner:
             self._changing.wait_for(lambda: min(self._jobs) == number or job.cancelled.is_set())
         try:
             self._order_all(orderer, number, job)
-            ending = Ending("finished", missing_judge(orderer, Options(**job.plan.options)))
+            ending = Ending("finished")
         except _Cancelled:
             ending = Ending("cancelled")
         except (InputError, ModelError, OSError) as error:
@@ -92,7 +92,9 @@ class Runner:
     def _order_all(self, orderer: "Orderer", number: int, job: Job) -> None:
         options, started = Options(**job.plan.options), time.monotonic()
         job.seconds = 0.0
+        readings = orderer.read_many((puzzle.shuffled for puzzle in job.puzzles), **job.plan.options)
         for puzzle in job.puzzles:
             job.stop_if_cancelled()
-            self._files.add(number, examine(orderer, puzzle, options, job.plan.beam_sizes, job.stop_if_cancelled))
+            record = examine(next(readings), puzzle, options, job.plan.beam_sizes, job.stop_if_cancelled)
+            self._files.add(number, record)
             job.seconds, job.done = time.monotonic() - started, job.done + 1

@@ -63,7 +63,7 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
         result.trace,
         result.confidence,
         result.notes,
-        reading.preferences(result.options.method).tolist(),
+        reading.preferences(result.options.method, result.options.effort).tolist(),
         {share_key(prefix): reading.node_shares(prefix, result.options.verifier) for prefix in sorted(verified)},
         diagnosis,
     )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -13,7 +14,7 @@ from sentorder.inspection.verdict import Diagnosis
 from sentorder.text.files import decode
 from sentorder.text.limits import check_characters, checked_items
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_BYTES = 80_000_000  # two runs of the most items at the widest beam
 
 _REMEDY = "Choose a file that “Save trace” wrote."
@@ -56,7 +57,7 @@ def loads(data: bytes, name: str = "The file") -> list[Run]:
     if version > FORMAT_VERSION:
         raise InputError(f"{name} was written by a newer sentorder (format {version}). Upgrade to read it.")
     try:
-        runs = _File.model_validate(fields).runs
+        runs = _File.model_validate(_from_format_1(fields) if version == 1 else fields).runs
         for run in runs:
             _check(run)
         _require(len({len(run.items) for run in runs}) == 1, "its two runs are of different passages")
@@ -67,6 +68,15 @@ def loads(data: bytes, name: str = "The file") -> list[Run]:
     except InputError as error:
         cause = str(error)
     raise InputError(f"{name} is a damaged trace ({cause.rstrip('.')}). {_REMEDY}")
+
+
+def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Its options could weigh a judge's term. The term stays in the trace, and its weight becomes a note."""
+    with suppress(KeyError, TypeError, AttributeError):  # what is damaged is named later
+        for run in fields["runs"]:
+            if "judge" in (weights := run["options"]["weights"] or {}):
+                run["notes"].append(f"The judge’s term had the weight {weights.pop('judge')}.")
+    return fields
 
 
 def _require(condition: object, fault: str) -> None:

@@ -117,8 +117,8 @@ def _cut(result: Result, prefix: Sequence[int]) -> tuple[Cause, list[int] | None
     if lost is None:
         return "not offered", None, None
     if lost.verified or not result.options.verify:
-        rival = min(reversed(step.kept), key=lambda other: other.total_like(lost))
-        return "pruned", list(rival.prefix), rival.total_like(lost) - lost.total
+        rival = min(reversed(step.kept), key=lambda other: other.total)
+        return "pruned", list(rival.prefix), rival.total - lost.total
     rival = min((other for other in step.candidates if other.verified), key=lambda other: other.promise)
     return "not shortlisted", list(rival.prefix), rival.promise - lost.promise
 
@@ -137,7 +137,7 @@ def _wrong_joins(items: Sequence[str], output: Sequence[Candidate], truth: Seque
 
 
 def _gains(path: Sequence[Candidate]) -> dict[int, tuple[int | None, dict[str, float]]]:
-    """For each item: the one before it, and what its step added to each term. The judge's has no steps."""
+    """For each item: the one before it, and what its step added to each term."""
     return {
         candidate.prefix[-1]: (
             parent.prefix[-1] if parent else None,

@@ -1,30 +1,38 @@
-"""Pretrained base models: from a folder, from the local cache, or downloaded once."""
+"""Pretrained base models: from a folder, from the local cache, or downloaded once.
 
+transformers takes seconds to import, and prepared weights do without it, so only what needs it imports it.
+"""
+
+import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
-from weakref import WeakValueDictionary
 
 import torch
 from huggingface_hub import snapshot_download
 from safetensors import safe_open
 from torch import Tensor
-from transformers import AutoConfig, AutoModel, AutoModelForCausalLM, AutoTokenizer
-from transformers.utils import logging
 
 from sentorder.errors import ModelError
+from sentorder.models.tokens import Tokenizer
 
 FOLDER_VARIABLE = "SENTORDER_BASE_MODELS"
+
+# Our weights were trained on these commits, and would be wrong on any other.
+REVISIONS = {
+    "answerdotai/ModernBERT-large": "45bb4654a4d5aaff24dd11d4781fa46d39bf8c13",
+    "HuggingFaceTB/SmolLM2-135M": "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
+    "albert/albert-base-v2": "8e2f239c5f8a2c0f253781ca60135db913e5c80c",
+    "sentence-transformers/all-MiniLM-L12-v2": "a50ef00143b4d5391434df20ae11632588ac25be",
+}
 
 _FILES: dict[str, Any] = {
     "allow_patterns": ["*.json", "*.safetensors", "*.txt", "*.model"],
     "ignore_patterns": ["*/*"],
 }
-_tokenizers: WeakValueDictionary[object, Any] = WeakValueDictionary()
 
 
 def locate(name: str) -> Path:
@@ -34,7 +42,7 @@ def locate(name: str) -> Path:
             return folder
     print(f"Downloading {name}. This happens once.", file=sys.stderr)
     try:
-        folder = Path(snapshot_download(name, **_FILES))
+        folder = Path(snapshot_download(name, revision=REVISIONS.get(name), **_FILES))
     except Exception as error:  # the hub client and its HTTP library share no base class
         raise _unavailable(name) from error
     if not _is_whole(folder):
@@ -42,8 +50,24 @@ def locate(name: str) -> Path:
     return folder
 
 
-def load_encoder(name: str) -> tuple[Any, Any]:
+def load_config(name: str) -> dict[str, Any]:
+    from transformers import AutoConfig
+
+    with _loading(name) as folder:
+        return AutoConfig.from_pretrained(folder).to_dict()
+
+
+def load_tokenizer(name: str) -> Tokenizer:
+    from transformers import AutoTokenizer
+
+    with _loading(name) as folder:
+        return Tokenizer.of(AutoTokenizer.from_pretrained(folder))
+
+
+def load_encoder(name: str) -> tuple[Any, Tokenizer]:
     """An encoder without its pooler, and its tokenizer."""
+    from transformers import AutoConfig, AutoModel
+
     with _loading(name) as folder:
         config = AutoConfig.from_pretrained(folder)
         if getattr(config, "hidden_act", None) == "gelu_new":
@@ -53,42 +77,29 @@ def load_encoder(name: str) -> tuple[Any, Any]:
             encoder.pooler = None
         for parameter in encoder.parameters():  # or the last one that stays would keep the whole file mapped
             parameter.data = parameter.clone()
-        return encoder, AutoTokenizer.from_pretrained(folder)
+    return encoder, load_tokenizer(name)
 
 
-def load_language_model(
-    name: str, dtype: torch.dtype | Literal["auto"], layers: int | None = None, attention: str | None = None
-) -> tuple[Any, Any]:
-    """A causal language model, cut off after `layers` layers if that is given, and its tokenizer."""
+def load_language_model(name: str, dtype: torch.dtype | Literal["auto"]) -> tuple[Any, Tokenizer]:
+    from transformers import AutoModelForCausalLM
+
     with _loading(name) as folder:
-        config = AutoConfig.from_pretrained(folder)
-        config.num_hidden_layers = min(config.num_hidden_layers, layers or config.num_hidden_layers)
-        model = AutoModelForCausalLM.from_pretrained(folder, config=config, dtype=dtype, attn_implementation=attention)
-        return model, _shared_tokenizer(folder, config.model_type)
+        model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
+    return model, load_tokenizer(name)
 
 
-def read_weights(name: str, prefix: str) -> dict[str, Tensor]:
-    """Copies of the tensors whose names start with `prefix`, under the rest of their names."""
-    tensors: dict[str, Tensor] = {}
-    for path in locate(name).glob("*.safetensors"):
-        with safe_open(path, framework="pt") as file:
-            keys = [key for key in file.keys() if key.startswith(prefix)]  # noqa: SIM118
-            tensors |= {key.removeprefix(prefix): file.get_tensor(key).clone() for key in keys}
-    return tensors
+def is_plain_llama(name: str) -> bool:
+    with _reading(name) as folder:
+        config = json.loads((folder / "config.json").read_bytes())
+        rope = config.get("rope_parameters") or config.get("rope_scaling") or {"rope_type": "default"}
+        shape = config["model_type"], config.get("hidden_act"), rope.get("rope_type")
+        return shape == ("llama", "silu", "default") and not (config.get("attention_bias") or config.get("mlp_bias"))
 
 
-def files_of_weights(name: str) -> dict[str, Path]:
-    """For each tensor's name, the file that holds it."""
-    return {key: path for path in locate(name).glob("*.safetensors") for key in safe_open(path, framework="pt").keys()}  # noqa: SIM118
-
-
-def _shared_tokenizer(folder: Path, model_type: str) -> Any:
-    """The sizes of one model have the same tokenizer, and each copy would take 35 MB."""
-    files = sorted(path for pattern in ("*token*", "vocab.*", "merges.*", "*.model") for path in folder.glob(pattern))
-    key = model_type, *(sha256(path.read_bytes()).digest() for path in files)
-    if (tokenizer := _tokenizers.get(key)) is None:
-        tokenizer = _tokenizers[key] = AutoTokenizer.from_pretrained(folder)
-    return tokenizer
+def read_weights(name: str, prefix: str, keys: Iterable[str]) -> dict[str, Tensor]:
+    """Copies of the tensors whose names are `prefix` and a key."""
+    with _reading(name) as folder, safe_open(folder / "model.safetensors", framework="pt") as file:
+        return {key: file.get_tensor(prefix + key).clone() for key in keys}
 
 
 def _local_copies(name: str) -> Iterator[Path]:
@@ -97,7 +108,7 @@ def _local_copies(name: str) -> Iterator[Path]:
         yield Path(root).expanduser() / name
         yield Path(root).expanduser() / Path(name).name
     with suppress(OSError, ValueError):  # not cached, or not a hub name
-        yield Path(snapshot_download(name, local_files_only=True, **_FILES))
+        yield Path(snapshot_download(name, revision=REVISIONS.get(name), local_files_only=True, **_FILES))
 
 
 def _is_whole(folder: Path) -> bool:
@@ -114,18 +125,27 @@ def _unavailable(name: str) -> ModelError:
 
 
 @contextmanager
-def _loading(name: str) -> Iterator[Path]:
-    """Load without transformers' bars and its report on the heads that we leave out."""
+def _reading(name: str) -> Iterator[Path]:
     folder = locate(name)
-    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
     try:
         yield folder
     except Exception as error:  # each of the model's files has a parser with errors of its own
         raise ModelError(
             f"The base model in {folder} cannot be read. Delete that folder and fetch it again."
         ) from error
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[Path]:
+    """Load without transformers' bars and its report on the heads that we leave out."""
+    from transformers.utils import logging
+
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        with _reading(name) as folder:
+            yield folder
     finally:
         logging.set_verbosity(verbosity)
         if had_bars:

@@ -1,13 +1,14 @@
 """Weight files: the tensors that we trained, in fp16 safetensors, with the settings that rebuild the model."""
 
-import hashlib
 import json
+import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save
+from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from sentorder.errors import ModelError
@@ -21,14 +22,36 @@ class Storable(nn.Module):
     kind: ClassVar[str]
     settings: dict[str, Any]  # the constructor's arguments
 
+    @classmethod
+    def rebuilt(cls, settings: dict[str, Any], tensors: Mapping[str, Tensor]) -> Self:
+        """A model that has room for a file's tensors."""
+        return cls(**settings)
+
 
 Model = TypeVar("Model", bound=Storable)
 
 
+def named_tensors(model: nn.Module) -> dict[str, Tensor]:
+    """The model's own tensors, under their names in a file. An adapter's are peft's, within the encoder."""
+    return {
+        name.removeprefix("encoder.").replace(".default.", ".") if ".lora_" in name else name: tensor
+        for name, tensor in model.state_dict(keep_vars=True).items()
+    }
+
+
 def trained_tensors(model: nn.Module) -> dict[str, Tensor]:
     """Everything but the frozen tensors, which load from the base model."""
-    frozen = {name for name, parameter in model.named_parameters() if not parameter.requires_grad}
-    return {name: tensor for name, tensor in model.state_dict().items() if name not in frozen}
+    return {
+        name: tensor.detach()
+        for name, tensor in named_tensors(model).items()
+        if tensor.requires_grad or ".lora_" in name or not isinstance(tensor, nn.Parameter)
+    }
+
+
+def assign(model: nn.Module, tensors: Mapping[str, Tensor]) -> None:
+    own = named_tensors(model)
+    for name, tensor in tensors.items():
+        own[name].detach().copy_(tensor)
 
 
 def write_tensors(path: Path, tensors: dict[str, Tensor], facts: dict[str, Any]) -> None:
@@ -36,7 +59,13 @@ def write_tensors(path: Path, tensors: dict[str, Tensor], facts: dict[str, Any])
     path.parent.mkdir(parents=True, exist_ok=True)
     metadata = {"sentorder": json.dumps({"format": FORMAT_VERSION, **facts})}
     partial = path.with_suffix(".partial")
-    partial.write_bytes(save({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, metadata))
+    try:
+        save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, partial, metadata)
+    except SafetensorError as error:
+        raise OSError(str(error)) from error
+    with partial.open("rb+") as file:
+        os.fsync(file.fileno())
+    partial.chmod(path.parent.stat().st_mode & 0o666)  # safetensors would keep it from other accounts
     partial.replace(path)
 
 
@@ -54,24 +83,27 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
     return tensors, facts
 
 
-def digest(path: Path) -> str:
-    """Tells one weight file from another."""
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
-
-
 def save_model(model: Storable, path: Path) -> None:
     tensors = {name: tensor.to(torch.float16) for name, tensor in trained_tensors(model).items()}
     write_tensors(path, tensors, {"kind": model.kind, "settings": model.settings})
 
 
-def load_model(model_class: type[Model], path: Path) -> Model:
+def read_model(model_class: type[Storable], path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    """Its tensors and its settings."""
     tensors, facts = read_tensors(path)
     if facts.get("kind") != model_class.kind:
         raise ModelError(f"{path} does not hold a {model_class.kind} model. Restore it, or train it again.")
-    model = model_class(**facts["settings"])
+    return tensors, facts["settings"]
+
+
+def load_model(model_class: type[Model], path: Path) -> Model:
+    tensors, settings = read_model(model_class, path)
+    return filled(model_class.rebuilt(settings, tensors), tensors, path)
+
+
+def filled(model: Model, tensors: Mapping[str, Tensor], path: Path) -> Model:
     shapes = {name: tensor.shape for name, tensor in trained_tensors(model).items()}
     if shapes != {name: tensor.shape for name, tensor in tensors.items()}:
         raise ModelError(f"{path} does not fit its base model. Use the base model that it was trained on.")
-    model.load_state_dict(tensors, strict=False)
+    assign(model, tensors)
     return model.eval()

@@ -103,7 +103,7 @@ class Cover:
     """CoVer on the language model."""
 
     def __init__(self, graph: CoherenceGraph, language_model: LanguageModel) -> None:
-        self.graph = graph.to(language_model.model.device)
+        self.graph = graph.to(language_model.device)
         self.language_model = language_model
 
     def read(self, items: Sequence[str]) -> CoverReading:

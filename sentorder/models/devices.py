@@ -60,13 +60,17 @@ def precision(device: torch.device) -> Precision:
     return "mixed" if features.get("avx2") and torch.backends.quantized.engine in ("x86", "fbgemm") else "fp32"
 
 
-def number_format(device: torch.device) -> torch.dtype:
-    return _HALVES.get(precision(device), torch.float32)
+def weight_format(device: torch.device) -> torch.dtype:
+    """For the linear layers of the default models. Integers take half the memory of bf16, and are no slower."""
+    arithmetic = precision(device)
+    if arithmetic == "mixed" or (arithmetic != "fp32" and has_int8(device)):
+        return torch.int8
+    return _HALVES.get(arithmetic, torch.float32)
 
 
 def storage_format(device: torch.device) -> torch.dtype:
     """For the keys and values that a search keeps."""
-    return {"fp32": torch.float32, "bf16": torch.bfloat16}.get(precision(device), torch.float16)
+    return torch.float32 if precision(device) == "fp32" else torch.float16
 
 
 def pass_tokens(on_a_cpu: int, device: torch.device) -> int:

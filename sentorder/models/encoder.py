@@ -1,16 +1,15 @@
 """What the models on a bidirectional encoder share: reading items side by side."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from sentorder.models.backbones import load_encoder
 from sentorder.models.checkpoints import Storable
 from sentorder.models.devices import pass_tokens
-from sentorder.models.tokens import Encoded, like_length_batches, shorten, token_count, tokenize
+from sentorder.models.tokens import Encoded, Tokenizer, like_length_batches, shorten
 
 PASS_TOKENS = 1024
 
@@ -26,34 +25,39 @@ class Row(NamedTuple):
 
 
 class EncoderModel(Storable):
-    def __init__(self, base: str) -> None:
+    def __init__(self, encoder: Any, tokenizer: Tokenizer) -> None:
         super().__init__()
-        self.encoder, self.tokenizer = load_encoder(base)
+        self.encoder, self.tokenizer = encoder, tokenizer
         self.encoder.embeddings.requires_grad_(False)
         self.state_size: int = self.encoder.config.hidden_size
-        self.window: int = min(self.encoder.config.max_position_embeddings, self.tokenizer.model_max_length)
+        self.window: int = min(self.encoder.config.max_position_embeddings, self.tokenizer.max_length)
 
     def encode(self, items: Sequence[str]) -> Encoded:
         """Each item's ids, closed by a separator."""
-        return [[*shorten(ids), self.tokenizer.sep_token_id] for ids in tokenize(self.tokenizer, items)]
+        return [[*shorten(ids), self.tokenizer.special["sep"]] for ids in self.tokenizer(items)]
 
     def rows(self, documents: Sequence[Encoded], on_progress: Callable[[float], object] | None = None) -> list[Row]:
-        """Read encoded documents, each of which fits the window. Those of like length share a pass."""
-        rows: dict[int, Row] = {}
-        limit = pass_tokens(PASS_TOKENS, self.encoder.device)
-        for batch in like_length_batches(range(len(documents)), lambda i: token_count(documents[i]), limit):
-            rows |= zip(batch, self._pass([documents[i] for i in batch]), strict=True)
-            if on_progress:
-                on_progress(len(rows) / len(documents))
-        return [rows[i] for i in range(len(documents))]
-
-    def _pass(self, documents: Sequence[Encoded]) -> list[Row]:
-        flat = [torch.tensor([self.tokenizer.cls_token_id, *(t for item in d for t in item)]) for d in documents]
-        ids = pad_sequence(flat, batch_first=True, padding_value=self.tokenizer.pad_token_id)
-        mask = pad_sequence([torch.ones_like(row) for row in flat], batch_first=True)
-        device = self.encoder.device
-        states = self.encoder(input_ids=ids.to(device), attention_mask=mask.to(device)).last_hidden_state.float()
+        """Read encoded documents, each of which fits the window."""
+        ids = [[self.tokenizer.special["cls"], *(token for item in items for token in item)] for items in documents]
         return [
-            Row(row[0], row[1 : 1 + token_count(items)].split([len(item) for item in items]))
-            for items, row in zip(documents, states, strict=True)
+            Row(states[0], states[1:].split([len(item) for item in items]))
+            for items, states in zip(documents, self.token_states(ids, on_progress), strict=True)
         ]
+
+    def token_states(
+        self, rows: Sequence[list[int]], on_progress: Callable[[float], object] | None = None
+    ) -> list[Tensor]:
+        """Each row's (tokens, size) states. Rows of like length share a pass."""
+        found: dict[int, Tensor] = {}
+        device = self.encoder.device
+        for batch in like_length_batches(
+            range(len(rows)), lambda i: len(rows[i]) - 1, pass_tokens(PASS_TOKENS, device)
+        ):
+            flat = [torch.tensor(rows[i]) for i in batch]
+            ids = pad_sequence(flat, batch_first=True, padding_value=self.tokenizer.special["pad"])
+            mask = pad_sequence([torch.ones_like(row) for row in flat], batch_first=True)
+            states = self.encoder(input_ids=ids.to(device), attention_mask=mask.to(device)).last_hidden_state.float()
+            found |= {i: own[: len(rows[i])] for i, own in zip(batch, states, strict=True)}
+            if on_progress:
+                on_progress(len(found) / len(rows))
+        return [found[i] for i in range(len(rows))]

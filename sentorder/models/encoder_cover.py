@@ -7,10 +7,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from sentorder.grouping import runs
+from sentorder.models.backbones import load_encoder
 from sentorder.models.encoder import EncoderModel
 from sentorder.models.graph import Graph
 from sentorder.models.tokens import Encoded
-from sentorder.models.windows import consecutive_groups
 
 
 class EncoderCover(EncoderModel):
@@ -19,7 +20,7 @@ class EncoderCover(EncoderModel):
     kind = "cover-encoder"
 
     def __init__(self, base: str, sentence_nodes: str = "alone", **shape: Any) -> None:
-        super().__init__(base)
+        super().__init__(*load_encoder(base))
         self.settings = {"base": base, "sentence_nodes": sentence_nodes, **shape}
         self.graph = Graph(self.state_size, **shape)
 
@@ -31,7 +32,7 @@ class EncoderCover(EncoderModel):
 
     def states(self, items: Encoded, alone: Tensor | None, prefixes: Sequence[Sequence[int]]) -> list[Tensor]:
         """Each prefix as the graph takes it. One that is longer than the window is read in parts."""
-        parts = [consecutive_groups([items[i] for i in prefix], self.window - 1) for prefix in prefixes]
+        parts = [list(runs([items[i] for i in prefix], len, self.window - 1)) for prefix in prefixes]
         rows = iter(self.rows([part for own in parts for part in own]))
         states = []
         for prefix, own in zip(prefixes, parts, strict=True):

@@ -1,30 +1,43 @@
 """CoVer's coherence model (Jia et al. 2023, section 4.1): an RGCN over a tournament graph."""
 
-import warnings
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
 
 from sentorder.models.checkpoints import Storable
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # torch-geometric still calls torch.jit, which warns on import
-    from torch_geometric.nn import RGCNConv
-
 RELATIONS = PARAGRAPH, SEQUENTIAL, SKIP = range(3)
+BASES = 2
 
 
-@cache
-def tournament(sentences: int) -> list[tuple[int, int, int]]:
-    """Edges as (source, target, relation). Node 0 is the paragraph and node i its i-th sentence."""
-    return [
-        (source, target, PARAGRAPH if source == 0 else SEQUENTIAL if target == source + 1 else SKIP)
-        for target in range(1, sentences + 1)
-        for source in range(target)
-    ]
+def tournament(sentences: int) -> Tensor:
+    """(relations, target, source): 1 where there is an edge. Node 0 is the paragraph and node i its i-th sentence."""
+    source = torch.arange(sentences + 1)
+    distance = source[:, None] - source
+    kinds = {PARAGRAPH: source == 0, SEQUENTIAL: (source > 0) & (distance == 1), SKIP: (source > 0) & (distance > 1)}
+    return torch.stack([kinds[relation] & (distance > 0) for relation in RELATIONS]).float()
+
+
+class Convolution(nn.Module):
+    """An RGCN layer (Schlichtkrull et al. 2018). Each relation's weights are a mix, `comp`, of a few bases."""
+
+    def __init__(self, inputs: int, size: int) -> None:
+        super().__init__()
+
+        def glorot(*shape: int) -> nn.Parameter:
+            return nn.Parameter((2 * torch.rand(shape) - 1) * (6 / sum(shape[-2:])) ** 0.5)
+
+        self.weight, self.comp = glorot(BASES, inputs, size), glorot(len(RELATIONS), BASES)
+        self.root, self.bias = glorot(inputs, size), nn.Parameter(torch.zeros(size))
+
+    def forward(self, nodes: Tensor, edges: Tensor) -> Tensor:
+        """`nodes` is (graphs, nodes, inputs). A node gets the mean of each relation's messages."""
+        shares = (self.comp[:, :, None, None] * (edges / edges.sum(-1, keepdim=True).clamp(min=1))[:, None]).sum(0)
+        messages = sum(share @ (nodes @ basis) for share, basis in zip(shares, self.weight, strict=True))
+        return messages + nodes @ self.root + self.bias
 
 
 def graph_nodes(states: Tensor) -> Tensor:
@@ -51,7 +64,7 @@ class Graph(nn.Module):
         self.register_buffer("centre", torch.zeros(2, node_size))  # row 0: sentence nodes; row 1: paragraph nodes
         self.register_buffer("spread", torch.ones(2, node_size))
         self.dropout = nn.Dropout(dropout)
-        self.layers = nn.ModuleList(RGCNConv(inputs, size, len(RELATIONS), num_bases=2) for inputs in (node_size, size))
+        self.layers = nn.ModuleList(Convolution(inputs, size) for inputs in (node_size, size))
         self.output = nn.Linear(size, 1, bias=False)
         nn.init.zeros_(self.output.weight)  # start where the sigmoid of a sum over nodes has a slope
 
@@ -67,17 +80,12 @@ class Graph(nn.Module):
     def node_shares(self, prefixes: Sequence[Tensor]) -> list[Tensor]:
         """For each prefix, what the paragraph's node and then each item's adds to the logit."""
         graphs = [graph_nodes((states - self.centre) / self.spread) for states in prefixes]
-        sizes = [len(graph) for graph in graphs]
-        edges, start = [], 0
-        for size in sizes:
-            edges.append(torch.tensor(tournament(size - 1)) + torch.tensor([start, start, 0]))
-            start += size
-        edge_table = torch.cat(edges).T
-        edge_table = edge_table[:, torch.isin(edge_table[2], torch.tensor(self.relations))].to(self.centre.device)
-        nodes = torch.cat(graphs)
+        nodes = pad_sequence(graphs, batch_first=True)  # edges run forwards, so the padding reaches no other node
+        is_used = torch.tensor([relation in self.relations for relation in RELATIONS])
+        edges = (tournament(nodes.shape[1] - 1) * is_used[:, None, None]).to(nodes.device)
         for layer in self.layers:
-            nodes = layer(self.dropout(nodes), edge_table[:2], edge_table[2]).relu()
-        shares = self.output(nodes)[:, 0].float().split(sizes)
+            nodes = layer(self.dropout(nodes), edges).relu()
+        shares = [own[: len(graph)] for own, graph in zip(self.output(nodes)[..., 0].float(), graphs, strict=True)]
         return [own if PARAGRAPH in self.relations else nn.functional.pad(own[1:], (1, 0)) for own in shares]
 
 

@@ -1,4 +1,4 @@
-"""Faster linear layers for CPUs. For inference only.
+"""Faster linear layers. For inference only.
 
 A search step multiplies a few dozen rows by every weight of the language model, so fetching
 the weights costs as much as the arithmetic. Packed, they are a half or a quarter of the size.
@@ -6,20 +6,21 @@ the weights costs as much as the arithmetic. Packed, they are a half or a quarte
 
 import math
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.utils.weak import WeakIdKeyDictionary
 
 from sentorder.models.devices import has_int8, precision
 
 BLOCK = 64
 FP16_BLOCK = 512
 USUAL_ROWS = 64
-LARGEST_INT7 = 63
 ROWS_AT_ONCE = 128  # of a weight matrix, so that quantising it takes little room
+
+_AS_FLOATS: tuple[object, ...] = (1.0, 0, torch.float32, "none", [], "")  # a kernel's output: unscaled, no activation
+_ONE_BY_ONE = ([1, 1], [0, 0], [1, 1], 1)  # a convolution's stride, padding, dilation and groups
 
 
 class Bf16Linear(nn.Module):
@@ -72,8 +73,8 @@ def quantise(rows: Tensor, largest: int = 127) -> Int8Rows:
     return Int8Rows(rotated.div_(scales).round_().to(torch.int8), scales)
 
 
-def _quantised_weights(linear: nn.Linear) -> Int8Rows:
-    parts = [quantise(rows) for rows in linear.weight.detach().split(ROWS_AT_ONCE)]
+def _quantised_weights(weights: Tensor) -> Int8Rows:
+    parts = [quantise(rows) for rows in weights.detach().split(ROWS_AT_ONCE)]
     return Int8Rows(*map(torch.cat, zip(*parts, strict=True)))
 
 
@@ -84,80 +85,100 @@ def _hadamard(size: int) -> Tensor:
     return torch.kron(torch.tensor([[1, 1], [1, -1]]) / math.sqrt(2), _hadamard(size // 2))
 
 
-class _Quantiser:
-    """Queries, keys and values have one input, so it is remembered for as long as that input lives."""
-
-    def __init__(self, largest: int = 127) -> None:
-        self._largest = largest
-        self._known = WeakIdKeyDictionary()
-
-    def __call__(self, inputs: Tensor) -> Int8Rows:
-        if (rows := self._known.get(inputs)) is None:
-            rows = self._known[inputs] = quantise(inputs, self._largest)
-        return rows
-
-
 class Int8Linear(nn.Module):
-    """8-bit weights and inputs, multiplied as integers."""
-
-    def __init__(self, linear: nn.Linear, quantiser: Callable[[Tensor], Int8Rows] = quantise) -> None:
-        super().__init__()
-        weights = _quantised_weights(linear)
-        self._weights, self._scales = weights.values.T, weights.scales.T
-        self._bias = None if linear.bias is None else linear.bias.detach()
-        self._quantiser = quantiser
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        values, scales = self._quantiser(inputs)
-        sums = torch._int_mm(values, self._weights)
-        outputs = sums.view(torch.float32).copy_(sums).mul_(scales).mul_(self._scales)  # to floats in place
-        return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
-
-
-class PrepackedLinear(nn.Module):
-    """8-bit weights that lie as the kernel wants them. That pays only for large matrices."""
+    """8-bit weights that lie as the kernel wants them, multiplied as integers with 8-bit inputs. It needs VNNI."""
 
     largest = 127  # of an input
 
-    def __init__(self, linear: nn.Linear, quantiser: Callable[[Tensor], Int8Rows]) -> None:
+    def __init__(self, weights: Int8Rows, bias: Tensor | None = None) -> None:
         super().__init__()
-        weights, scales = _quantised_weights(linear)
-        self._weights = torch.ops.onednn.qlinear_prepack(weights, None), scales.flatten(), torch.zeros(1).long()
-        self._bias = None if linear.bias is None else linear.bias.detach()
-        self._quantiser = quantiser
+        scales = weights.scales.flatten()
+        self._weights = self._packed(weights.values, scales), scales, torch.zeros(1).long()
+        self._bias = None if bias is None else bias.detach()
 
     def forward(self, inputs: Tensor) -> Tensor:
         with torch.autocast("cpu", enabled=False):  # bf16 would round past the largest integer
-            values, scales = self._quantiser(inputs)
-        unsigned = values.view(torch.uint8) + self.largest, 1.0, self.largest  # with their scale and their zero
-        outputs = torch.ops.onednn.qlinear_pointwise(
-            *unsigned, *self._weights, None, 1.0, 0, torch.float32, "none", [], ""
-        ).mul_(scales)
-        outputs = outputs if self._bias is None else outputs.add_(self._bias)
-        return outputs.to(inputs.dtype).view(*inputs.shape[:-1], -1)
+            values, scales = quantise(inputs, self.largest)
+        outputs = self._product(values.view(torch.uint8).add_(self.largest)).mul_(scales)
+        return (outputs if self._bias is None else outputs.add_(self._bias)).view(*inputs.shape[:-1], -1)
+
+    def _packed(self, values: Tensor, scales: Tensor) -> Tensor:
+        return torch.ops.onednn.qlinear_prepack(values, None)
+
+    def _product(self, rows: Tensor) -> Tensor:
+        """`rows` are unsigned: `largest` stands for 0."""
+        return torch.ops.onednn.qlinear_pointwise(rows, 1.0, self.largest, *self._weights, None, *_AS_FLOATS)
 
 
-class Int7Linear(PrepackedLinear):
-    """With 7-bit inputs. AVX2 adds pairs of products in 16 bits, which 8-bit inputs would overflow."""
+class Int7Linear(Int8Linear):
+    """For AVX2, which adds pairs of products in 16 bits, so that 8-bit inputs would overflow.
 
-    largest = LARGEST_INT7
+    There the matrix kernel lays the weights out anew at every call. That of a 1 × 1 convolution does not.
+    """
+
+    largest = 63
+
+    def _packed(self, values: Tensor, scales: Tensor) -> Tensor:
+        usual = [1, values.shape[1], USUAL_ROWS, 1]
+        return torch.ops.onednn.qconv_prepack(values[:, :, None, None], scales, 1.0, self.largest, *_ONE_BY_ONE, usual)
+
+    def _product(self, rows: Tensor) -> Tensor:
+        image = rows[None, :, None].permute(0, 3, 1, 2)  # a pixel for each row
+        sums = torch.ops.onednn.qconv_pointwise(
+            image, 1.0, self.largest, *self._weights, None, *_ONE_BY_ONE, *_AS_FLOATS
+        )
+        return sums[0, :, :, 0].T
 
 
-def pack_linear_layers(model: nn.Module, device: torch.device, *, coarse: bool = False, large: bool = False) -> None:
-    """Replace the model's linear layers, where the device's precision calls for it.
+class FloatLinear(nn.Module):
+    """Multiplies in the format of its weights, and answers in fp32."""
 
-    `coarse` allows 7-bit inputs. The verifier's likelihoods do not bear them, nor does a sort by each pair's sign.
-    A `large` model multiplies integers even beside bf16, which takes twice the memory and is no faster.
+    def __init__(self, weights: Tensor) -> None:
+        super().__init__()
+        self._weights = weights
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        return nn.functional.linear(inputs.to(self._weights.dtype), self._weights).float()
+
+
+def prepared_tensors(model: nn.Module, dtype: torch.dtype, prefix: str) -> dict[str, Tensor]:
+    """The model's tensors under `prefix`, with the weights of its linear layers, which have no bias, in `dtype`."""
+    tensors = model.state_dict(prefix=prefix)
+    for name, module in model.named_modules(prefix=prefix.removesuffix(".")):
+        if isinstance(module, nn.Linear) and dtype == torch.int8:
+            tensors[f"{name}.weight"], tensors[f"{name}.scales"] = _quantised_weights(module.weight)
+        elif isinstance(module, nn.Linear | nn.Embedding):
+            tensors[f"{name}.weight"] = module.weight.detach().to(dtype if dtype.is_floating_point else torch.half)
+    return tensors
+
+
+def load_prepared(model: nn.Module, tensors: dict[str, Tensor], device: torch.device) -> None:
+    """Give a model without weights what `prepared_tensors` made of one like it. This uses `tensors` up."""
+    for name, module in list(model.named_modules()):
+        if isinstance(module, nn.Linear):
+            weights, scales = tensors.pop(f"{name}.weight").to(device), tensors.get(f"{name}.scales")
+            packed = FloatLinear(weights) if scales is None else _integers(device, Int8Rows(weights, scales))
+            model.set_submodule(name, packed)
+    model.load_state_dict({name: tensors[name].to(device) for name in model.state_dict()}, assign=True)
+    model.eval().requires_grad_(False)
+
+
+def pack_linear_layers(model: nn.Module, device: torch.device, *, coarse: bool = False) -> None:
+    """Replace the linear layers of one of transformers' models, where the device's precision calls for it.
+
+    `coarse` allows 7-bit inputs, which a sort by each pair's sign does not bear.
     """
     arithmetic = precision(device)
-    if large and arithmetic != "fp32" and has_int8(device):
-        _replace(model, partial(PrepackedLinear, quantiser=_Quantiser()))
-    elif arithmetic == "bf16" and device.type == "cpu" and _has_bf16_kernel():
+    if arithmetic == "bf16" and device.type == "cpu" and _has_bf16_kernel():
         _replace(model, Bf16Linear)
-    elif arithmetic == "int8":
-        _replace(model, partial(Int8Linear, quantiser=_Quantiser()))
+    elif arithmetic == "int8" or (arithmetic == "mixed" and coarse):
+        _replace(model, lambda linear: _integers(device, _quantised_weights(linear.weight), linear.bias))
     elif arithmetic == "mixed":
-        _replace(model, partial(Int7Linear, quantiser=_Quantiser(LARGEST_INT7)) if coarse else Fp16Linear)
+        _replace(model, Fp16Linear)
+
+
+def _integers(device: torch.device, weights: Int8Rows, bias: Tensor | None = None) -> Int8Linear:
+    return (Int8Linear if has_int8(device) else Int7Linear)(weights, bias)
 
 
 def _has_bf16_kernel() -> bool:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from sentorder.models.backbones import load_encoder
 from sentorder.models.encoder import EncoderModel, Row
 from sentorder.models.tokens import Encoded
 
@@ -28,7 +29,7 @@ class Pairwise(EncoderModel):
     kind = "pairwise"
 
     def __init__(self, base: str, head_size: int = 256) -> None:
-        super().__init__(base)
+        super().__init__(*load_encoder(base))
         self.settings = {"base": base, "head_size": head_size}
         size = 4 * self.state_size
         self.classifier = nn.Sequential(

@@ -1,6 +1,6 @@
 """What the models say of one passage. Each pass runs when it is first needed, and once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,9 +11,8 @@ from torch.nn.functional import logsigmoid
 from sentorder.models.berson import PointerProposer
 from sentorder.models.cover import EncoderReading, Witness
 from sentorder.models.devices import fast_inference
-from sentorder.models.judge import MAX_TOKENS, SMALL_JUDGE_ITEMS, SMALL_JUDGE_TOKENS, TOO_LONG, JudgeReading
+from sentorder.models.joint import JointLogits
 from sentorder.models.pairwise import PairReadings, Pairwise
-from sentorder.models.tokens import token_count
 from sentorder.search import ChainScores, Proposer
 from sentorder.search.chain import Scores
 
@@ -27,12 +26,14 @@ class Passes:
         self.on_progress: Callable[[float], object] | None = None  # hears how far a long pass has come
         self._witnesses: dict[str, Witness] = {}
         self._pairs: dict[Pairwise, PairReadings] = {}
+        self.readings: list[JointLogits] = []  # Joint's, each of another shuffle
 
-    @cached_property
-    def joint(self) -> ChainScores:
-        joint = self.models.joint
-        with fast_inference(self.models.device):
-            return joint.read(self.items, self.on_progress)
+    def joint(self, readings: int = 1) -> ChainScores:
+        """From the mean of Joint's logits over its first `readings`."""
+        read_together([self], readings, self.on_progress)
+        return JointLogits(
+            *(torch.stack(own).mean(0) for own in zip(*self.readings[:readings], strict=True))
+        ).log_probabilities()
 
     @cached_property
     def pointer(self) -> Proposer:
@@ -48,27 +49,10 @@ class Passes:
         with fast_inference(self.models.device):
             return slm([slm.embed(slm.encode(self.items))])[0].cpu().double().numpy()
 
-    @cached_property
-    def judge_obstacle(self) -> str | None:
-        """Why the judge cannot read this passage. Asked without the lock, a download keeps no one else waiting."""
-        return TOO_LONG if self._tokens > MAX_TOKENS else self.models.judge_obstacle
-
-    @cached_property
-    def suits_small_judge(self) -> bool:
-        return len(self.items) <= SMALL_JUDGE_ITEMS and self._tokens <= SMALL_JUDGE_TOKENS
-
-    @cached_property
-    def judge(self) -> JudgeReading:
-        return self.models.run(lambda: self.models.judge_reading(self.models.judge, self.items))
-
-    @cached_property
-    def small_judge(self) -> JudgeReading:
-        return self.models.run(lambda: self.models.judge_reading(self.models.small_judge, self.items))
-
-    def precedes(self, method: str) -> Scores:
+    def precedes(self, method: str, readings: int = 1) -> Scores:
         """(n, n) log-probabilities that i stands before j. The diagonal is 0."""
         if method == "joint":
-            return self.joint.precedes
+            return self.joint(readings).precedes
         if method == "slm":  # it knows neighbours only: j directly after i, against i directly after j
             logits = torch.from_numpy(self.successors - self.successors.T)
         else:
@@ -84,13 +68,21 @@ class Passes:
             )
         return self._witnesses[verifier]
 
-    @cached_property
-    def _tokens(self) -> int:
-        return self.models.run(lambda: token_count(self.models.cover.language_model.encode(self.items)))
-
     def _read_pairs(self, method: str) -> PairReadings:
         pairwise = self.models.pair_encoder(method)
         if pairwise not in self._pairs:
             with fast_inference(self.models.device):
                 self._pairs[pairwise] = pairwise(pairwise.encode(self.items), self.on_progress)
         return self._pairs[pairwise]
+
+
+def read_together(
+    passages: Sequence[Passes], readings: int, on_progress: Callable[[float], object] | None = None
+) -> None:
+    """Have Joint read each passage so often, in as few passes as may be. All must be of one set of models."""
+    if wanted := [(one, number) for one in dict.fromkeys(passages) for number in range(len(one.readings), readings)]:
+        joint = passages[0].models.joint
+        with fast_inference(passages[0].models.device):
+            found = joint.read([(one.items, number) for one, number in wanted], on_progress)
+        for (one, _), logits in zip(wanted, found, strict=True):
+            one.readings.append(logits)

@@ -11,7 +11,7 @@ from sentorder.models.backbones import load_encoder
 from sentorder.models.checkpoints import Storable
 from sentorder.models.predictors import PREDICTORS
 from sentorder.models.sbert_wk import FIRST_LAYER, sbert_wk
-from sentorder.models.tokens import Encoded, shorten, tokenize
+from sentorder.models.tokens import Encoded, shorten
 
 SHARPNESS = 20  # turns cosines into logits
 
@@ -50,13 +50,13 @@ class Slm(Storable):
         self.output = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, size))
 
     def encode(self, items: Sequence[str]) -> Encoded:
-        start, end = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
-        return [[start, *shorten(ids), end] for ids in tokenize(self.tokenizer, items)]
+        start, end = self.tokenizer.special["cls"], self.tokenizer.special["sep"]
+        return [[start, *shorten(ids), end] for ids in self.tokenizer(items)]
 
     def embed(self, items: Encoded) -> Tensor:
         """(n, size): each item read alone."""
         rows = [torch.tensor(ids, device=self.centre.device) for ids in items]
-        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.pad_token_id)
+        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.special["pad"])
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
         layers = self.encoder(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
         if self.settings["pooling"] == "mean":

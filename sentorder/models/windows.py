@@ -24,13 +24,3 @@ def covering_groups(lengths: Sequence[int], window: int) -> list[list[int]]:
         unmet[np.ix_(group, group)] = False
         groups.append(sorted(group))
     return groups
-
-
-def consecutive_groups(items: Sequence[list[int]], window: int) -> list[list[list[int]]]:
-    """The encoded items in their order, cut into runs that each fit `window`."""
-    groups: list[list[list[int]]] = []
-    for item in items:
-        if not groups or sum(map(len, groups[-1])) + len(item) > window:
-            groups.append([])
-        groups[-1].append(item)
-    return groups

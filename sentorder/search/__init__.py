@@ -1,20 +1,16 @@
 """The search for an order, and its trace. NumPy only."""
 
-from sentorder.search.beam import JUDGE, Beam, Judge, Proposer, Search, Verdict, Verifier, beam_search
+from sentorder.search.beam import Beam, Proposer, Search, Verdict, Verifier, beam_search
 from sentorder.search.chain import ChainProposer, ChainScores, NearestNeighbour
-from sentorder.search.consensus import Consensus
 from sentorder.search.constraints import Pins
 from sentorder.search.topological import LookAhead, PairProposer
 from sentorder.search.trace import Candidate, Prefix, Step, Trace
 
 __all__ = [
-    "JUDGE",
     "Beam",
     "Candidate",
     "ChainProposer",
     "ChainScores",
-    "Consensus",
-    "Judge",
     "LookAhead",
     "NearestNeighbour",
     "PairProposer",

@@ -1,4 +1,4 @@
-"""The one beam search. A proposer extends prefixes; a verifier may rescore the most promising, and a judge the last."""
+"""The one beam search. A proposer extends prefixes; a verifier may rescore the most promising."""
 
 import math
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
@@ -9,7 +9,6 @@ from sentorder.search.constraints import Pins
 from sentorder.search.trace import Candidate, Prefix, Step, Trace
 
 ALWAYS_SHORTLISTED = 3  # so that there are runners-up to show
-JUDGE = "judge"  # the name of its term
 
 
 class Proposer(Protocol):
@@ -36,23 +35,6 @@ class Beam:
     fewest: int = ALWAYS_SHORTLISTED  # are shortlisted, whatever the margin
 
 
-@dataclass(frozen=True)
-class Judge:
-    """Adds one more term to the best few complete orders. The last step keeps only those."""
-
-    scores: Callable[[Sequence[Prefix]], Sequence[float]]
-    size: int  # most orders that it reads
-    margin: float = math.inf  # an order this far behind the best one is not read
-
-    def ranked(self, orders: Sequence[Candidate]) -> list[Candidate]:
-        """`orders` come best first."""
-        close = sum(order.total >= orders[0].total - self.margin for order in orders)
-        read = orders[: min(self.size, max(ALWAYS_SHORTLISTED, close))]
-        scores = self.scores([order.prefix for order in read])
-        judged = [replace(c, terms={**c.terms, JUDGE: score}) for c, score in zip(read, scores, strict=True)]
-        return sorted(judged, key=lambda candidate: -candidate.total)
-
-
 _START = Candidate((), {"proposer": 0.0})
 
 
@@ -64,7 +46,6 @@ class Search:
     verifier: Verifier | None = None
     pins: Pins = field(default_factory=Pins)
     offers: Callable[[Prefix], Collection[int]] | None = None  # which of the proposer's items are tried; by default all
-    judge: Judge | None = None
 
     def run(self, on_step: Callable[[Step], object] | None = None) -> Trace:
         """The trace's first finalist is the answer."""
@@ -76,7 +57,7 @@ class Search:
                 raise ValueError(f"The proposer offers no item that the pins allow at position {position}.")
             shortlist, rest = self._shortlist(sorted(extensions, key=lambda candidate: -candidate.promise))
             shortlist = sorted(self._verified(shortlist), key=lambda candidate: -candidate.total)
-            kept = [replace(candidate, kept=True) for candidate in self._judged(shortlist[: self.beam.size])]
+            kept = [replace(candidate, kept=True) for candidate in shortlist[: self.beam.size]]
             steps.append(Step(kept + shortlist[len(kept) :] + rest))
             if on_step:
                 on_step(steps[-1])
@@ -91,7 +72,7 @@ class Search:
             unscored = Candidate(prefix, {"proposer": -math.inf}, promise=-math.inf, proposed=False)
             child = next((child for child in self._extend(path[-1]) if child.prefix == prefix), unscored)
             path.append(_with_verdict(child, verdicts[position]) if verdicts else child)
-        return path[1:-1] + self._judged(path[1:][-1:])
+        return path[1:]
 
     def _extend(self, parent: Candidate) -> Iterator[Candidate]:
         prefix = parent.prefix
@@ -121,10 +102,6 @@ class Search:
             return candidates
         verdicts = self.verifier([candidate.prefix for candidate in candidates])
         return [_with_verdict(candidate, verdict) for candidate, verdict in zip(candidates, verdicts, strict=True)]
-
-    def _judged(self, candidates: list[Candidate]) -> list[Candidate]:
-        are_complete = any(len(candidate.prefix) == len(self.items) for candidate in candidates)
-        return self.judge.ranked(candidates) if self.judge and are_complete else candidates
 
 
 def beam_search(

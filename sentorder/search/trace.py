@@ -12,7 +12,7 @@ Prefix = tuple[int, ...]
 @dataclass(frozen=True)
 class Candidate:
     prefix: Prefix
-    terms: Mapping[str, float]  # "proposer", and the verifier's and the judge's if they read this prefix
+    terms: Mapping[str, float]  # "proposer", and the verifier's if it read this prefix
     coherence: float | None = None  # the CoVer score, 0 to 1; None if not verified
     kept: bool = False
     promise: float = 0.0  # what the shortlist went by: the parent's trusted terms, and the proposer's step
@@ -21,10 +21,6 @@ class Candidate:
     @property
     def total(self) -> float:
         return sum(self.terms.values())
-
-    def total_like(self, other: "Candidate") -> float:
-        """The total of the terms that `other` has, which may lack the judge's."""
-        return sum(self.terms[name] for name in other.terms)
 
     @property
     def verified(self) -> bool:

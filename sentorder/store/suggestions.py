@@ -9,8 +9,8 @@ from sentorder.store.tables import Annotation, Collection, Lease, Task
 AHEAD = 50  # how far down a queue to work, unless the queue is sorted by the model's confidence
 
 
-def tasks_to_suggest(database: Database) -> list[Task]:
-    """Each collection's most urgent open task and gold task, so that a large collection holds up no other."""
+def tasks_to_suggest(database: Database, count: int = 1) -> list[Task]:
+    """Each collection's `count` most urgent open tasks and gold tasks, so that a large collection holds up no other."""
     tasks: list[Task] = []
     with database.read() as session:
         for collection in session.scalars(select(Collection).where(~Collection.paused)).all():
@@ -18,7 +18,7 @@ def tasks_to_suggest(database: Database) -> list[Task]:
                 queue = waiting(collection, state)
                 if collection.queue == "least_confident" or state == "gold":
                     queue = queue.where(Task.confidence.is_(None)).order_by(None).order_by(Task.confidence, Task.id)
-                tasks += [task for task in session.scalars(queue.limit(AHEAD)) if task.suggestion is None][:1]
+                tasks += [task for task in session.scalars(queue.limit(AHEAD)) if task.suggestion is None][:count]
     return tasks
 
 

@@ -7,9 +7,10 @@ import torch
 from torch import Tensor
 
 from sentorder.models.berson import Berson
-from sentorder.models.checkpoints import digest, load_model
+from sentorder.models.checkpoints import load_model
 from sentorder.models.packing import pack_linear_layers
 from sentorder.models.pairwise import PairReadings, Pairwise
+from sentorder.paths import digest
 from sentorder.train.objective import Objective, Run
 from sentorder.train.pairwise import pair_loss
 from sentorder.train.sampling import Jumble, jumbles

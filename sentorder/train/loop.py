@@ -12,7 +12,7 @@ from accelerate import Accelerator
 from torch import nn
 
 from sentorder.errors import InputError
-from sentorder.models.checkpoints import read_tensors, trained_tensors, write_tensors
+from sentorder.models.checkpoints import assign, read_tensors, trained_tensors, write_tensors
 from sentorder.train.objective import Objective, OnProgress
 from sentorder.train.recipe import Schedule
 
@@ -24,6 +24,10 @@ def fit(
 ) -> None:
     """Train the objective's model in place, going on from `checkpoint` if that exists."""
     objective.to(accelerator.device).train()
+    if accelerator.mixed_precision == "bf16":  # or autocast would convert the frozen weights at every step
+        for name, module in objective.named_modules():
+            if name.endswith(".base_layer"):
+                module.bfloat16()
     optimizer = _optimizer(objective, recipe)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
     start = _restore(checkpoint, objective.model, optimizer, recipe) if checkpoint.exists() else 0
@@ -81,6 +85,6 @@ def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, rec
     for key, tensor in tensors.items():
         owner, name = key.split("/")
         owners.setdefault(owner, {})[name] = tensor
-    model.load_state_dict(owners.pop("model"), strict=False)
+    assign(model, owners.pop("model"))
     optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(i): state for i, state in owners.items()}})
     return int(facts["step"])

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -11,11 +12,11 @@ import torch
 from torch import Tensor, nn
 
 from sentorder.errors import InputError
-from sentorder.models.checkpoints import digest, read_tensors, write_tensors
+from sentorder.models.checkpoints import assign, named_tensors, read_tensors, write_tensors
 from sentorder.models.devices import fast_inference
 from sentorder.models.tokens import Encoded
-from sentorder.paths import SHIPPED_MODELS
-from sentorder.train.recipe import Recipe, fingerprint
+from sentorder.paths import SHIPPED_MODELS, digest, fingerprint
+from sentorder.train.recipe import Recipe
 from sentorder.train.sampling import draw, shuffled
 
 SHARD_SIZE = 50
@@ -57,11 +58,11 @@ class Run:
         """Take over the tensors that the recipe's `start_from` model has in common with this one."""
         if self.recipe.start_from:
             path = self.weight_file(self.recipe.start_from)
-            shapes = {name: tensor.shape for name, tensor in model.state_dict().items()}
+            shapes = {name: tensor.shape for name, tensor in named_tensors(model).items()}
             tensors = {name: tensor for name, tensor in read_tensors(path)[0].items() if name in shapes}
             if not tensors or any(tensor.shape != shapes[name] for name, tensor in tensors.items()):
                 raise InputError(f"start_from names {path}, which does not fit this model. Use the same settings.")
-            model.load_state_dict(tensors, strict=False)
+            assign(model, tensors)
 
     def start_digest(self) -> str | None:
         return self.recipe.start_from and digest(self.weight_file(self.recipe.start_from))
@@ -70,8 +71,8 @@ class Run:
         """The recipe's draw from the corpora, each document cut to its first `max_items`."""
         return [
             document
-            for corpus, tokens in self.recipe.token_budgets()
-            for document in draw([document[:max_items] for document in corpus], encode, tokens, self.rng)
+            for _, corpus, tokens in self.recipe.token_budgets()
+            for document in draw([[*chain(*paragraphs)][:max_items] for paragraphs in corpus], encode, tokens, self.rng)
         ]
 
     def epochs(self, things: Sequence[T]) -> list[T]:

@@ -1,18 +1,15 @@
 """A recipe: everything that decides what a training run produces."""
 
-import hashlib
-import json
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
     NonNegativeFloat,
-    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     ValidationError,
@@ -20,12 +17,9 @@ from pydantic import (
 )
 
 from sentorder.errors import InputError
-from sentorder.text.corpus import read_corpus
+from sentorder.paths import fingerprint
 from sentorder.text.files import decode, open_binary
-
-
-def fingerprint(facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
+from sentorder.train.corpora import Paragraphs, corpus_files, read_documents
 
 
 class _Table(BaseModel):
@@ -35,6 +29,10 @@ class _Table(BaseModel):
 class _HeadSettings(_Table):
     base: str
     head_size: PositiveInt | None = None
+
+
+class _JointSettings(_HeadSettings):
+    rank: PositiveInt | None = None
 
 
 class _GraphSettings(_Table):
@@ -53,12 +51,6 @@ class _EncoderCoverSettings(_GraphSettings):
     sentence_nodes: Literal["alone", "in-context"] | None = None
 
 
-class _AdapterSettings(_Table):
-    base: str
-    layer: NonNegativeInt
-    rank: PositiveInt | None = None
-
-
 class _BersonSettings(_Table):
     base: str | None = None
     size: int | None = Field(None, gt=0, multiple_of=8)
@@ -74,13 +66,11 @@ class _SlmSettings(_Table):
     dropout: float | None = Field(None, ge=0, lt=1)
 
 
-Kind = Literal["joint", "cover-lm", "adapter", "small-judge", "pairwise", "berson", "cover-encoder", "slm"]
+Kind = Literal["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
 
 _SETTINGS: dict[Kind, type[_Table]] = {
-    "joint": _HeadSettings,
+    "joint": _JointSettings,
     "cover-lm": _LanguageCoverSettings,
-    "adapter": _AdapterSettings,
-    "small-judge": _AdapterSettings,
     "pairwise": _HeadSettings,
     "berson": _BersonSettings,
     "cover-encoder": _EncoderCoverSettings,
@@ -120,9 +110,9 @@ class Recipe(Schedule):
     data: Path  # the folder that the files are in
     tokens: PositiveInt  # how much text is drawn from the corpora
     batch_size: PositiveInt
+    lower_case: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}  # corpus -> the share that Joint sees so
     permutation: Literal["gradual", "random"] = "gradual"  # CoVer's wrong orders
     pair_loss_weight: NonNegativeFloat = 0.5  # BERSON's λ, when it trains its own encoder
-    near_misses: PositiveInt = 2  # the adapter's wrong orders for each document
 
     @classmethod
     def load(cls, path: Path, data: Path | None = None) -> "Recipe":
@@ -139,18 +129,12 @@ class Recipe(Schedule):
             faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].lower()}" for fault in error.errors())
             raise InputError(f"{path} is not a valid recipe. {'; '.join(faults)}.") from None
         for name in recipe.corpora:
-            if not (recipe.data / name).is_file():
-                raise InputError(
-                    f"The corpus {recipe.data / name} does not exist. Name the corpora's folder with --data."
-                )
+            corpus_files(recipe.data, name)
+        if unknown := recipe.lower_case.keys() - recipe.corpora.keys():
+            raise InputError(f"{path} is not a valid recipe. lower_case: {min(unknown)} is not among the corpora.")
         return recipe
 
-    def token_budgets(self) -> Iterator[tuple[list[list[str]], float]]:
-        """Each corpus's documents, with the number of tokens to draw from them."""
+    def token_budgets(self) -> Iterator[tuple[str, list[Paragraphs], float]]:
+        """Each corpus's name and documents, with the number of tokens to draw from them."""
         for name, share in self.corpora.items():
-            documents = [
-                document.sentences for document in read_corpus(self.data / name) if len(document.sentences) > 1
-            ]
-            if not documents:
-                raise InputError(f"{self.data / name} has no document of two or more sentences to train on.")
-            yield documents, self.tokens * share / sum(self.corpora.values())
+            yield name, read_documents(self.data, name), self.tokens * share / sum(self.corpora.values())

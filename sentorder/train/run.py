@@ -10,11 +10,9 @@ from transformers import PreTrainedModel
 from sentorder.errors import InputError
 from sentorder.models.checkpoints import save_model
 from sentorder.models.devices import choose_device, has_bf16
-from sentorder.train.adapter import AdapterObjective
 from sentorder.train.berson import BersonObjective
 from sentorder.train.cover import CoverObjective, EncoderCoverObjective
 from sentorder.train.joint import JointObjective
-from sentorder.train.judge import JudgeObjective
 from sentorder.train.loop import fit
 from sentorder.train.objective import Objective, OnProgress, Run
 from sentorder.train.pairwise import PairwiseObjective
@@ -24,8 +22,6 @@ from sentorder.train.slm import SlmObjective
 OBJECTIVES: dict[str, Callable[[Run], Objective]] = {
     "joint": JointObjective,
     "cover-lm": CoverObjective,
-    "adapter": AdapterObjective,
-    "small-judge": JudgeObjective,
     "pairwise": PairwiseObjective,
     "berson": BersonObjective,
     "cover-encoder": EncoderCoverObjective,

@@ -31,7 +31,7 @@ _MASTHEAD = """
 _PLACEHOLDER = (
     f"Paste {MIN_ITEMS} to {MAX_ITEMS} sentences: a paragraph, one a line, or an exam question. Ctrl+Enter orders them."
 )
-_EFFORT_INFO = "Time against quality. Best downloads a 3.4 GB model, once."
+_EFFORT_INFO = "Time against quality. Best takes about four times as long."
 _UNITS = [("Sentences", "auto"), ("Paragraphs", "paragraphs")]
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
 _RESULT_SCRIPTS = [
@@ -109,7 +109,7 @@ def routes(services: Services) -> APIRouter:
 
         def work(send: Send) -> None:
             if not services.engine.is_ready:
-                send(doing="Loading the models. The first time, this downloads 1 GB.")
+                send(doing="Loading the models. The first time, this downloads 1.9 GB and takes some minutes.")
             orderer = services.engine.orderer()
             result = orderer.order(passage, **body, on_progress=lambda share, doing: send(share=share, doing=doing))
             send(result=_shown(result, view or {}) | {"passage": identity})

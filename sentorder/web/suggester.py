@@ -11,6 +11,7 @@ from sentorder.store.suggestions import forget_other_versions, keep_suggestion, 
 from sentorder.store.tables import Task
 from sentorder.web.engine import Engine
 
+_READ_TOGETHER = 4  # more would keep a visitor waiting
 _IDLE_SECONDS = 1.0
 _BREATH_SECONDS = 0.05  # lets a waiting visitor have the model first
 
@@ -43,8 +44,12 @@ def _work(engine: Engine, store: Store, stop: threading.Event) -> None:
             if version != engine.version:
                 forget_other_versions(store, engine.version)
                 version = engine.version
-            for task in (tasks := tasks_to_suggest(store)):
-                suggest(engine, store, task.id, task.items)
+            if not (tasks := tasks_to_suggest(store, _READ_TOGETHER)):
+                continue
+            orderer, suggester = engine.orderer(), engine.version
+            for task, reading in zip(tasks, orderer.read_many([task.items for task in tasks]), strict=True):
+                result = reading.order()
+                keep_suggestion(store, task.id, result.order, result.confidence, suggester)
                 if stop.wait(_BREATH_SECONDS):
                     return
         except OperationalError:  # the database may come back

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from shutil import copyfile, rmtree
+from shutil import copyfile
 from typing import Any
 
 import torch
@@ -15,7 +15,7 @@ from sentorder.models.checkpoints import load_model
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
 from sentorder.models.language_model import LanguageModel
-from sentorder.models.model_set import CALIBRATION, COVER, JOINT, SMALL_JUDGE_FILE, ModelSet
+from sentorder.models.model_set import ADAPTER, CALIBRATION, COVER, JOINT, ModelSet
 from sentorder.models.tokens import token_count
 from sentorder.paths import SHIPPED_MODELS
 from sentorder.reading import Reading
@@ -27,17 +27,18 @@ from sentorder.train.sampling import opening
 # With a budget of 1, these are sized for a run of about ten minutes on two slow cores.
 LEARNED_TOKENS = 17_000
 HELD_OUT_TOKENS = 5_000
+LONGEST_LESSON = 1024  # tokens. It bounds the memory
 
 
 def make_version(lessons: Sequence[Lesson], budget: float, device: str | None, current: job.Job) -> str:
     """Train, compare, keep the result as a version, and promote it if it passed. The job must be `running`."""
     staged = versions.root() / "unfinished"
-    rmtree(staged, ignore_errors=True)  # what a crash left
+    versions.discard(staged)  # what a crash left
     try:
         record = _train_and_compare(lessons, budget, device, staged, current)
         current.version = versions.add(staged, record | {"seconds": round(time.time() - current.started, 1)})
     finally:
-        rmtree(staged, ignore_errors=True)
+        versions.discard(staged)
     if record["passed"]:  # it beat its parent, which says nothing of a version that was chosen in the meantime
         versions.promote(current.version, instead_of=record["parent"])
     return current.version
@@ -65,7 +66,9 @@ def _train_and_compare(
         return token_count(before.joint.encode(lesson.sentences))
 
     def fitted(lesson: Lesson) -> Lesson:
-        return lesson.opening(len(opening(before.joint.encode(lesson.sentences), before.joint.window - 1)))
+        return lesson.opening(
+            len(opening(before.joint.encode(lesson.sentences), min(before.joint.window - 1, LONGEST_LESSON)))
+        )
 
     learned = learned_by(source)
     chosen = within(to_learn(lessons, learned), budget * LEARNED_TOKENS, lambda lesson: tokens(fitted(lesson)))
@@ -74,9 +77,8 @@ def _train_and_compare(
     _train(taught, source, staged, before.device, current)
     versions.write_json(staged / LEARNED, {"digests": sorted(learned | {lesson.digest for lesson in chosen})})
     before.calibration.save(staged / CALIBRATION)
-    before.small_judge_calibration.save(staged / SMALL_JUDGE_FILE)
-    for adapter in filter(None, (before.adapter_path, before.judge_adapter_path)):
-        copyfile(adapter, staged / adapter.name)
+    if before.adapter_path:
+        copyfile(before.adapter_path, staged / ADAPTER)
     after = ModelSet(staged, device, share=before)
     trials = [try_both(before, after, one.sentences) for one in current.track(job.COMPARING, held_out + general_set())]
     pairs = [(trial.before, trial.after) for trial in trials]
@@ -84,6 +86,7 @@ def _train_and_compare(
     passed, reason = gate.judge(on_held_out, on_general)
     return {
         "parent": parent,
+        "generation": versions.generation(parent),
         "passed": passed,
         "reason": reason,
         "held_out": on_held_out,
@@ -105,6 +108,7 @@ def _with_suggestion(models: ModelSet, lesson: Lesson) -> Lesson:
 def _train(lessons: Sequence[Lesson], source: Path, staged: Path, device: torch.device, current: job.Job) -> None:
     proposer = tuning.ProposerTuning(load_model(Joint, source / JOINT), lessons)
     tuning.tune(proposer, device, staged / JOINT, partial(current.report, job.PROPOSER))
+    del proposer  # it holds the encoder in fp32
     graph = load_model(CoherenceGraph, source / COVER)
     language_model = LanguageModel(graph.base, graph.layer, device, states_only=True)
     passages = [tuning.read_orders(language_model, lesson) for lesson in current.track(job.READING, lessons)]
@@ -121,6 +125,4 @@ def _adjust_confidence(models: ModelSet, trials: Sequence[Trial], staged: Path) 
         confidence=[old.confidence[0] + shift, *old.confidence[1:]],
         unverified_confidence=[old.unverified_confidence[0] + unverified_shift, *old.unverified_confidence[1:]],
     ).save(staged / CALIBRATION)
-    judged = models.small_judge_calibration
-    replace(judged, confidence=[judged.confidence[0] + shift, *judged.confidence[1:]]).save(staged / SMALL_JUDGE_FILE)
     return shift

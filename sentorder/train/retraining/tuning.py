@@ -14,12 +14,14 @@ from accelerate import Accelerator
 from torch import Tensor
 from torch.nn import functional as F
 
+from sentorder.grouping import runs
 from sentorder.models.checkpoints import save_model, trained_tensors
 from sentorder.models.devices import has_bf16
 from sentorder.models.graph import CoherenceGraph
 from sentorder.models.joint import Joint
 from sentorder.models.language_model import LanguageModel, PrefixTree
-from sentorder.models.tokens import like_length_batches, token_count
+from sentorder.models.modernbert import ModernBert
+from sentorder.models.tokens import token_count
 from sentorder.train.cover import MAX_ITEMS, CoverObjective
 from sentorder.train.joint import joint_loss
 from sentorder.train.loop import fit
@@ -30,7 +32,9 @@ from sentorder.train.retraining.lessons import Lesson
 from sentorder.train.sampling import shuffled
 
 # A batch is counted in tokens for the proposer, and in passages for the verifier.
-PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=640, learning_rate=1e-4, base_learning_rate=1.5e-5, warmup=0.1)
+PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=640, learning_rate=1e-4, base_learning_rate=2e-4, warmup=0.1)
+WHOLE_ENCODER_RATE = 1.5e-5  # for a Joint that has no adapter
+TUNED_LAYERS = 10  # of the adapter, from the top. No gradient has to pass the others
 VERIFIER_SCHEDULE = Schedule(epochs=2, batch_size=8, learning_rate=1e-4, warmup=0.1)
 KEPT_SHARE = 0.6  # of the way from the active weights to the trained ones
 MISTAKE_WEIGHT = 0.5
@@ -45,6 +49,10 @@ class ProposerTuning(Objective):
     schedule = PROPOSER_SCHEDULE
 
     def __init__(self, joint: Joint, lessons: Sequence[Lesson]) -> None:
+        if isinstance(joint.encoder, ModernBert):
+            joint.encoder.layers[:-TUNED_LAYERS].requires_grad_(False)
+        else:
+            self.schedule = self.schedule.model_copy(update={"base_learning_rate": WHOLE_ENCODER_RATE})
         batches = _batches(lessons, lambda lesson: token_count(joint.encode(lesson.sentences)), self.schedule)
         super().__init__(joint, batches, base=joint.encoder)
 
@@ -55,11 +63,12 @@ class ProposerTuning(Objective):
             for lesson, shuffle in zip(batch, shuffles, strict=True)
         ]
         losses = []
-        for lesson, shuffle, logits in zip(batch, shuffles, self.model(documents), strict=True):
-            truth = shuffle.argsort().to(logits.first.device)
-            losses.append(loss := joint_loss(logits, truth))
+        for lesson, shuffle, states in zip(batch, shuffles, self.model.item_states(documents), strict=True):
+            logits, places = self.model.heads(states), shuffle.to(states.device)
+            losses.append(loss := joint_loss(logits, places))
             if lesson.mistake:
-                losses.append(MISTAKE_WEIGHT * F.softplus(loss - joint_loss(logits, truth[lesson.mistake])))
+                mistaken = places.new_tensor(lesson.mistake).argsort()[places]
+                losses.append(MISTAKE_WEIGHT * F.softplus(loss - joint_loss(logits, mistaken)))
         return torch.stack(losses).sum() / sum(map(len, documents))
 
 
@@ -102,5 +111,5 @@ def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path:
 
 
 def _batches(things: Sequence[T], size: Callable[[T], int], schedule: Schedule) -> list[list[T]]:
-    rng, batches = random.Random(schedule.seed), like_length_batches(things, size, schedule.batch_size)
-    return [batch for _ in range(schedule.epochs) for batch in shuffled(batches, rng)]
+    rng = random.Random(schedule.seed)
+    return [batch for _ in range(schedule.epochs) for batch in runs(shuffled(things, rng), size, schedule.batch_size)]

@@ -1,6 +1,6 @@
 // The search's trace, a step at a time, folded away.
 
-const TERM_TITLES = { proposer: "Proposer", likelihood: "Likelihood", graph: "Graph", judge: "Judge" };
+const TERM_TITLES = { proposer: "Proposer", likelihood: "Likelihood", graph: "Graph" };
 
 function beamSteps(result, inspectButton) {
   const { steps } = result.trace;
@@ -29,7 +29,7 @@ function beamSteps(result, inspectButton) {
     const { candidates } = steps[index];
     const shown = showAll ? candidates : candidates.filter((candidate) => candidate.kept || candidate.verified);
     const hidden = candidates.length - shown.length;
-    const terms = Object.keys(TERM_TITLES).filter((term) => term !== "judge" || term in candidates[0].terms);
+    const terms = Object.keys(TERM_TITLES);
     const titles = ["Order so far", "CoVer", ...terms.map((term) => TERM_TITLES[term]), "Total", "Fate"];
     tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", place === index));
     body.replaceChildren(
@@ -54,7 +54,6 @@ function beamSteps(result, inspectButton) {
       { class: "hint" },
       "Each step adds one sentence. The proposer suggests it, and CoVer reads the most promising orders and adds " +
         "its own terms. ",
-      "judge" in steps.at(-1).candidates[0].terms && "At the last step the judge, a larger model, reads the best few. ",
       "The highest total at the last step wins. ★ leads to the answer.",
     ),
     h("div", { class: "tabs" }, h("span", { class: "hint" }, "Step"), tabs),

@@ -24,7 +24,7 @@ function abbreviator(run, nodes) {
   };
 }
 
-/** Only the last step has the judge's. */
+/** In a saved trace of format 1, the last step may have a judge's too. */
 const termsOf = ([leader]) => Object.keys(leader.terms);
 
 const termAxes = (nodes, width) =>

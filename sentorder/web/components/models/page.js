@@ -10,6 +10,7 @@ const ENDINGS = {
 const isRunning = (run) => ["running", "cancelling"].includes(run?.state);
 
 const problem = h("p", { class: "problem", role: "alert" });
+const upgrade = h("p", { class: "note upgrade", role: "status", hidden: true });
 const inUse = h("div", { class: "in-use" });
 const supply = h("p", { class: "supply" }, "Counting the corrections…");
 const budget = h(
@@ -37,7 +38,7 @@ root.append(
       "that it has not seen.",
   ),
   problem,
-  h("section", { class: "card" }, h("h2", {}, "Retrain"), supply, controls, stage, progress, curves),
+  h("section", { class: "card" }, h("h2", {}, "Retrain"), upgrade, supply, controls, stage, progress, curves),
   h("div", { class: "heading" }, h("h2", {}, "Versions"), inUse),
   versionList,
 );
@@ -105,6 +106,8 @@ function drawRun(state) {
 function draw(state) {
   const { versions, previous, note } = state;
   drawRun(state);
+  upgrade.hidden = !state.upgrade;
+  refill(upgrade, state.upgrade, () => [state.upgrade]);
   // The second click of a double click would roll back twice.
   const rollBack = (event) => event.detail > 1 || act("rollback");
   refill(inUse, previous, () => [

@@ -100,6 +100,8 @@ function versionCard(version, isOpen, act) {
     prompt,
     version.problem && h("p", { class: "problem" }, version.problem),
     name === "shipped" && h("p", { class: "hint" }, "The model that came with sentorder."),
+    version.outdated &&
+      h("p", { class: "hint" }, "Built on an earlier release’s model. The comparison below is with that model."),
     "passed" in version && [
       h(
         "p",

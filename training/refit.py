@@ -1,0 +1,29 @@
+"""Refits all that depends on Joint or on CoVer's graph, on the `valid` files, and writes it to the folder MODELS.
+
+python training/refit.py CORPORA MODELS
+"""
+
+from pathlib import Path
+
+import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it comes first
+
+# isort: split
+import typer
+from calibrate import calibrated
+from calibrate_papers import paper_systems
+from calibrate_writers import with_writers
+
+from sentorder.models.model_set import CALIBRATION, PAPER_SYSTEMS, ModelSet
+
+
+def main(corpora: Path, models: Path, share: float = 1, papers: bool = False) -> None:
+    """--share multiplies the samples. Add --papers after training one of the papers' models."""
+    model_set = ModelSet(models)
+    for fit in (calibrated, with_writers):
+        model_set.calibration = fit(model_set, corpora, share)
+        model_set.calibration.save(models / CALIBRATION)
+    paper_systems(model_set, corpora, share, papers).save(models / PAPER_SYSTEMS)
+
+
+if __name__ == "__main__":
+    typer.run(main)
