@@ -27,7 +27,7 @@ RECORD = "version.json"
 
 _UPGRADE = (
     "This release brings a new model, which is now active in place of {0}. It has not learned from your corrections "
-    "yet: retrain it on them, or choose {0} again."
+    "yet: retrain it on them, or roll back to {0}."
 )
 _STATE = "active.json"
 _NEEDED = (RECORD, "joint.safetensors", "cover-lm.safetensors", "calibration.json")
@@ -76,16 +76,24 @@ def generation(name: str) -> int:
     return GENERATION if name == SHIPPED else record(name).get("generation", 1)
 
 
+def upgrade_note() -> str | None:
+    """Until someone retrains or chooses a version."""
+    return _UPGRADE.format(former) if (former := _state().get("superseded")) else None
+
+
 def summary() -> dict[str, Any]:
     """The active version, the one that `roll_back` would bring back, what an upgrade changed, and each one's record."""
-    state = _state()
-    *earlier, current = state["history"]
+    *earlier, current = _state()["history"]
     records = [{"name": name, "active": name == current, **record(name)} for name in names()]
     for own in records:
         if "problem" not in own and generation(own["name"]) < GENERATION:
             own["outdated"] = True
-    upgrade = state.get("superseded") and _UPGRADE.format(state["superseded"])
-    return {"active": current, "previous": earlier[-1] if earlier else None, "upgrade": upgrade, "versions": records}
+    return {
+        "active": current,
+        "previous": earlier[-1] if earlier else None,
+        "upgrade": upgrade_note(),
+        "versions": records,
+    }
 
 
 def add(staged: Path, facts: dict[str, Any]) -> str:

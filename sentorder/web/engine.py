@@ -28,6 +28,8 @@ class Engine:
         self.failure: str | None = None
         with suppress(ModelError):  # `orderer` reports it
             self.version = self._wanted()
+            if not models and (note := versions.upgrade_note()):
+                print(f"{note} See the Models page.", file=sys.stderr, flush=True)
 
     @property
     def is_ready(self) -> bool:

@@ -99,9 +99,9 @@ function versionCard(version, isOpen, act) {
     ),
     prompt,
     version.problem && h("p", { class: "problem" }, version.problem),
-    name === "shipped" && h("p", { class: "hint" }, "The model that came with sentorder."),
+    name === "shipped" && h("p", { class: "hint" }, "The model that came with this release."),
     version.outdated &&
-      h("p", { class: "hint" }, "Built on an earlier release’s model. The comparison below is with that model."),
+      h("p", { class: "hint" }, "Built on an earlier release’s model. It has not been compared with the present one."),
     "passed" in version && [
       h(
         "p",
