@@ -44,6 +44,7 @@ STEPS_AHEAD = 5
 # Where the exact order is out of reach, the likeliest one strings good joins into runs and puts those anywhere.
 # Joint's view of the overall order then leads.
 OUT_OF_REACH = 0.001  # Joint's probability for its favourite order
+FEWEST_OUT_OF_REACH = 10  # items
 LEADING_PRECEDES = 1.0  # the weight of that term
 OUT_OF_REACH_SHARE = 0.25  # of the effort's beam
 
@@ -141,7 +142,7 @@ def _joint_proposer(passes: "Passes", options: Options, pins: Pins) -> tuple[Pro
     if size <= MAX_EXACT_ITEMS:
         proposer = ChainProposer(scores.weighted(*weights), pins)
         (favourite,) = beam_search(range(size), proposer, Beam(1), pins=pins).finalists
-        if favourite.total >= np.log(OUT_OF_REACH):
+        if size < FEWEST_OUT_OF_REACH or favourite.total >= np.log(OUT_OF_REACH):
             return proposer, True
     return ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins), False
 
