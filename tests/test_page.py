@@ -111,7 +111,7 @@ def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
 
 
 def test_joins_and_a_rival_order_are_shown(app, server):
-    pets = ["Ann has three pets.", "She has a cat.", "She has a dog.", "She has a fish.", "She loves them all."]
+    pets = ["Ann has three pets.", "Tom is a cat.", "Sam is a cat.", "Max is a cat.", "She loves them all."]
     app.order("\n".join(pets))
     result = server.call("api/order", {"items": pets})[1]
     shown = [int(re.search(r"\d+", words)[0]) for words in app.page.locator(".sureness").all_inner_texts()[:-1]]

@@ -31,7 +31,7 @@ _MASTHEAD = """
 _PLACEHOLDER = (
     f"Paste {MIN_ITEMS} to {MAX_ITEMS} sentences: a paragraph, one a line, or an exam question. Ctrl+Enter orders them."
 )
-_EFFORT_INFO = "Time against quality. Best takes about four times as long."
+_EFFORT_INFO = "Time against quality. Best takes about three times as long."
 _UNITS = [("Sentences", "auto"), ("Paragraphs", "paragraphs")]
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
 _RESULT_SCRIPTS = [
