@@ -30,7 +30,7 @@ def prepared(base: str, weights: Path | None, device: torch.device, make: Callab
     files = [(str(file), file.stat().st_mtime_ns) for file in sorted(locate(base).glob("*.safetensors"))]
     key = fingerprint([LAYOUT, files, str(weight_format(device))])
     path = cache_folder() / f"{digest(weights) if weights else 'base'}-{key}.safetensors"
-    with suppress(ModelError):
+    with suppress(ModelError, OSError):
         return _reused(path)
     made = None
     try:
