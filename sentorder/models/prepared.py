@@ -41,6 +41,7 @@ def prepared(base: str, weights: Path | None, device: torch.device, make: Callab
             made = _made(make)
             _make_room(path.parent)
             write_tensors(path, *made)
+            made = None  # or the weights would be in memory twice
             return _reused(path)
     except OSError:
         print(f"Cannot write to {path.parent}, so starts are slow. Make room, or set SENTORDER_CACHE.", file=sys.stderr)
