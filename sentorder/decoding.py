@@ -141,10 +141,14 @@ def _joint_proposer(passes: "Passes", options: Options, pins: Pins) -> tuple[Pro
     size, scores, weights = len(passes.items), passes.joint(options.readings), passes.models.calibration.joint
     if size <= MAX_EXACT_ITEMS:
         proposer = ChainProposer(scores.weighted(*weights), pins)
-        (favourite,) = beam_search(range(size), proposer, Beam(1), pins=pins).finalists
-        if size < FEWEST_OUT_OF_REACH or favourite.total >= np.log(OUT_OF_REACH):
+        if size < FEWEST_OUT_OF_REACH or _favourite(proposer, size, pins) >= np.log(OUT_OF_REACH):
             return proposer, True
     return ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins), False
+
+
+def _favourite(proposer: Proposer, size: int, pins: Pins) -> float:
+    """The log-probability of the order that the proposer would choose step by step."""
+    return beam_search(range(size), proposer, Beam(1), pins=pins).finalists[0].total
 
 
 def _offers(passes: "Passes", options: Options, pins: Pins) -> Callable[[Prefix], Collection[int]] | None:

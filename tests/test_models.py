@@ -121,6 +121,13 @@ def test_a_weight_file_holds_only_trained_tensors_in_fp16(tiny_bases, tmp_path, 
     torch.testing.assert_close(loaded.read([(BAKING, 0)]), joint.read([(BAKING, 0)]), atol=0.01, rtol=0)
 
 
+def test_a_weight_file_has_the_permissions_of_any_new_file(tmp_path):
+    tmp_path.chmod(0o777)
+    (tmp_path / "plain").touch()
+    checkpoints.save_model(random_graph(), tmp_path / "graph.safetensors")
+    assert (tmp_path / "graph.safetensors").stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
 def test_wrong_weight_files_are_refused(tmp_path):
     path = tmp_path / "joint.safetensors"
     for write, cause in (

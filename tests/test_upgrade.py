@@ -11,9 +11,10 @@ from playwright.sync_api import expect
 from retraining_setup import passages
 from texts import GARDEN
 
-from sentorder import Orderer, versions
+from sentorder import ModelError, Orderer, versions
 from sentorder.inspection import trace_file
 from sentorder.inspection.report import report_html
+from sentorder.models.checkpoints import read_tensors, write_tensors
 from sentorder.store import Store
 from sentorder.store.tables import Annotation, Task
 from sentorder.train.retraining import run, start
@@ -50,6 +51,15 @@ def test_an_old_version_scores_as_it_did_with_its_adapter(monkeypatch):
     assert terms() == expected
     (versions.active_folder() / "adapter.safetensors").unlink()
     assert terms() != expected
+
+
+def test_an_adapter_below_the_graphs_layer_is_refused():
+    tensors, facts = read_tensors(path := versions.folder("v2") / "adapter.safetensors")
+    copies = {name: tensor.clone() for name, tensor in tensors.items()}
+    del tensors  # a mapped file cannot be replaced on Windows
+    write_tensors(path, copies, facts | {"settings": facts["settings"] | {"layer": 1}})
+    with pytest.raises(ModelError, match="layers that the graph reads"):
+        Orderer(path.parent).order(GARDEN)
 
 
 def test_an_old_version_can_be_retrained_and_its_child_keeps_the_adapter(monkeypatch):

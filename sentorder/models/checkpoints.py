@@ -59,13 +59,15 @@ def write_tensors(path: Path, tensors: dict[str, Tensor], facts: dict[str, Any])
     path.parent.mkdir(parents=True, exist_ok=True)
     metadata = {"sentorder": json.dumps({"format": FORMAT_VERSION, **facts})}
     partial = path.with_suffix(".partial")
+    partial.touch()
+    usual_mode = partial.stat().st_mode
     try:
         save_file({name: tensor.cpu().contiguous() for name, tensor in tensors.items()}, partial, metadata)
     except SafetensorError as error:
         raise OSError(str(error)) from error
     with partial.open("rb+") as file:
         os.fsync(file.fileno())
-    partial.chmod(path.parent.stat().st_mode & 0o666)  # safetensors would keep it from other accounts
+    partial.chmod(usual_mode)  # safetensors would keep it from other accounts
     partial.replace(path)
 
 

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from sentorder.grouping import runs
 from sentorder.models import lora
 from sentorder.models.backbones import load_encoder
-from sentorder.models.checkpoints import filled, load_model, read_model
+from sentorder.models.checkpoints import filled, read_model
 from sentorder.models.devices import pass_tokens
 from sentorder.models.encoder import PASS_TOKENS, EncoderModel
 from sentorder.models.modernbert import ModernBert, adapted_encoder, merged_encoder
@@ -100,7 +100,7 @@ class Joint(EncoderModel):
     def for_inference(cls, path: Path, device: torch.device) -> "Joint":
         tensors, settings = read_model(cls, path)
         if not lora.rank_of(tensors):
-            joint = load_model(cls, path).to(device)
+            joint = filled(cls.rebuilt(settings, tensors), tensors, path).to(device)
             pack_linear_layers(joint.encoder, device, coarse=True)
             return joint
         heads = {name: tensor for name, tensor in tensors.items() if name.startswith("heads.")}

@@ -10,7 +10,7 @@ from sentorder.calibration import Calibration, PaperSystems
 from sentorder.errors import InputError, ModelError
 from sentorder.model_thread import on_model_thread
 from sentorder.models.berson import Berson
-from sentorder.models.checkpoints import Model, load_model
+from sentorder.models.checkpoints import Model, load_model, read_tensors
 from sentorder.models.cover import Cover
 from sentorder.models.devices import choose_device, precision
 from sentorder.models.encoder_cover import EncoderCover
@@ -83,6 +83,8 @@ class ModelSet:
     @cached_property
     def cover(self) -> Cover:
         graph = self._load(CoherenceGraph)
+        if self.adapter_path and read_tensors(self.adapter_path)[1].get("settings", {}).get("layer", 0) < graph.layer:
+            raise ModelError(f"{self.adapter_path} changes layers that the graph reads. Restore it, or delete it.")
         key = graph.base, graph.layer, self.adapter_path and digest(self.adapter_path)
         if key not in self._language_models:
             self._language_models[key] = LanguageModel(graph.base, graph.layer, self.device, adapter=self.adapter_path)

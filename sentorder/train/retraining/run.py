@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -38,7 +39,8 @@ def make_version(lessons: Sequence[Lesson], budget: float, device: str | None, c
         record = _train_and_compare(lessons, budget, device, staged, current)
         current.version = versions.add(staged, record | {"seconds": round(time.time() - current.started, 1)})
     finally:
-        versions.discard(staged)
+        with suppress(OSError):  # or it would hide why the run ended
+            versions.discard(staged)
     if record["passed"]:  # it beat its parent, which says nothing of a version that was chosen in the meantime
         versions.promote(current.version, instead_of=record["parent"])
     return current.version
