@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sentorder
 from sentorder.errors import InputError
-from sentorder.grouping import runs
 from sentorder.options import AHEAD_CHARACTERS, Options
+from sentorder.runtime.batching import runs
 from sentorder.text.corpus import Source, read_rows
 from sentorder.text.corpus_forms import pastes
 from sentorder.text.corpus_forms.rows import BadRow
@@ -17,8 +17,8 @@ from sentorder.text.limits import checked_items
 from sentorder.text.paste import Passage, Split, as_split, check_split
 
 if TYPE_CHECKING:
+    from sentorder.decoding.reading import Reading
     from sentorder.orderer import Orderer
-    from sentorder.reading import Reading
     from sentorder.result import Result
 
 REST = "the rest"  # the id of what follows a fault that no reader can get past

@@ -73,7 +73,7 @@ class Options:
         self.constraints(items)
 
     def constraints(self, items: Sequence[str]) -> "Pins":
-        from sentorder.pinning import resolve  # NumPy would slow `import sentorder` down
+        from sentorder.search.pinning import resolve  # NumPy would slow `import sentorder` down
 
         return resolve(self, len(items))
 

@@ -5,17 +5,17 @@ from copy import copy
 from pathlib import Path
 from typing import Any
 
-from sentorder import draft
-from sentorder.decoding import ProposerFor
+from sentorder.decoding import draft
+from sentorder.decoding.plan import ProposerFor
+from sentorder.decoding.reading import OnProgress, Reading, read_ahead
 from sentorder.errors import InputError
 from sentorder.models.model_set import ModelSet
+from sentorder.models.versions import active_folder
 from sentorder.options import Options, Places, is_list
-from sentorder.reading import OnProgress, Reading, read_ahead
 from sentorder.result import Result
 from sentorder.search import Step
 from sentorder.text.limits import checked_items
 from sentorder.text.paste import Passage
-from sentorder.versions import active_folder
 
 
 class Orderer:

@@ -27,12 +27,11 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
-    """Keep the tests out of the user's own data. The processes of one run share their prepared weights."""
+def home(tmp_path_factory, pytestconfig):
+    """Keep the tests out of the user's own data. Prepared weights stay in pytest's cache, for the next run."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SENTORDER_HOME", str(tmp_path_factory.mktemp("home")))
-        own = tmp_path_factory.getbasetemp()
-        patch.setenv("SENTORDER_CACHE", str((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "cache"))
+        patch.setenv("SENTORDER_CACHE", str(pytestconfig.cache.mkdir("sentorder")))
         yield
 
 

@@ -8,21 +8,26 @@ import time
 import httpx
 import pytest
 
+from sentorder.web.pages import PAGES
+
 _PROCESSES = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
-_PROCESSES.set_forkserver_preload(["sentorder.web.app", "sentorder.web.server", "sentorder.cli", "psycopg", "pytest"])
+_PAGES = [f"sentorder.web.pages.{page.folder}.{part}" for page in PAGES for part in ("page", "routes")]
+_PROCESSES.set_forkserver_preload(
+    ["sentorder.web.app", "sentorder.web.server", *_PAGES, "sentorder.cli", "psycopg", "pytest"]
+)
 
 
 def _serve(db, port, log, model_delay):
     from sentorder.cli import main
     from sentorder.errors import ModelError
-    from sentorder.web.engine import Engine
+    from sentorder.web.active_orderer import ActiveOrderer
 
     def no_models(_):
         time.sleep(model_delay)
         raise ModelError("This test has no models.")
 
     os.dup2(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND), 2)
-    Engine.orderer = no_models
+    ActiveOrderer.orderer = no_models
     main(["serve", "--port", str(port), "--db", db])
 
 

@@ -6,7 +6,7 @@ from itertools import product
 
 from texts import BAKING
 
-from sentorder import versions
+from sentorder.models import versions
 from sentorder.store import NewTask
 from sentorder.store.annotations import Answer, save
 
@@ -40,8 +40,8 @@ def activate_tiny_models(bases):
     import torch
 
     from sentorder.models.checkpoints import save_model
-    from sentorder.models.graph import CoherenceGraph
-    from sentorder.models.joint import Joint
+    from sentorder.models.cover.graph import CoherenceGraph
+    from sentorder.models.joint.network import Joint
     from sentorder.models.model_set import ModelSet
 
     torch.manual_seed(0)

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import gradio as gr
 import pytest
 from databases import numbered_tasks, rows
+from fastapi import APIRouter
 from fastapi.testclient import TestClient
 from light_server import LightServer
 from sqlalchemy import update
@@ -17,7 +18,7 @@ from sentorder.store.accounts import Accounts
 from sentorder.store.tables import Annotation, Token, User, now
 from sentorder.web import app
 from sentorder.web.access import attempts
-from sentorder.web.engine import Engine
+from sentorder.web.active_orderer import ActiveOrderer
 from sentorder.web.pages import PAGES, Page
 from sentorder.web.services import Services
 
@@ -122,8 +123,8 @@ def test_pages_check_the_role(team):
 
 
 def test_every_pages_routes_check_the_role(team):
-    for page in (page for page in PAGES if hasattr(page.module, "routes")):
-        for route in page.module.routes(Services(Engine(), team.store)).routes:
+    for page in PAGES:
+        for route in page.module("routes").routes(Services(ActiveOrderer(), team.store)).routes:
             path = route.path_format.format(**dict.fromkeys(route.param_convertors, 99))
             for method in route.methods:
                 assert team.stranger.request(method, path).status_code == 401, path
@@ -133,10 +134,11 @@ def test_every_pages_routes_check_the_role(team):
 
 
 def test_gradios_events_have_their_pages_role(team, monkeypatch):
-    with_an_event = SimpleNamespace(build=lambda _: gr.Button().click(lambda: None))
-    pages = [Page("Open", "/", "annotator", with_an_event), Page("Closed", "/closed", "admin", with_an_event)]
+    with_an_event = SimpleNamespace(build=lambda _: gr.Button().click(lambda: None), routes=lambda _: APIRouter())
+    monkeypatch.setattr(Page, "module", lambda *_: with_an_event)
+    pages = [Page("Open", "/", "annotator", "open"), Page("Closed", "/closed", "admin", "closed")]
     monkeypatch.setattr(app, "PAGES", pages)
-    client = TestClient(app.create_app(Services(Engine(), team.store)))
+    client = TestClient(app.create_app(Services(ActiveOrderer(), team.store)))
 
     def status(visitor, index, route="queue/join"):
         event = {"fn_index": index, "data": [], "session_hash": "test"}

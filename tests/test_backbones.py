@@ -6,7 +6,7 @@ import pytest
 from sentorder import ModelError
 from sentorder.models import backbones
 from sentorder.models.checkpoints import read_tensors
-from sentorder.paths import SHIPPED_MODELS
+from sentorder.runtime.paths import SHIPPED_MODELS
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from sentorder import ModelError
 from sentorder.calibration import Calibration, PaperSystems
-from sentorder.paths import SHIPPED_MODELS
+from sentorder.runtime.paths import SHIPPED_MODELS
 
 FILES = {
     "calibration.json": Calibration,

@@ -114,11 +114,14 @@ def test_the_wheel_works_outside_the_checkout_and_offline(tmp_path, orderer):
 import socket, sys
 def no_network(*_): sys.exit("the network was asked")
 socket.socket.connect = socket.getaddrinfo = no_network
-from sentorder import cli, paths
+from sentorder import cli
+from sentorder.runtime import paths
 from sentorder.store import Store
-from sentorder.web import app, engine, services
+from sentorder.web import app
+from sentorder.web import active_orderer
+from sentorder.web import services
 assert paths.ASSETS.parent.name == "sentorder", paths.ASSETS
-app.create_app(services.Services(engine.Engine(), Store()))
+app.create_app(services.Services(active_orderer.ActiveOrderer(), Store()))
 cli.main(["order"])
 """
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "PYTHONIOENCODING": "ascii"}

@@ -8,7 +8,7 @@ from browsing import PHONE
 from playwright.sync_api import expect
 from texts import BAKING, GARDEN, MARKUP
 
-from sentorder.draft import DraftCheck, Move, moved
+from sentorder.decoding.draft import DraftCheck, Move, moved
 
 
 def press(scope, name):

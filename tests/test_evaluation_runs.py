@@ -25,7 +25,8 @@ from sentorder.options import Options
 from sentorder.store import NewTask, Store
 from sentorder.store.annotations import Answer, save
 from sentorder.text.corpus import Document
-from sentorder.web import evaluate_page, evaluate_start
+from sentorder.web.pages.evaluate import routes
+from sentorder.web.pages.evaluate import start as evaluate_start
 
 RIGHT, WRONG = [1, 0, 2], [0, 1, 2]
 
@@ -109,8 +110,8 @@ class App:
         self.orderer = self.examine
         orderer = SimpleNamespace(read_many=lambda documents, **_: (self.orderer for _ in documents))
         app = FastAPI()
-        engine = SimpleNamespace(orderer=lambda: orderer, version="v7")
-        app.include_router(evaluate_page.routes(SimpleNamespace(engine=engine, store=store)))
+        active = SimpleNamespace(orderer=lambda: orderer, version="v7")
+        app.include_router(routes.routes(SimpleNamespace(active=active, store=store)))
         self.client = TestClient(app, "http://testserver/api/evaluate")
 
     def examine(self, puzzle, on_progress):

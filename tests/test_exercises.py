@@ -18,7 +18,7 @@ import sentorder
 from sentorder import InputError, ModelError
 from sentorder.cli import main
 from sentorder.exercises import Advice, Exercise, Worksheet, advise, export, read_passages
-from sentorder.paths import ASSETS
+from sentorder.runtime.paths import ASSETS
 
 AWKWARD = [*MARKUP, "“Café” & 'crème' cost \"1 < 2\" &amp; ]]> </script> too."]
 TITLE = 'Zoë <b>&</b> "co"'

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from sentorder import heap
+from sentorder.runtime import heap
 
 
 def test_the_heap_is_trimmed_once_in_each_pause(monkeypatch):

@@ -14,13 +14,14 @@ from peft import LoraConfig, get_peft_model, set_peft_model_state_dict
 from texts import BAKING, ESSAY, GARDEN
 from transformers import AutoModel, AutoTokenizer
 
-from sentorder import ModelError, versions
-from sentorder.models import backbones, checkpoints, modernbert, prepared
-from sentorder.models.joint import Joint, JointLogits, shuffle
-from sentorder.models.windows import covering_groups
-from sentorder.paths import SHIPPED_MODELS, cache_folder
-from sentorder.train.examples import STRAY, cuts, shown
-from sentorder.train.joint import joint_loss
+from sentorder import ModelError
+from sentorder.learning.objectives.examples import STRAY, cuts, shown
+from sentorder.learning.objectives.joint import joint_loss
+from sentorder.models import backbones, checkpoints, prepared, versions
+from sentorder.models.joint import modernbert
+from sentorder.models.joint.network import Joint, JointLogits, shuffle
+from sentorder.models.joint.windows import covering_groups
+from sentorder.runtime.paths import SHIPPED_MODELS, cache_folder
 
 CPU = torch.device("cpu")
 

@@ -8,7 +8,7 @@ from texts import BAKING, JUMBLED_BAKING
 
 from sentorder import InputError, Orderer
 from sentorder.options import METHODS, VERIFIERS
-from sentorder.paths import SHIPPED_MODELS
+from sentorder.runtime.paths import SHIPPED_MODELS
 
 ITEMS = [BAKING[i] for i in (2, 0, 3, 1)]
 

@@ -6,11 +6,13 @@ from texts import BAKING
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from sentorder import InputError, ModelError
-from sentorder.models import checkpoints, devices, language_model
-from sentorder.models.cover import Cover
-from sentorder.models.graph import PARAGRAPH, SEQUENTIAL, SKIP, CoherenceGraph, tournament
-from sentorder.models.joint import Joint
-from sentorder.models.language_model import LanguageModel, PrefixTree
+from sentorder.models import checkpoints
+from sentorder.models.cover.evidence import Cover
+from sentorder.models.cover.graph import PARAGRAPH, SEQUENTIAL, SKIP, CoherenceGraph, tournament
+from sentorder.models.joint.network import Joint
+from sentorder.models.language_model import prefix_tree
+from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+from sentorder.runtime import devices
 
 CPU = torch.device("cpu")
 
@@ -53,8 +55,8 @@ def test_the_graph_computes_equations_3_and_4():
 
 @pytest.mark.parametrize(("base", "remembered"), [("lm", 2000), ("lm", 0), ("mistral", 2000)])
 def test_the_prefix_tree_agrees_with_reading_each_order_plainly(tiny_bases, fp32, monkeypatch, base, remembered):
-    monkeypatch.setattr(language_model, "PASS_TOKENS", 50)
-    monkeypatch.setattr(language_model, "REMEMBERED_TOKENS", remembered)
+    monkeypatch.setattr(prefix_tree, "PASS_TOKENS", 50)
+    monkeypatch.setattr(prefix_tree, "REMEMBERED_TOKENS", remembered)
     lm = LanguageModel(tiny_bases[base], 2, CPU)
     plain, tokenizer = (kind.from_pretrained(tiny_bases[base]) for kind in (AutoModelForCausalLM, AutoTokenizer))
     tree = PrefixTree(lm, BAKING)
@@ -74,8 +76,8 @@ def test_the_prefix_tree_agrees_with_reading_each_order_plainly(tiny_bases, fp32
 def test_a_limited_context_reads_the_same_at_once_and_step_by_step(tiny_bases, fp32, monkeypatch):
     lm, order = LanguageModel(tiny_bases["lm"], 2, CPU), (4, 2, 0, 1, 3)
     unlimited = likelihoods(PrefixTree(lm, BAKING), [order])
-    monkeypatch.setattr(language_model, "CONTEXT_TOKENS", 30)
-    monkeypatch.setattr(language_model, "REMEMBERED_TOKENS", 0)
+    monkeypatch.setattr(prefix_tree, "CONTEXT_TOKENS", 30)
+    monkeypatch.setattr(prefix_tree, "REMEMBERED_TOKENS", 0)
     tree = PrefixTree(lm, BAKING)
     stepwise = [likelihoods(tree, [order[:end]]) for end in range(1, 6)][-1]
     assert stepwise == pytest.approx(likelihoods(PrefixTree(lm, BAKING), [order]), abs=1e-3)

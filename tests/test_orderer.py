@@ -11,7 +11,7 @@ import pytest
 from texts import BAKING, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
 
 from sentorder import InputError, Orderer, parse
-from sentorder.models.language_model import PrefixTree
+from sentorder.models.language_model.prefix_tree import PrefixTree
 from sentorder.text.language import NOT_ENGLISH
 
 

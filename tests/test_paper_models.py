@@ -3,14 +3,14 @@ import pytest
 import torch
 from texts import BAKING
 
-from sentorder.models.berson import Berson, PointerProposer
-from sentorder.models.cover import EncoderReading
-from sentorder.models.encoder_cover import EncoderCover
-from sentorder.models.graph import Graph
-from sentorder.models.sbert_wk import layer_weights, sbert_wk, token_weights
-from sentorder.models.slm import Slm
-from sentorder.train.permutations import Contrast
-from sentorder.train.slm import successor_loss
+from sentorder.learning.objectives.permutations import Contrast
+from sentorder.learning.objectives.slm import successor_loss
+from sentorder.models.cover.encoder import EncoderCover
+from sentorder.models.cover.evidence import EncoderReading
+from sentorder.models.cover.graph import Graph
+from sentorder.models.papers.berson import Berson, PointerProposer
+from sentorder.models.papers.sbert_wk import layer_weights, sbert_wk, token_weights
+from sentorder.models.papers.slm import Slm
 
 SHUFFLE = [3, 0, 4, 2, 1]
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentorder.calibration import PaperSystems, System
-from sentorder.decoding import plan
+from sentorder.decoding.plan import plan
 from sentorder.options import Options
 from sentorder.search import Pins, Trace
 

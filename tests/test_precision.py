@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from texts import BAKING
 
 from sentorder import InputError, Orderer
-from sentorder.models import devices, packing
-from sentorder.models.language_model import LanguageModel, PrefixTree
-from sentorder.models.packing import Fp16Linear, Int7Linear, pack_linear_layers, quantise
+from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+from sentorder.runtime import devices, packing
+from sentorder.runtime.packing import Fp16Linear, Int7Linear, pack_linear_layers, quantise
 
 CPU = torch.device("cpu")
 FEATURES = {"bf16": {"amx_bf16": True, "avx512_vnni": True}, "int8": {"avx512_vnni": True, "avx2": True}, "fp32": {}}

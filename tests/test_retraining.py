@@ -7,17 +7,18 @@ import pytest
 import torch
 from retraining_setup import activate_tiny_models, annotate, passages
 
-from sentorder import InputError, Orderer, versions
+from sentorder import InputError, Orderer
 from sentorder.cli import main
+from sentorder.learning.objectives.joint import joint_loss
+from sentorder.learning.retraining import dataset, gate, job, pipeline, start, tuning
+from sentorder.learning.retraining.dataset import Labelled
+from sentorder.models import versions
 from sentorder.models.checkpoints import load_model, read_tensors
-from sentorder.models.joint import Joint
+from sentorder.models.joint.network import Joint
 from sentorder.models.model_set import ModelSet
 from sentorder.store import Store
-from sentorder.train.joint import joint_loss
-from sentorder.train.retraining import gate, job, lessons, run, start, tuning
-from sentorder.train.retraining.lessons import Lesson
 
-LESSONS = [Lesson(passage) for passage in passages(50)]
+LESSONS = [Labelled(passage) for passage in passages(50)]
 SMALLEST = 0.001  # a budget for five passages
 
 
@@ -25,7 +26,7 @@ SMALLEST = 0.001  # a budget for five passages
 def tiny_home(tmp_path, monkeypatch, tiny_bases):
     monkeypatch.setenv("SENTORDER_HOME", str(tmp_path))
     activate_tiny_models(tiny_bases)
-    monkeypatch.setattr(run, "general_set", lambda: [Lesson(passage) for passage in passages(100)[-3:]])
+    monkeypatch.setattr(pipeline, "general_set", lambda: [Labelled(passage) for passage in passages(100)[-3:]])
     for objective in (tuning.ProposerTuning, tuning.VerifierTuning):  # they start from nothing
         rates = {"learning_rate": 1e-2, "base_learning_rate": 3e-3}
         monkeypatch.setattr(objective, "schedule", objective.schedule.model_copy(update=rates))
@@ -51,7 +52,7 @@ def test_retrain_learns_the_corrections_and_promotes_the_result(capsys):
     assert graph_terms[tuple(result.order)] > sorted(graph_terms.values())[100]
     moved = ModelSet(new).calibration.confidence[0] - ModelSet(old).calibration.confidence[0]
     assert moved == pytest.approx(version["confidence_shift"]) != 0
-    assert lessons.learned_by(new) == {lesson.digest for lesson in LESSONS if not lesson.is_held_out}
+    assert dataset.learned_by(new) == {passage.digest for passage in LESSONS if not passage.is_held_out}
 
     with pytest.raises(SystemExit):
         main(["models"])
@@ -92,18 +93,18 @@ def test_the_wrong_suggestion_is_a_hard_negative_for_both_models(monkeypatch):
     )
 
     def loss(suggestion):
-        return 5 * tuning.ProposerTuning(joint, [])([Lesson(truth, suggestion)]).item()
+        return 5 * tuning.ProposerTuning(joint, [])([Labelled(truth, suggestion)]).item()
 
     assert loss([0, 1, 2, 3, 4]) == pytest.approx(right)
     assert loss([0, 1, 3, 4, 2]) == pytest.approx(right + tuning.MISTAKE_WEIGHT * math.log1p(math.exp(right - wrong)))
     language_model = ModelSet(versions.active_folder()).cover.language_model
-    assert tuning.read_orders(language_model, Lesson(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
+    assert tuning.read_orders(language_model, Labelled(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
 
 
 def test_passages_of_any_size_can_be_learned():
-    long = [Lesson([f"{text} {number}" for number in range(10) for text in one.sentences]) for one in LESSONS[:25]]
-    pairs = [Lesson(one.sentences[:2][::step] * times) for one in LESSONS for step, times in ((1, 1), (-1, 2))]
-    odd = lessons.to_learn(long, set())[:2] + lessons.to_learn(pairs, set())[:6] + lessons.to_hold_out(pairs) * 3
+    long = [Labelled([f"{text} {number}" for number in range(10) for text in one.sentences]) for one in LESSONS[:25]]
+    pairs = [Labelled(one.sentences[:2][::step] * times) for one in LESSONS for step, times in ((1, 1), (-1, 2))]
+    odd = dataset.to_learn(long, set())[:2] + dataset.to_learn(pairs, set())[:6] + dataset.to_hold_out(pairs) * 3
     assert versions.record(start.retrain(odd * 2, 0.1))["trained_on"] > 5
 
 

@@ -9,63 +9,63 @@ from retraining_setup import passages
 from texts import GARDEN
 
 from sentorder import InputError
+from sentorder.learning.retraining import dataset, gate
+from sentorder.learning.retraining.dataset import Labelled
+from sentorder.learning.retraining.gate import Attempt
 from sentorder.store import Correction
 from sentorder.text.limits import checked_items
-from sentorder.train.retraining import gate, lessons
-from sentorder.train.retraining.gate import Attempt
-from sentorder.train.retraining.lessons import Lesson
 
-LESSONS = [Lesson(passage) for passage in passages(100)]
+LESSONS = [Labelled(passage) for passage in passages(100)]
 RIGHT, NEAR, REVERSED = (Attempt(order, 0.5) for order in ([0, 1, 2, 3], [1, 0, 2, 3], [3, 2, 1, 0]))
 
 
 @given(st.permutations(range(3)), st.permutations(range(3)))
-def test_a_lesson_keeps_the_suggestion_as_its_mistake(order, suggestion):
-    lesson = Lesson.of(Correction("key", 1, GARDEN, order, suggestion, "shipped", "annotators"))
-    assert [lesson.sentences[index] for index in lesson.suggestion] == [GARDEN[index] for index in suggestion]
-    assert (lesson.mistake is None) == (order == suggestion)
+def test_a_labelled_passage_keeps_the_suggestion_as_its_mistake(order, suggestion):
+    passage = Labelled.of(Correction("key", 1, GARDEN, order, suggestion, "shipped", "annotators"))
+    assert [passage.sentences[index] for index in passage.suggestion] == [GARDEN[index] for index in suggestion]
+    assert (passage.mistake is None) == (order == suggestion)
 
 
 def test_a_mistake_is_a_difference_in_text():
-    assert Lesson(["Knock.", "Knock.", "Who is there?"], [1, 0, 2]).mistake is None
-    assert Lesson(GARDEN, [0, 2, 1]).opening(2).mistake is None
-    assert Lesson(GARDEN, [2, 1, 0]).opening(2).mistake == [1, 0]
+    assert Labelled(["Knock.", "Knock.", "Who is there?"], [1, 0, 2]).mistake is None
+    assert Labelled(GARDEN, [0, 2, 1]).opening(2).mistake is None
+    assert Labelled(GARDEN, [2, 1, 0]).opening(2).mistake == [1, 0]
 
 
 def test_a_passage_stays_on_its_side_however_it_is_written():
     rng = random.Random(0)
-    rewritten = [Lesson([f" {text.upper()}" for text in rng.sample(one.sentences, 5)]) for one in LESSONS]
-    held_out = {lesson.key for lesson in lessons.to_hold_out(LESSONS)}
+    rewritten = [Labelled([f" {text.upper()}" for text in rng.sample(one.sentences, 5)]) for one in LESSONS]
+    held_out = {passage.key for passage in dataset.to_hold_out(LESSONS)}
     assert 10 < len(held_out) < 30
-    assert held_out == {lesson.key for lesson in lessons.to_hold_out(rewritten)}
-    assert held_out.isdisjoint(lesson.key for lesson in lessons.to_learn(rewritten, set()))
+    assert held_out == {passage.key for passage in dataset.to_hold_out(rewritten)}
+    assert held_out.isdisjoint(passage.key for passage in dataset.to_learn(rewritten, set()))
 
 
 def test_the_held_out_rule_never_changes():
     """A release that changed it would judge models on passages that they had learned."""
-    assert (Lesson(GARDEN).key, lessons.HELD_OUT_ONE_IN) == ("50da04b38e27411e", 5)
+    assert (Labelled(GARDEN).key, dataset.HELD_OUT_ONE_IN) == ("50da04b38e27411e", 5)
 
 
 def test_a_large_store_is_learned_a_part_at_a_time():
-    first = lessons.within(lessons.to_learn(LESSONS, set()), 300, cost=lambda _: 10)
-    second = lessons.within(lessons.to_learn(LESSONS, {one.digest for one in first}), 300, cost=lambda _: 10)
+    first = dataset.within(dataset.to_learn(LESSONS, set()), 300, cost=lambda _: 10)
+    second = dataset.within(dataset.to_learn(LESSONS, {one.digest for one in first}), 300, cost=lambda _: 10)
     assert (len(first), len({one.key for one in first + second})) == (30, 60)
 
 
 def test_too_few_corrections_are_told_how_many_more():
-    assert "has 38. Save or annotate 12 more" in lessons.shortage(LESSONS[:38])
-    assert "0 are held out. Save or annotate 25 more" in lessons.shortage(lessons.to_learn(LESSONS, set()))
-    assert lessons.shortage(LESSONS[:50]) is None
+    assert "has 38. Save or annotate 12 more" in dataset.shortage(LESSONS[:38])
+    assert "0 are held out. Save or annotate 25 more" in dataset.shortage(dataset.to_learn(LESSONS, set()))
+    assert dataset.shortage(LESSONS[:50]) is None
 
 
 @pytest.mark.parametrize("budget", [0, -1, 101, math.nan, True, "2", None])
 def test_a_bad_budget_is_refused(budget):
     with pytest.raises(InputError, match="budget"):
-        lessons.check(LESSONS, budget)
+        dataset.check(LESSONS, budget)
 
 
 def test_the_general_set_can_be_ordered():
-    general = lessons.general_set()
+    general = dataset.general_set()
     assert Counter(len(checked_items(one.sentences)) >= 4 for one in general) == {True: 36}
     assert len({one.key for one in general}) == 36
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 from retraining_setup import activate_tiny_models, annotate, passages
 
-from sentorder import versions
+from sentorder.models import versions
 from sentorder.store import Store
 
 

@@ -12,7 +12,7 @@ from sentorder.store.accounts import Accounts
 from sentorder.store.adjudication import task_details
 from sentorder.store.annotations import Answer, save
 from sentorder.store.collections import list_collections
-from sentorder.web.review_routes import MAX_UPLOAD_BYTES
+from sentorder.web.pages.review.routes import MAX_UPLOAD_BYTES
 
 FILE = {"Content-Type": "application/octet-stream"}
 

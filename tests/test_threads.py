@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from texts import BAKING, GARDEN
 
-from sentorder import InputError, model_thread
+from sentorder import InputError
 from sentorder.models import model_set
+from sentorder.runtime import model_thread
 
 
 @pytest.fixture

@@ -18,23 +18,25 @@ from texts import BAKING, GARDEN, JUMBLED_BAKING
 
 from sentorder import InputError, ModelError, Orderer
 from sentorder.cli import main
+from sentorder.learning import loop
+from sentorder.learning.objectives.cover import margin_loss
+from sentorder.learning.objectives.permutations import gradual_permutation
+from sentorder.learning.recipe import Recipe
+from sentorder.learning.trainer import train
 from sentorder.models.checkpoints import read_tensors
 from sentorder.models.lora import rank_of
 from sentorder.options import METHODS, VERIFIERS
-from sentorder.paths import SHIPPED_MODELS, digest
-from sentorder.train import loop
-from sentorder.train.cover import margin_loss
-from sentorder.train.permutations import gradual_permutation
-from sentorder.train.recipe import Recipe
-from sentorder.train.run import train
+from sentorder.runtime.paths import SHIPPED_MODELS, digest
 
 MODELS = ["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
-RECIPES = Path(__file__).parents[1] / "training"
+RECIPES = Path(__file__).parents[1] / "training" / "recipes"
 
 WORKER = """
 import json, os, signal, sys
 from pathlib import Path
-from sentorder.train import loop, recipe, run
+from sentorder.learning import loop
+from sentorder.learning import recipe
+from sentorder.learning import trainer
 
 def report(stage, done, total, loss=None):
     if loss is not None:
@@ -44,7 +46,7 @@ def report(stage, done, total, loss=None):
 
 loop.CHECKPOINT_SECONDS = 0
 for folder in sys.argv[2:]:
-    run.train(recipe.Recipe.load(Path(sys.argv[1])), Path(folder), resume=True, on_progress=report)
+    trainer.train(recipe.Recipe.load(Path(sys.argv[1])), Path(folder), resume=True, on_progress=report)
 """
 
 

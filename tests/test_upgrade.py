@@ -11,14 +11,15 @@ from playwright.sync_api import expect
 from retraining_setup import passages
 from texts import GARDEN
 
-from sentorder import ModelError, Orderer, versions
+from sentorder import ModelError, Orderer
 from sentorder.inspection import trace_file
 from sentorder.inspection.report import report_html
+from sentorder.learning.retraining import pipeline, start
+from sentorder.learning.retraining.dataset import Labelled
+from sentorder.models import versions
 from sentorder.models.checkpoints import read_tensors, write_tensors
 from sentorder.store import Store
 from sentorder.store.tables import Annotation, Task
-from sentorder.train.retraining import run, start
-from sentorder.train.retraining.lessons import Lesson
 
 OLD = Path(__file__).parent / "format_1"
 
@@ -63,9 +64,9 @@ def test_an_adapter_below_the_graphs_layer_is_refused():
 
 
 def test_an_old_version_can_be_retrained_and_its_child_keeps_the_adapter(monkeypatch):
-    monkeypatch.setattr(run, "general_set", lambda: [Lesson(GARDEN)])
+    monkeypatch.setattr(pipeline, "general_set", lambda: [Labelled(GARDEN)])
     versions.promote("v2", force=True)
-    name = start.retrain([Lesson(passage) for passage in passages(50)], 0.001)
+    name = start.retrain([Labelled(passage) for passage in passages(50)], 0.001)
     assert (versions.record(name)["parent"], versions.generation(name)) == ("v2", 1)
     assert len({(versions.folder(one) / "adapter.safetensors").read_bytes() for one in ("v2", name)}) == 1
 

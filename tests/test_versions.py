@@ -4,10 +4,11 @@ import pytest
 from retraining_setup import add_version
 
 import sentorder
-from sentorder import InputError, ModelError, versions
+from sentorder import InputError, ModelError
 from sentorder.cli import main
-from sentorder.paths import SHIPPED_MODELS
-from sentorder.web.engine import Engine
+from sentorder.models import versions
+from sentorder.runtime.paths import SHIPPED_MODELS
+from sentorder.web.active_orderer import ActiveOrderer
 
 
 @pytest.fixture(autouse=True)
@@ -75,7 +76,7 @@ def test_a_newer_or_damaged_version_is_refused_and_can_be_rolled_back(file, text
         versions.promote("v1")
 
 
-def test_the_engine_follows_promotions_and_outlives_a_bad_one(monkeypatch, tmp_path):
+def test_the_app_follows_promotions_and_outlives_a_bad_one(monkeypatch, tmp_path):
     class Orderer:
         def __init__(self, folder, device):
             self.folder = folder
@@ -88,20 +89,20 @@ def test_the_engine_follows_promotions_and_outlives_a_bad_one(monkeypatch, tmp_p
                 raise ModelError("Its weights are cut off.")
 
     monkeypatch.setitem(vars(sentorder), "Orderer", Orderer)
-    engine, fixed = Engine(), Engine(tmp_path)
-    assert (engine.orderer().folder, engine.version) == (SHIPPED_MODELS, "shipped")
+    active, fixed = ActiveOrderer(), ActiveOrderer(tmp_path)
+    assert (active.orderer().folder, active.version) == (SHIPPED_MODELS, "shipped")
     versions.promote(add_version())
-    first = engine.orderer()
-    assert (first.folder.name, engine.version, fixed.orderer().folder, fixed.version) == (
+    first = active.orderer()
+    assert (first.folder.name, active.version, fixed.orderer().folder, fixed.version) == (
         "v1",
         "v1",
         tmp_path,
         "custom",
     )
     versions.promote(add_version())
-    assert (engine.orderer(), engine.version, engine.failure) == (first, "v1", "Its weights are cut off.")
+    assert (active.orderer(), active.version, active.failure) == (first, "v1", "Its weights are cut off.")
     versions.roll_back()
-    assert (engine.orderer().folder.name, engine.failure) == ("v1", None)
+    assert (active.orderer().folder.name, active.failure) == ("v1", None)
 
 
 def test_the_models_command(capsys):

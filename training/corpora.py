@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from sentorder.decoding import canonical_order
+from sentorder.decoding.plan import canonical_order
 from sentorder.evaluation.samples import Puzzle, draw_sample
 from sentorder.text.corpus import Document, read_corpus
 

@@ -9,11 +9,11 @@ import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it come
 
 # isort: split
 import typer
-from calibrate import calibrated
-from calibrate_papers import paper_systems
-from calibrate_writers import with_writers
 
 from sentorder.models.model_set import CALIBRATION, PAPER_SYSTEMS, ModelSet
+from training.calibration.default import calibrated
+from training.calibration.papers import paper_systems
+from training.calibration.writers import with_writers
 
 
 def main(corpora: Path, models: Path, share: float = 1, papers: bool = False) -> None:

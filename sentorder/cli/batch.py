@@ -58,7 +58,7 @@ def batch(
 
     @cache
     def load() -> "sentorder.Orderer":
-        from sentorder.heap import keep_few_kernels
+        from sentorder.runtime.heap import keep_few_kernels
 
         keep_few_kernels()
         try:

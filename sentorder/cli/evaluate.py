@@ -48,12 +48,12 @@ def evaluate(
             f"Left out: {sample.too_short} documents of one sentence or none, {sample.too_long} past the limits."
         )
 
-    from sentorder import versions
     from sentorder.evaluation.examine import BEAM_SIZES, examine
     from sentorder.evaluation.metrics import measure
     from sentorder.evaluation.report import report
     from sentorder.evaluation.runs import Plan, Run, RunFiles
-    from sentorder.web.engine import CUSTOM
+    from sentorder.models import versions
+    from sentorder.web.active_orderer import CUSTOM
 
     orderer = sentorder.Orderer(models, device)
     readings = orderer.read_many((puzzle.shuffled for puzzle in sample.puzzles), **asdict(options))

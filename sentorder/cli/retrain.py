@@ -24,18 +24,18 @@ def retrain(
     as_json: shared.Json = False,
 ) -> None:
     """Fine-tune the active model on the corrections, and use the result if it is better."""
-    from sentorder import versions
+    from sentorder.learning.retraining import job, start
+    from sentorder.models import versions
     from sentorder.store import Store
-    from sentorder.train.retraining import job, start
 
     if cancel:
         job.cancel()
         shared.note("The retraining will stop after its present step.")
         return
-    lessons = start.lessons_in(Store(db))
+    labelled = start.labelled_in(Store(db))
     try:
         with shared.progress_bar() as bar:
-            name = start.retrain(lessons, budget, device, Reporter(bar))
+            name = start.retrain(labelled, budget, device, Reporter(bar))
     except job.Cancelled:
         shared.note("The retraining was cancelled. Nothing changed.")
         raise Exit(130) from None
@@ -53,11 +53,11 @@ def list_by_default(context: Context, db: shared.Db = None, as_json: shared.Json
 @models.command("list")
 def list_versions(db: shared.Db = None, as_json: shared.Json = False) -> None:
     """Each version with what the gate found, and how many corrections there are."""
-    from sentorder import versions
+    from sentorder.learning.retraining import dataset, job, start
+    from sentorder.models import versions
     from sentorder.store import Store
-    from sentorder.train.retraining import job, lessons, start
 
-    count = lessons.count(start.lessons_in(Store(db)))
+    count = dataset.count(start.labelled_in(Store(db)))
     summary: dict[str, Any] = versions.summary() | {"corrections": count, "run": job.status()}
     if as_json:
         print(json.dumps(summary))
@@ -77,7 +77,7 @@ def promote(
     version: Version, force: Annotated[bool, Option("--force", help="Even if it did not pass the gate.")] = False
 ) -> None:
     """Make a version active."""
-    from sentorder import versions
+    from sentorder.models import versions
 
     versions.promote(version, force=force)
     print(f"The active version is {version}.")
@@ -86,7 +86,7 @@ def promote(
 @models.command()
 def rollback() -> None:
     """Undo the latest promotion."""
-    from sentorder import versions
+    from sentorder.models import versions
 
     print(f"The active version is {versions.roll_back()}.")
 
@@ -94,7 +94,7 @@ def rollback() -> None:
 @models.command()
 def delete(version: Version) -> None:
     """Delete a version that is not active."""
-    from sentorder import versions
+    from sentorder.models import versions
 
     versions.delete(version)
     print(f"Deleted {version}.")

@@ -14,8 +14,8 @@ import sentorder
 from sentorder.cli import shared
 
 if TYPE_CHECKING:
+    from sentorder.decoding.draft import Move
     from sentorder.documents import Document, Finding
-    from sentorder.draft import Move
 
 
 def score(

@@ -16,7 +16,7 @@ def serve(
     device: shared.Device = None,
 ) -> None:
     """Start the web app."""
-    from sentorder.heap import keep_few_kernels, share_one_heap, trim_after_work
+    from sentorder.runtime.heap import keep_few_kernels, share_one_heap, trim_after_work
 
     share_one_heap()  # before any import starts a thread
     keep_few_kernels()

@@ -7,24 +7,24 @@ from typer import Argument, Option
 
 from sentorder.cli import shared
 from sentorder.cli.reporter import Reporter
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 
 
 def train(
-    recipe: Annotated[Path, Argument(help="A TOML recipe, such as training/joint.toml.")],
+    recipe: Annotated[Path, Argument(help="A TOML recipe, such as training/recipes/joint.toml.")],
     data: Annotated[Path | None, Option(help="The corpora's folder. By default, the recipe's own.")] = None,
     output: Annotated[Path | None, Option(help="For checkpoints and weights. By default, in SENTORDER_HOME.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the last checkpoint.")] = False,
 ) -> None:
     """Train a model, and print the path of its weights."""
-    from sentorder.train.recipe import Recipe
+    from sentorder.learning.recipe import Recipe
 
     loaded = Recipe.load(recipe, data)
     folder = output or home() / "runs" / recipe.stem
     shared.note(f"Checkpoints go to {folder}. After an interruption, add --resume.")
 
-    from sentorder.train import run
+    from sentorder.learning import trainer
 
     with shared.progress_bar() as bar:
-        weights = run.train(loaded, folder, resume=resume, on_progress=Reporter(bar))
+        weights = trainer.train(loaded, folder, resume=resume, on_progress=Reporter(bar))
     print(weights)

@@ -13,7 +13,7 @@ from filelock import FileLock
 
 from sentorder.desktop.running import address
 from sentorder.desktop.window import open_window
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 
 START_SECONDS = 120
 HAND_OVER_SECONDS = 5.0  # a browser that ends sooner has failed, or has passed the window to another process

@@ -13,7 +13,7 @@ from pathlib import Path
 from platformdirs import user_applications_path, user_desktop_path
 
 from sentorder.errors import InputError
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 
 _ICON = Path(__file__).parents[1] / "web" / "icon.png"
 _DESCRIPTION = "Put sentences in order, check a draft, make exercises"

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from filelock import FileLock, Timeout
 
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 
 
 @contextmanager

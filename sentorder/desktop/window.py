@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 
 _COMMANDS = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "microsoft-edge", "brave-browser"]
 _MAC_APPS = ["Google Chrome", "Microsoft Edge", "Chromium", "Brave Browser"]

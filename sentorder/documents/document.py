@@ -19,7 +19,7 @@ from sentorder.text.files import open_binary
 from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, check_characters
 
 if TYPE_CHECKING:
-    from sentorder.draft import DraftCheck, Move
+    from sentorder.decoding.draft import DraftCheck, Move
     from sentorder.orderer import Orderer
 
 _PART_SIZE = 20  # of a paragraph or a section that is too long to check at once

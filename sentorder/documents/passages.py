@@ -14,7 +14,7 @@ from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, MIN_ITEMS, check_le
 from sentorder.text.sentences import ends_sentence
 
 if TYPE_CHECKING:
-    from sentorder.draft import DraftCheck, Placement
+    from sentorder.decoding.draft import DraftCheck, Placement
     from sentorder.orderer import Orderer
 
 _MAX_LABEL_WORDS = 4

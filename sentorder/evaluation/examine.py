@@ -12,7 +12,7 @@ from sentorder.options import Options
 from sentorder.result import Result
 
 if TYPE_CHECKING:
-    from sentorder.reading import Reading
+    from sentorder.decoding.reading import Reading
 
 BEAM_SIZES = (1, 2, 4, 8, 16)
 

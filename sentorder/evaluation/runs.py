@@ -16,7 +16,7 @@ from sentorder.errors import InputError
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Sample
 from sentorder.options import Options
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 
 FORMAT_VERSION = 1
 SYSTEM_OPTIONS = ("method", "verify", "verifier", "effort", "beam_size")

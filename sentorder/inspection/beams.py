@@ -9,7 +9,7 @@ from sentorder.options import Options
 from sentorder.search import Step
 
 if TYPE_CHECKING:
-    from sentorder.reading import Reading
+    from sentorder.decoding.reading import Reading
 
 OnTrying = Callable[[int], object]  # is told the beam's size, at each step
 

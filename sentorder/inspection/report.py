@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sentorder.inspection import trace_file
 from sentorder.inspection.notebook import result_html
-from sentorder.inspection.run import Run
+from sentorder.inspection.run import Inspection
 
 # The scripts that show a finished run. They ask nothing of a server.
 _VIEWS = "runs pieces figure bars tooltip verdict steps tree arcs cover_graph preferences comparison player viewer"
@@ -16,7 +16,7 @@ _HERE = Path(__file__).parent
 _WEB = _HERE.parent / "web"  # read as files: importing it would load Gradio
 
 
-def report_html(runs: Sequence[Run]) -> str:
+def report_html(runs: Sequence[Inspection]) -> str:
     scripts = [_WEB / "components" / f"{name}.js" for name in ["dom", *VIEW_SCRIPTS]]
     styles = [_WEB / "page.css", *sorted((_WEB / "components" / "inspect").glob("*.css"))]
     parts = {

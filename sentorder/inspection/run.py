@@ -12,14 +12,14 @@ from sentorder.result import Result
 from sentorder.search import Trace
 
 if TYPE_CHECKING:
-    from sentorder.reading import Reading
+    from sentorder.decoding.reading import Reading
 
 # Beam size times the passage's characters. It bounds the time that CoVer spends on each wider search.
 WIDER_BEAM_BUDGET = 30_000
 
 
 @dataclass(frozen=True)
-class Run:
+class Inspection:
     items: list[str]
     labels: list[str] | None
     options: Options
@@ -46,7 +46,7 @@ def share_key(prefix: Sequence[int]) -> str:
     return " ".join(map(str, prefix))
 
 
-def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: Any) -> Run:
+def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: Any) -> Inspection:
     """Order the passage with the options of `Reading.order`. Given `truth`, as indices, also diagnose it."""
     if truth is not None:
         truth = checked_truth(truth, len(reading.items))
@@ -56,7 +56,7 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
     verified = {
         candidate.prefix for candidate in candidates + (diagnosis.path if diagnosis else []) if candidate.verified
     }
-    return Run(
+    return Inspection(
         result.items,
         result.labels,
         result.options,
@@ -69,7 +69,7 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
     )
 
 
-def _wider_beams(run: Run) -> list[int]:
+def _wider_beams(run: Inspection) -> list[int]:
     """The sizes worth trying: powers of two, within the budget if CoVer must read them."""
     width = max(len(step.kept) for step in run.trace.steps)
     # An effort also cuts by a margin, so a plain beam of the same width may keep more.
@@ -78,7 +78,7 @@ def _wider_beams(run: Run) -> list[int]:
     return [size for power in range(MAX_BEAM_SIZE.bit_length()) if narrowest <= (size := 2**power) <= widest]
 
 
-def with_wider_beams(reading: "Reading", run: Run, on_trying: OnTrying | None = None) -> Iterator[Run]:
+def with_wider_beams(reading: "Reading", run: Inspection, on_trying: OnTrying | None = None) -> Iterator[Inspection]:
     """For a search error: `run` again after each wider beam that is tried, with the trials in its diagnosis."""
     if (diagnosis := run.diagnosis) and diagnosis.kind == "search error":
         for trial in try_beams(reading, run.options, diagnosis.truth, _wider_beams(run), on_trying):

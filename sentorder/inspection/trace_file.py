@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sentorder.errors import InputError
-from sentorder.inspection.run import Run
+from sentorder.inspection.run import Inspection
 from sentorder.inspection.truth import checked_labels, checked_truth
 from sentorder.inspection.verdict import Diagnosis
 from sentorder.text.files import decode
@@ -23,14 +23,14 @@ _REMEDY = "Choose a file that “Save trace” wrote."
 class _File(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    runs: Annotated[list[Run], Field(min_length=1, max_length=2)]
+    runs: Annotated[list[Inspection], Field(min_length=1, max_length=2)]
 
 
-def to_dict(runs: Sequence[Run]) -> dict[str, Any]:
+def to_dict(runs: Sequence[Inspection]) -> dict[str, Any]:
     return {"format": FORMAT_VERSION, "runs": [run.to_dict() for run in runs]}
 
 
-def dumps(runs: Sequence[Run]) -> str:
+def dumps(runs: Sequence[Inspection]) -> str:
     return json.dumps(to_dict(runs), separators=(",", ":"))
 
 
@@ -39,7 +39,7 @@ def check_size(size: int, name: str = "The file") -> None:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB for a trace. {_REMEDY}")
 
 
-def loads(data: bytes, name: str = "The file") -> list[Run]:
+def loads(data: bytes, name: str = "The file") -> list[Inspection]:
     """The runs in a saved trace. `name` is what errors call it."""
     check_size(len(data), name)
     try:
@@ -84,7 +84,7 @@ def _require(condition: object, fault: str) -> None:
         raise InputError(fault)
 
 
-def _check(run: Run) -> None:
+def _check(run: Inspection) -> None:
     """What the views rely on, beyond the types."""
     size = len(checked_items(run.items))
     checked_labels(run.labels, size)
@@ -106,7 +106,7 @@ def _check(run: Run) -> None:
         _check_diagnosis(run.diagnosis, run)
 
 
-def _check_diagnosis(diagnosis: Diagnosis, run: Run) -> None:
+def _check_diagnosis(diagnosis: Diagnosis, run: Inspection) -> None:
     size = len(run.items)
 
     def are_within(numbers: Iterable[int | None], low: int) -> bool:

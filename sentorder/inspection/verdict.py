@@ -11,7 +11,7 @@ from sentorder.result import Result
 from sentorder.search import Candidate
 
 if TYPE_CHECKING:
-    from sentorder.reading import Reading
+    from sentorder.decoding.reading import Reading
 
 Kind = Literal["right", "search error", "model error", "never proposed"]
 Cause = Literal["pruned", "not shortlisted", "not offered", "pinned out"]

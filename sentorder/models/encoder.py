@@ -8,8 +8,8 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from sentorder.models.checkpoints import Storable
-from sentorder.models.devices import pass_tokens
 from sentorder.models.tokens import Encoded, Tokenizer, like_length_batches, shorten
+from sentorder.runtime.devices import pass_tokens
 
 PASS_TOKENS = 1024
 

@@ -8,22 +8,22 @@ from typing import TypeVar
 
 from sentorder.calibration import Calibration, PaperSystems
 from sentorder.errors import InputError, ModelError
-from sentorder.model_thread import on_model_thread
-from sentorder.models.berson import Berson
 from sentorder.models.checkpoints import Model, load_model, read_tensors
-from sentorder.models.cover import Cover
-from sentorder.models.devices import choose_device, precision
-from sentorder.models.encoder_cover import EncoderCover
-from sentorder.models.graph import CoherenceGraph
-from sentorder.models.joint import Joint
-from sentorder.models.language_model import LanguageModel
-from sentorder.models.packing import pack_linear_layers
-from sentorder.models.pairwise import Pairwise
+from sentorder.models.cover.encoder import EncoderCover
+from sentorder.models.cover.evidence import Cover
+from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.joint.network import Joint
+from sentorder.models.language_model.prefix_tree import LanguageModel
+from sentorder.models.papers.berson import Berson
+from sentorder.models.papers.pairwise import Pairwise
+from sentorder.models.papers.slm import Slm
 from sentorder.models.passes import Passes
-from sentorder.models.slm import Slm
 from sentorder.models.tokens import Tokenizer
 from sentorder.options import PAIRWISE_METHODS
-from sentorder.paths import SHIPPED_MODELS, digest
+from sentorder.runtime.devices import choose_device, precision
+from sentorder.runtime.model_thread import on_model_thread
+from sentorder.runtime.packing import pack_linear_layers
+from sentorder.runtime.paths import SHIPPED_MODELS, digest
 
 FILES = JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"  # the default's
 PAPER_SYSTEMS = "paper-systems.json"

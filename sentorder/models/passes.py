@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch.nn.functional import logsigmoid
 
-from sentorder.models.berson import PointerProposer
-from sentorder.models.cover import EncoderReading, Witness
-from sentorder.models.devices import fast_inference
-from sentorder.models.joint import JointLogits
-from sentorder.models.pairwise import PairReadings, Pairwise
+from sentorder.models.cover.evidence import EncoderReading, Witness
+from sentorder.models.joint.network import JointLogits
+from sentorder.models.papers.berson import PointerProposer
+from sentorder.models.papers.pairwise import PairReadings, Pairwise
+from sentorder.runtime.devices import fast_inference
 from sentorder.search import ChainScores, Proposer
 from sentorder.search.chain import Scores
 

@@ -13,11 +13,11 @@ from safetensors import safe_open
 from torch import Tensor
 
 from sentorder.errors import ModelError
-from sentorder.heap import trim
 from sentorder.models.backbones import locate
 from sentorder.models.checkpoints import read_tensors, write_tensors
-from sentorder.models.devices import weight_format
-from sentorder.paths import cache_folder, digest, fingerprint
+from sentorder.runtime.devices import weight_format
+from sentorder.runtime.heap import trim
+from sentorder.runtime.paths import cache_folder, digest, fingerprint
 
 LAYOUT = 1  # raise it whenever what is prepared changes
 KEPT_BYTES = 2.5e9  # beside the newest file

@@ -9,7 +9,7 @@ from sqlalchemy import JSON, Connection, MetaData, Table, func, select
 from sqlalchemy.exc import DBAPIError
 
 from sentorder.errors import InputError
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 from sentorder.store.database import Database, cause_of
 from sentorder.store.migrations import migrate, newest_revision, revision_of
 from sentorder.store.tables import now

@@ -14,7 +14,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from sentorder.errors import InputError
-from sentorder.paths import home
+from sentorder.runtime.paths import home
 
 _WAIT_SECONDS = 120  # for another process's write, such as a large import
 _WRITERS_LOCK = 0x53454E54  # any number that no other program uses for an advisory lock

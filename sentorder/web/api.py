@@ -9,17 +9,17 @@ from sentorder.errors import InputError
 from sentorder.options import Options
 from sentorder.text.limits import checked_items
 from sentorder.text.paste import Passage, as_split, check_split, parse
-from sentorder.web.engine import Engine
+from sentorder.web.active_orderer import ActiveOrderer
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 
 
-def routes(engine: Engine) -> APIRouter:
+def routes(active: ActiveOrderer) -> APIRouter:
     router = APIRouter(prefix="/api")
 
     @router.get("/health")
     async def health() -> dict[str, str]:
-        if not engine.is_ready:
-            raise HTTPException(503, engine.failure or "The models are loading.")
+        if not active.is_ready:
+            raise HTTPException(503, active.failure or "The models are loading.")
         return {"status": "ok"}
 
     @router.post("/order")
@@ -35,7 +35,7 @@ def routes(engine: Engine) -> APIRouter:
             else:
                 passage = Passage(as_split(checked_items(given.pop("items")), split))
             Options(**given).check(checked_items(passage.items))  # refuse without waiting for the models
-            return engine.orderer().order(passage, **given).to_dict()
+            return active.orderer().order(passage, **given).to_dict()
 
     @router.post("/score")
     def score(body: Body) -> dict[str, float]:
@@ -43,6 +43,6 @@ def routes(engine: Engine) -> APIRouter:
             check_keys(body, ["items", "verifier"])
             items = checked_items(body.get("items", []))
             verifier = Options(verifier=body.get("verifier") or Options.verifier).verifier
-            return {"coherence": engine.orderer().score(items, verifier=verifier)}
+            return {"coherence": active.orderer().score(items, verifier=verifier)}
 
     return router

@@ -45,8 +45,8 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
     routers = [
         (login_routes(accounts, roles), ANYONE),
         (account_routes(roles), "annotator"),
-        (api.routes(services.engine), "annotator"),
-        *((page.module.routes(services), page.role) for page in PAGES if hasattr(page.module, "routes")),
+        (api.routes(services.active), "annotator"),
+        *((page.module("routes").routes(services), page.role) for page in PAGES),
     ]
     for router, _ in routers:
         app.include_router(router)
@@ -77,9 +77,9 @@ def _build_pages(services: Services) -> gr.Blocks:
     first, *others = PAGES
     with gr.Blocks(title="sentorder", analytics_enabled=False, delete_cache=(600, 600)) as pages:
         gr.Navbar(main_page_name=first.title)
-        first.module.build(services)
+        first.module("page").build(services)
     for page in others:
         with pages.route(page.title, page.path):
             gr.Navbar(main_page_name=first.title)
-            page.module.build(services)
+            page.module("page").build(services)
     return pages

@@ -12,14 +12,14 @@ import uvicorn
 
 from sentorder.desktop.running import announcing
 from sentorder.errors import InputError
-from sentorder.heap import lasting_objects
-from sentorder.model_thread import start_model_thread
+from sentorder.runtime.heap import lasting_objects
+from sentorder.runtime.model_thread import start_model_thread
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
 from sentorder.web.access.origins import is_loopback
-from sentorder.web.engine import Engine
+from sentorder.web.active_orderer import ActiveOrderer
+from sentorder.web.pages.annotate.suggester import suggesting
 from sentorder.web.services import Services
-from sentorder.web.suggester import suggesting
 
 DEFAULT_PORTS = range(7860, 7880)
 
@@ -40,16 +40,16 @@ def serve(
         with lasting_objects():
             from sentorder.web.app import create_app  # slow, so only once the port is ours
 
-            engine = Engine(models, device)
-            app = create_app(Services(engine, store), public=public)
+            active = ActiveOrderer(models, device)
+            app = create_app(Services(active, store), public=public)
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
         sys.setswitchinterval(0.0005)  # or a save waits 5 ms at each query while the model's thread runs Python
         start_model_thread()
-        engine.start()
+        active.start()
         print(f"sentorder is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
         if open_browser:
             Thread(target=webbrowser.open, args=[url], daemon=True).start()  # a text browser would block
-        with suggesting(engine, store):
+        with suggesting(active, store):
             server.run([listener])
 
 

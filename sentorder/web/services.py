@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from sentorder.store import Store
-from sentorder.web.engine import Engine
+from sentorder.web.active_orderer import ActiveOrderer
 
 
 @dataclass(frozen=True)
 class Services:
-    engine: Engine
+    active: ActiveOrderer
     store: Store

@@ -1,0 +1,90 @@
+"""The one training loop.
+
+A step's batch, random numbers and learning rate depend on its number alone, so a checkpoint
+needs only the weights and the optimiser's moments, and a resumed run ends where an unbroken one does.
+"""
+
+import time
+from pathlib import Path
+
+import torch
+from accelerate import Accelerator
+from torch import nn
+
+from sentorder.errors import InputError
+from sentorder.learning.objectives.base import Objective, OnProgress
+from sentorder.learning.recipe import Schedule
+from sentorder.models.checkpoints import assign, read_tensors, trained_tensors, write_tensors
+
+CHECKPOINT_SECONDS = 120
+
+
+def fit(
+    objective: Objective, recipe: Schedule, accelerator: Accelerator, checkpoint: Path, on_progress: OnProgress
+) -> None:
+    """Train the objective's model in place, going on from `checkpoint` if that exists."""
+    objective.to(accelerator.device).train()
+    if accelerator.mixed_precision == "bf16":  # or autocast would convert the frozen weights at every step
+        for name, module in objective.named_modules():
+            if name.endswith(".base_layer"):
+                module.bfloat16()
+    optimizer = _optimizer(objective, recipe)
+    peak_rates = [group["lr"] for group in optimizer.param_groups]
+    start = _restore(checkpoint, objective.model, optimizer, recipe) if checkpoint.exists() else 0
+    loss_of, stepper = accelerator.prepare(objective, optimizer)
+    batches = objective.batches[accelerator.process_index :: accelerator.num_processes]
+    steps = len(objective.batches) // accelerator.num_processes
+    end = min(steps, recipe.cooldown[1]) if recipe.cooldown else steps
+    saved_at = time.monotonic()
+    for step in range(start, end):
+        torch.manual_seed(hash((recipe.seed, step, accelerator.process_index)))
+        for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
+            group["lr"] = peak * rate_share(step, steps, recipe)
+        loss = loss_of(batches[step])
+        accelerator.backward(loss)
+        accelerator.clip_grad_norm_(objective.parameters(), 1.0)
+        stepper.step()
+        stepper.zero_grad()
+        due = step + 1 == end or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
+        if due and accelerator.is_main_process:
+            _save(checkpoint, objective.model, optimizer, recipe, step + 1)
+            saved_at = time.monotonic()
+        on_progress("Training", step + 1, end, loss.item())
+
+
+def rate_share(step: int, steps: int, recipe: Schedule) -> float:
+    """Linear warm-up, then linear decay to zero at the last step or at the cooldown's."""
+    if recipe.cooldown and step > recipe.cooldown[0]:
+        start, end = recipe.cooldown
+        return rate_share(start, steps, recipe) * (end - step) / (end - start)
+    warmup_steps = max(1.0, recipe.warmup * steps)
+    return min((step + 1) / warmup_steps, (steps - step) / max(1.0, steps - warmup_steps), 1.0)
+
+
+def _optimizer(objective: Objective, recipe: Schedule) -> torch.optim.AdamW:
+    trainable = [parameter for parameter in objective.parameters() if parameter.requires_grad]
+    groups = [
+        {"params": [p for p in trainable if p not in objective.pretrained], "lr": recipe.learning_rate},
+        {"params": [p for p in trainable if p in objective.pretrained], "lr": recipe.base_learning_rate},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True)
+
+
+def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Schedule, step: int) -> None:
+    tensors = {f"model/{name}": tensor for name, tensor in trained_tensors(model).items()}
+    for index, moments in optimizer.state_dict()["state"].items():
+        tensors |= {f"{index}/{name}": tensor for name, tensor in moments.items()}
+    write_tensors(path, tensors, {"step": step, "recipe": recipe.fingerprint()})
+
+
+def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Schedule) -> int:
+    tensors, facts = read_tensors(path)
+    if facts["recipe"] != recipe.fingerprint():
+        raise InputError(f"{path} belongs to another recipe. Undo the change, or choose another --output folder.")
+    owners: dict[str, dict[str, torch.Tensor]] = {}
+    for key, tensor in tensors.items():
+        owner, name = key.split("/")
+        owners.setdefault(owner, {})[name] = tensor
+    assign(model, owners.pop("model"))
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": {int(i): state for i, state in owners.items()}})
+    return int(facts["step"])

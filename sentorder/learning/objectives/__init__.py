@@ -1,0 +1,1 @@
+"""An objective for each model: its examples and its loss."""

@@ -1,0 +1,100 @@
+"""CoVer's objectives: rank each order of a document above the less coherent ones."""
+
+from collections.abc import Iterable, Sequence
+
+import torch
+from torch import Tensor
+
+from sentorder.learning.objectives.base import Objective, Setup
+from sentorder.learning.objectives.permutations import Contrast
+from sentorder.learning.sampling import shuffled
+from sentorder.models.cover.encoder import EncoderCover
+from sentorder.models.cover.graph import CoherenceGraph, Graph
+from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+
+MARGIN = 0.1
+MAX_ITEMS = 8  # the cost of a document's stages grows with the square of its length
+SCALING_EXAMPLES = 32
+
+Example = tuple[list[str], Contrast]
+
+
+def margin_loss(better: Tensor, worse: Tensor) -> Tensor:
+    """The paper's ranking loss, from the logits of more and of less coherent texts."""
+    return (MARGIN - better.sigmoid() + worse.sigmoid()).relu().mean()
+
+
+def contrast_loss(graph: Graph, contrasts: Iterable[tuple[Contrast, Tensor]]) -> Tensor:
+    """Each contrast comes with the (stages, length, 2, size) states of its stages' first items."""
+    prefixes: list[Tensor] = []
+    pairs = []
+    for contrast, states in contrasts:
+        pairs += [(len(prefixes) + a, len(prefixes) + b) for a, b in contrast.ranked_pairs(states.shape[1])]
+        prefixes += states.to(graph.centre)
+    logits = graph(prefixes)
+    better, worse = torch.tensor(pairs or [(0, 0)]).T  # a pair of equals has no gradient
+    return margin_loss(logits[better], logits[worse])
+
+
+class CoverObjective(Objective):
+    """On the frozen language model's cached states. Stages count whole, and cut off after a random item."""
+
+    def __init__(self, setup: Setup) -> None:
+        base, layer = setup.recipe.settings["base"], setup.recipe.settings["layer"]
+        language_model = LanguageModel(base, layer, setup.device, states_only=True)
+
+        def read(example: Example) -> list[Tensor]:
+            orders = PrefixTree(language_model, example[0]).read(example[1].stages)
+            return [torch.stack([torch.stack([item.states for item in order]) for order in orders])]
+
+        examples = _examples(setup, setup.documents(language_model.encode, MAX_ITEMS))
+        states = [own for (own,) in setup.cached([base, layer], examples, read)]
+        model = CoherenceGraph(node_size=states[0].shape[-1], **setup.recipe.settings)
+        model.standardise_on(torch.cat([stages[0] for stages in states]).float())
+        setup.warm_start(model)
+        super().__init__(model, setup.batches([(c, own) for (_, c), own in zip(examples, states, strict=True)]))
+
+    def forward(self, batch: Sequence[tuple[Contrast, Tensor]]) -> Tensor:
+        cuts = [
+            (c, own[:, :end]) for c, own in batch for end in {own.shape[1], int(torch.randint(1, own.shape[1], ()))}
+        ]
+        return contrast_loss(self.model, cuts)
+
+
+class EncoderCoverObjective(Objective):
+    """An encoder must read each prefix anew, so a document's stages are cut at one length: for half, not at all.
+
+    Without a `base_learning_rate` the encoder stays as it is, and its states are cached.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        model = EncoderCover(**setup.recipe.settings).to(setup.device).eval()
+        setup.warm_start(model)
+        super().__init__(model, [], base=model.encoder)
+        examples = [
+            (document, contrast._replace(stages=[stage[:length] for stage in contrast.stages]))
+            for document, contrast in _examples(setup, setup.documents(model.encode, MAX_ITEMS))
+            for length in [setup.rng.choice([len(document), setup.rng.randint(1, len(document))])]
+            if contrast.ranked_pairs(length)
+        ]
+        is_frozen = setup.recipe.base_learning_rate == 0
+        reader = [setup.recipe.settings["base"], model.settings["sentence_nodes"], setup.start_digest()]
+        cached = setup.cached(
+            reader, examples if is_frozen else examples[:SCALING_EXAMPLES], lambda e: [self._states(e)]
+        )
+        if setup.recipe.start_from != model.kind:
+            model.graph.standardise_on(torch.cat([states[0] for (states,) in cached]).float())
+        known = [states for (states,) in cached] if is_frozen else [None] * len(examples)
+        self.batches = setup.batches(list(zip(examples, known, strict=True)))
+
+    def forward(self, batch: Sequence[tuple[Example, Tensor | None]]) -> Tensor:
+        read = [(example[1], self._states(example) if states is None else states) for example, states in batch]
+        return contrast_loss(self.model.graph, read)
+
+    def _states(self, example: Example) -> Tensor:
+        items = self.model.encode(example[0])
+        return torch.stack(self.model.states(items, self.model.alone(items), example[1].stages))
+
+
+def _examples(setup: Setup, documents: Sequence[list[str]]) -> list[Example]:
+    return [(d, Contrast.draw(len(d), setup.recipe.permutation, setup.rng)) for d in shuffled(documents, setup.rng)]

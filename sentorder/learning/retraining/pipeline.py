@@ -1,0 +1,138 @@
+"""One retraining, from labelled passages to a new version."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from shutil import copyfile
+from typing import Any
+
+import torch
+
+from sentorder.decoding.reading import Reading
+from sentorder.learning.retraining import gate, job, tuning
+from sentorder.learning.retraining.dataset import (
+    LEARNED,
+    Labelled,
+    general_set,
+    learned_by,
+    to_hold_out,
+    to_learn,
+    within,
+)
+from sentorder.learning.retraining.gate import Attempt, Trial
+from sentorder.learning.sampling import opening
+from sentorder.models import versions
+from sentorder.models.checkpoints import load_model
+from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.joint.network import Joint
+from sentorder.models.language_model.prefix_tree import LanguageModel
+from sentorder.models.model_set import ADAPTER, CALIBRATION, COVER, JOINT, ModelSet
+from sentorder.models.tokens import token_count
+from sentorder.runtime.paths import SHIPPED_MODELS
+
+# With a budget of 1, these are sized for a run of about ten minutes on two slow cores.
+LEARNED_TOKENS = 17_000
+HELD_OUT_TOKENS = 5_000
+LONGEST_PASSAGE = 1024  # tokens. It bounds the memory
+
+
+def make_version(labelled: Sequence[Labelled], budget: float, device: str | None, current: job.Job) -> str:
+    """Train, compare, keep the result as a version, and promote it if it passed. The job must be `running`."""
+    staged = versions.root() / "unfinished"
+    versions.discard(staged)  # what a crash left
+    try:
+        record = _train_and_compare(labelled, budget, device, staged, current)
+        current.version = versions.add(staged, record | {"seconds": round(time.time() - current.started, 1)})
+    finally:
+        with suppress(OSError):  # or it would hide why the run ended
+            versions.discard(staged)
+    if record["passed"]:  # it beat its parent, which says nothing of a version that was chosen in the meantime
+        versions.promote(current.version, instead_of=record["parent"])
+    return current.version
+
+
+def try_both(before: ModelSet, after: ModelSet, truth: list[str]) -> Trial:
+    """Where `after` shares the language model of `before`, the second search reads only what the first did not."""
+    items = sorted(truth)  # so that not even a tie can give the order away
+    attempts = [
+        Attempt.of(reading.order(verify=verify), truth)
+        for reading in (Reading(before, items), Reading(after, items))
+        for verify in (True, False)
+    ]
+    return Trial(*attempts)
+
+
+def _train_and_compare(
+    labelled: Sequence[Labelled], budget: float, device: str | None, staged: Path, current: job.Job
+) -> dict[str, Any]:
+    parent = versions.active()
+    source = versions.folder(parent) or SHIPPED_MODELS
+    before = ModelSet(source, device)
+
+    def tokens(passage: Labelled) -> int:
+        return token_count(before.joint.encode(passage.sentences))
+
+    def fitted(passage: Labelled) -> Labelled:
+        return passage.opening(
+            len(opening(before.joint.encode(passage.sentences), min(before.joint.window - 1, LONGEST_PASSAGE)))
+        )
+
+    learned = learned_by(source)
+    chosen = within(to_learn(labelled, learned), budget * LEARNED_TOKENS, lambda passage: tokens(fitted(passage)))
+    held_out = within(to_hold_out(labelled), budget * HELD_OUT_TOKENS, tokens)
+    taught = [_with_suggestion(before, fitted(passage)) for passage in current.track(job.PREPARING, chosen)]
+    _train(taught, source, staged, before.device, current)
+    versions.write_json(staged / LEARNED, {"digests": sorted(learned | {passage.digest for passage in chosen})})
+    before.calibration.save(staged / CALIBRATION)
+    if before.adapter_path:
+        copyfile(before.adapter_path, staged / ADAPTER)
+    after = ModelSet(staged, device, share=before)
+    trials = [try_both(before, after, one.sentences) for one in current.track(job.COMPARING, held_out + general_set())]
+    pairs = [(trial.before, trial.after) for trial in trials]
+    on_held_out, on_general = gate.compare(pairs[: len(held_out)]), gate.compare(pairs[len(held_out) :])
+    passed, reason = gate.judge(on_held_out, on_general)
+    return {
+        "parent": parent,
+        "generation": versions.generation(parent),
+        "passed": passed,
+        "reason": reason,
+        "held_out": on_held_out,
+        "general": on_general,
+        "confidence_shift": _adjust_confidence(after, trials, staged),
+        "trained_on": len(taught),
+        "mistakes": sum(bool(passage.mistake) for passage in taught),
+        "losses": current.losses,
+    }
+
+
+def _with_suggestion(models: ModelSet, passage: Labelled) -> Labelled:
+    """A task may be answered before the model gets to it. Joint's order, which is quick to find, then stands in."""
+    if passage.suggestion:
+        return passage
+    return replace(passage, suggestion=Reading(models, passage.sentences).order(verify=False).order)
+
+
+def _train(labelled: Sequence[Labelled], source: Path, staged: Path, device: torch.device, current: job.Job) -> None:
+    proposer = tuning.ProposerTuning(load_model(Joint, source / JOINT), labelled)
+    tuning.tune(proposer, device, staged / JOINT, partial(current.report, job.PROPOSER))
+    del proposer  # it holds the encoder in fp32
+    graph = load_model(CoherenceGraph, source / COVER)
+    language_model = LanguageModel(graph.base, graph.layer, device, states_only=True)
+    passages = [tuning.read_orders(language_model, passage) for passage in current.track(job.READING, labelled)]
+    tuning.tune(tuning.VerifierTuning(graph, passages), device, staged / COVER, partial(current.report, job.VERIFIER))
+
+
+def _adjust_confidence(models: ModelSet, trials: Sequence[Trial], staged: Path) -> float:
+    """This changes no order, so the passages that judged the model can serve here too."""
+    old = models.calibration
+    shift = gate.confidence_shift([trial.after for trial in trials])
+    unverified_shift = gate.confidence_shift([trial.unverified_after for trial in trials])
+    replace(
+        old,
+        confidence=[old.confidence[0] + shift, *old.confidence[1:]],
+        unverified_confidence=[old.unverified_confidence[0] + unverified_shift, *old.unverified_confidence[1:]],
+    ).save(staged / CALIBRATION)
+    return shift

@@ -1,0 +1,115 @@
+"""Fine-tuning Joint and CoVer's graph on labelled passages, from the active weights.
+
+No corpus ships with the package, so there is nothing to rehearse. What guards against forgetting
+is low rates, few steps, and going back part of the way afterwards.
+"""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from accelerate import Accelerator
+from torch import Tensor
+from torch.nn import functional as F
+
+from sentorder.learning.loop import fit
+from sentorder.learning.objectives.base import Objective
+from sentorder.learning.objectives.cover import MAX_ITEMS, CoverObjective
+from sentorder.learning.objectives.joint import joint_loss
+from sentorder.learning.objectives.permutations import Contrast, gradual_permutation
+from sentorder.learning.recipe import Schedule
+from sentorder.learning.retraining.dataset import Labelled
+from sentorder.learning.sampling import shuffled
+from sentorder.models.checkpoints import save_model, trained_tensors
+from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.joint.modernbert import ModernBert
+from sentorder.models.joint.network import Joint
+from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+from sentorder.models.tokens import token_count
+from sentorder.runtime.batching import runs
+from sentorder.runtime.devices import has_bf16
+
+# A batch is counted in tokens for the proposer, and in passages for the verifier.
+PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=640, learning_rate=1e-4, base_learning_rate=2e-4, warmup=0.1)
+WHOLE_ENCODER_RATE = 1.5e-5  # for a Joint that has no adapter
+TUNED_LAYERS = 10  # of the adapter, from the top. No gradient has to pass the others
+VERIFIER_SCHEDULE = Schedule(epochs=2, batch_size=8, learning_rate=1e-4, warmup=0.1)
+KEPT_SHARE = 0.6  # of the way from the active weights to the trained ones
+MISTAKE_WEIGHT = 0.5
+
+T = TypeVar("T")
+OnStep = Callable[[int, int, float | None], None]  # steps done, steps in all, loss
+
+
+class ProposerTuning(Objective):
+    """Joint's own loss, and one that ranks the right order above the model's wrong suggestion."""
+
+    schedule = PROPOSER_SCHEDULE
+
+    def __init__(self, joint: Joint, labelled: Sequence[Labelled]) -> None:
+        if isinstance(joint.encoder, ModernBert):
+            joint.encoder.layers[:-TUNED_LAYERS].requires_grad_(False)
+        else:
+            self.schedule = self.schedule.model_copy(update={"base_learning_rate": WHOLE_ENCODER_RATE})
+        batches = _batches(labelled, lambda passage: token_count(joint.encode(passage.sentences)), self.schedule)
+        super().__init__(joint, batches, base=joint.encoder)
+
+    def forward(self, batch: Sequence[Labelled]) -> Tensor:
+        shuffles = [torch.randperm(len(passage.sentences)) for passage in batch]
+        documents = [
+            self.model.encode([passage.sentences[i] for i in shuffle])
+            for passage, shuffle in zip(batch, shuffles, strict=True)
+        ]
+        losses = []
+        for passage, shuffle, states in zip(batch, shuffles, self.model.item_states(documents), strict=True):
+            logits, places = self.model.heads(states), shuffle.to(states.device)
+            losses.append(loss := joint_loss(logits, places))
+            if passage.mistake:
+                mistaken = places.new_tensor(passage.mistake).argsort()[places]
+                losses.append(MISTAKE_WEIGHT * F.softplus(loss - joint_loss(logits, mistaken)))
+        return torch.stack(losses).sum() / sum(map(len, documents))
+
+
+def read_orders(language_model: LanguageModel, passage: Labelled) -> tuple[Contrast, Tensor]:
+    """The true order, a near miss and a far one, with their states. The near miss is the model's, if it made one."""
+    passage = passage.opening(MAX_ITEMS)
+    truth, *stages = gradual_permutation(len(passage.sentences), random.Random(passage.key))
+    orders = list(dict.fromkeys([truth, tuple(passage.mistake or stages[0]), stages[-1]]))
+    readings = PrefixTree(language_model, passage.sentences).read(orders)
+    states = torch.stack([torch.stack([item.states for item in path]) for path in readings])
+    return Contrast(orders, is_gradual=False), states.cpu()
+
+
+class VerifierTuning(Objective):
+    """Ranks the true order above the others: whole, and cut off after a random item."""
+
+    schedule = VERIFIER_SCHEDULE
+    forward = CoverObjective.forward
+
+    def __init__(self, graph: CoherenceGraph, passages: Sequence[tuple[Contrast, Tensor]]) -> None:
+        super().__init__(graph, _batches(passages, lambda _: 1, self.schedule))
+
+
+def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path: Path, on_step: OnStep) -> None:
+    """Train the objective's model, and write its weights to `path`."""
+    start = {name: tensor.clone() for name, tensor in trained_tensors(objective.model).items()}
+    accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="bf16" if has_bf16(device) else "no")
+    checkpoint = path.with_suffix(".checkpoint")
+    fit(
+        objective,
+        objective.schedule,
+        accelerator,
+        checkpoint,
+        lambda stage, done, total, loss=None: on_step(done, total, loss),
+    )
+    checkpoint.unlink()
+    for name, tensor in trained_tensors(objective.model).items():
+        tensor.lerp_(start[name].to(tensor), 1 - KEPT_SHARE)
+    save_model(objective.model, path)
+
+
+def _batches(things: Sequence[T], size: Callable[[T], int], schedule: Schedule) -> list[list[T]]:
+    rng = random.Random(schedule.seed)
+    return [batch for _ in range(schedule.epochs) for batch in runs(shuffled(things, rng), size, schedule.batch_size)]

@@ -1,0 +1,1 @@
+"""Joint, the default proposer."""

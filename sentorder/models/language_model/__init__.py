@@ -1,0 +1,1 @@
+"""The frozen causal language model under the default verifier."""

@@ -1,0 +1,1 @@
+"""The papers' proposers: B-TSort's pair classifier, BERSON and SLM."""

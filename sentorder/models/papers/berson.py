@@ -1,0 +1,105 @@
+"""BERSON (Cui et al. 2020): a pointer decoder that also looks at the relations between items."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import logsigmoid, one_hot, pad
+
+from sentorder.models.checkpoints import Storable
+from sentorder.models.papers.pairwise import PairReadings, Pairwise
+from sentorder.search import Prefix
+
+RELATION_SIZE = 32
+OPINIONS = 4  # a relation begins with the log-probabilities for and against each of the classifier's two outputs
+SHORTCUT_GAIN = 10  # its few weights must move further than the others
+
+
+class Paragraph(NamedTuple):
+    items: Tensor  # (n, size): s, pooled from each item's pairs
+    in_context: Tensor  # (n, size): p, after the items have attended to each other
+    relations: Tensor  # (n, n, RELATION_SIZE): r(i, j). The diagonal is 0
+
+
+class AttentionPool(nn.Module):
+    """A weighted mean over the last axis but one. Rows of zeros are padding."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.query = nn.Parameter(torch.zeros(size))
+
+    def forward(self, states: Tensor) -> Tensor:
+        weights = (states @ self.query).masked_fill(~states.any(-1), -torch.inf).softmax(-1)
+        return (weights[..., None] * states).sum(-2)
+
+
+class Berson(Storable):
+    """With `base` it has a pair encoder of its own. Otherwise `encoder` is the digest of the one that it builds on."""
+
+    kind = "berson"
+
+    def __init__(
+        self,
+        state_size: int | None = None,
+        encoder: str | None = None,
+        base: str | None = None,
+        size: int = 128,
+        dropout: float = 0.1,
+    ) -> None:
+        super().__init__()
+        self.settings = {"state_size": state_size, "encoder": encoder, "base": base, "size": size, "dropout": dropout}
+        self.pairwise = Pairwise(base) if base else None
+        states = self.pairwise.state_size if self.pairwise else state_size or 0
+        self.pool = nn.Sequential(
+            AttentionPool(states), nn.Dropout(dropout), nn.Linear(states, size), nn.Tanh(), AttentionPool(size)
+        )
+        self.relate = nn.Sequential(nn.Dropout(dropout), nn.Linear(states, RELATION_SIZE - OPINIONS), nn.Tanh())
+        layer = nn.TransformerEncoderLayer(size, 8, 4 * size, dropout, norm_first=True, batch_first=True)
+        self.paragraph = nn.TransformerEncoder(layer, 2, enable_nested_tensor=False)
+        self.decoder = nn.LSTM(size, size)
+        self.query = nn.Linear(size, size)
+        self.item_key = nn.Linear(2 * size, size)
+        self.relation_key = nn.Linear(4 * RELATION_SIZE, size)
+        self.attention = nn.Linear(size, 1, bias=False)
+        self.shortcut = nn.Linear(4 * OPINIONS, 1, bias=False)  # a small corpus can then start from the opinions
+        nn.init.zeros_(self.attention.weight)
+        nn.init.zeros_(self.shortcut.weight)
+
+    def read(self, pairs: PairReadings) -> Paragraph:
+        items = self.pool(pairs.tokens)
+        opinions = logsigmoid(torch.cat([pairs.logits, -pairs.logits], dim=-1))
+        relations = torch.cat([opinions, self.relate(pairs.summaries)], dim=-1)
+        others = 1 - torch.eye(len(items), device=items.device)
+        return Paragraph(items, self.paragraph(items[None])[0], relations * others[..., None])
+
+    def forward(self, paragraph: Paragraph, prefix: Tensor) -> Tensor:
+        """(len(prefix) + 1, n) log-probabilities of the next item, after each beginning of `prefix`."""
+        items, in_context, relations = paragraph
+        n = len(items)
+        start = in_context.mean(0, keepdim=True)
+        states, _ = self.decoder(pad(items[prefix], (0, 0, 1, 0)), (start, torch.zeros_like(start)))
+        unplaced = 1 - pad(one_hot(prefix, n).cumsum(0), (0, 0, 1, 0)).to(relations)  # (steps, n)
+        history = pad(relations[prefix], (0, 0, 0, 0, 2, 0))
+        views = [  # each (steps, n, RELATION_SIZE)
+            history[1:],  # r(last, j)
+            history[:-1],  # r(second last, j)
+            torch.einsum("tk,jkr->tjr", unplaced, relations) / n,
+            torch.einsum("tk,kjr->tjr", unplaced, relations) / n,
+        ]
+        keys = self.item_key(torch.cat([items, in_context], dim=-1)) + self.relation_key(torch.cat(views, dim=-1))
+        opinions = torch.cat(
+            [view[..., :OPINIONS] * scale for view, scale in zip(views, (1, 1, n, n), strict=True)], dim=-1
+        )
+        scores = self.attention((self.query(states)[:, None] + keys).tanh()) + SHORTCUT_GAIN * self.shortcut(opinions)
+        return scores[..., 0].float().masked_fill(unplaced == 0, -torch.inf).log_softmax(-1)
+
+
+class PointerProposer:
+    def __init__(self, berson: Berson, paragraph: Paragraph) -> None:
+        self._berson, self._paragraph = berson, paragraph
+
+    @torch.inference_mode()
+    def __call__(self, prefix: Prefix) -> dict[int, float]:
+        placed = torch.tensor(prefix, dtype=torch.long, device=self._paragraph.items.device)
+        scores = self._berson(self._paragraph, placed)[-1].tolist()
+        return {item: score for item, score in enumerate(scores) if item not in prefix}

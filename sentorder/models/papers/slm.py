@@ -1,0 +1,78 @@
+"""SLM (Golestani et al. 2021): predict each sentence's successor as an embedding, and compare by cosine."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+from torch.nn.utils.rnn import pad_sequence
+
+from sentorder.models.backbones import load_encoder
+from sentorder.models.checkpoints import Storable
+from sentorder.models.papers.predictors import PREDICTORS
+from sentorder.models.papers.sbert_wk import FIRST_LAYER, sbert_wk
+from sentorder.models.tokens import Encoded, shorten
+
+SHARPNESS = 20  # turns cosines into logits
+
+
+class Slm(Storable):
+    kind = "slm"
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(
+        self,
+        base: str,
+        pooling: str = "sbert-wk",
+        tune_encoder: bool = False,
+        predictor: str = "universal-transformer",
+        search: str = "exact",
+        dropout: float = 0.1,
+    ) -> None:
+        super().__init__()
+        self.settings = {
+            "base": base,
+            "pooling": pooling,
+            "tune_encoder": tune_encoder,
+            "predictor": predictor,
+            "search": search,
+            "dropout": dropout,
+        }
+        self.encoder, self.tokenizer = load_encoder(base)
+        self.encoder.requires_grad_(tune_encoder).embeddings.requires_grad_(False)
+        size = self.encoder.config.hidden_size
+        self.register_buffer("centre", torch.zeros(size))
+        self.register_buffer("spread", torch.ones(size))
+        self.dropout = nn.Dropout(dropout)
+        self.predictor = PREDICTORS[predictor](size, dropout)
+        self.output = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, size))
+
+    def encode(self, items: Sequence[str]) -> Encoded:
+        start, end = self.tokenizer.special["cls"], self.tokenizer.special["sep"]
+        return [[start, *shorten(ids), end] for ids in self.tokenizer(items)]
+
+    def embed(self, items: Encoded) -> Tensor:
+        """(n, size): each item read alone."""
+        rows = [torch.tensor(ids, device=self.centre.device) for ids in items]
+        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.special["pad"])
+        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
+        layers = self.encoder(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        if self.settings["pooling"] == "mean":
+            return (layers[-1].float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        with torch.autocast(ids.device.type, enabled=False):  # QR needs fp32
+            return sbert_wk(torch.stack(layers[min(FIRST_LAYER, len(layers) - 3) :], dim=2).float(), mask)
+
+    def standardise_on(self, embeddings: Tensor) -> None:
+        self.centre.copy_(embeddings.mean(0))
+        self.spread.copy_(embeddings.std(0).clamp(min=1e-4))
+
+    def forward(self, documents: Sequence[Tensor]) -> list[Tensor]:
+        """For each document's embeddings, (n, n) scaled cosines between i's predicted successor and j."""
+        items = pad_sequence([(document - self.centre) / self.spread for document in documents], batch_first=True)
+        sizes = [len(document) for document in documents]
+        padding = (torch.arange(max(sizes)) >= torch.tensor(sizes)[:, None]).to(items.device)
+        predictions = self.output(self.predictor(self.dropout(items), padding)).float()
+        cosines = (normalize(predictions, dim=-1) @ normalize(items, dim=-1).mT).float()
+        return [SHARPNESS * table[:size, :size] for table, size in zip(cosines, sizes, strict=True)]

@@ -1,0 +1,1 @@
+"""Where and how models run: devices, arithmetic, downloads, memory and the model thread."""

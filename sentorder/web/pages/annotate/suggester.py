@@ -1,0 +1,56 @@
+"""Fills in the tasks' suggestions: in the background, and at once for a task that someone is waiting for."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.exc import OperationalError
+
+from sentorder.store import Store
+from sentorder.store.suggestions import forget_other_versions, keep_suggestion, tasks_to_suggest
+from sentorder.store.tables import Task
+from sentorder.web.active_orderer import ActiveOrderer
+
+_READ_TOGETHER = 4  # more would keep a visitor waiting
+_IDLE_SECONDS = 1.0
+_BREATH_SECONDS = 0.05  # lets a waiting visitor have the model first
+
+
+def suggest(active: ActiveOrderer, store: Store, task_id: int, items: list[str]) -> None:
+    orderer, version = active.orderer(), active.version
+    result = orderer.order(items)
+    keep_suggestion(store, task_id, result.order, result.confidence, version)
+
+
+@contextmanager
+def suggesting(active: ActiveOrderer, store: Store) -> Iterator[None]:
+    stop = threading.Event()
+    thread = threading.Thread(target=_work, args=[active, store, stop], daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join(10)  # torch may abort if Python exits under it
+
+
+def _work(active: ActiveOrderer, store: Store, stop: threading.Event) -> None:
+    version = None
+    tasks: list[Task] = []
+    while not stop.wait(0 if tasks else _IDLE_SECONDS):
+        if not active.is_ready:
+            continue
+        try:
+            if version != active.version:
+                forget_other_versions(store, active.version)
+                version = active.version
+            if not (tasks := tasks_to_suggest(store, _READ_TOGETHER)):
+                continue
+            orderer, suggester = active.orderer(), active.version
+            for task, reading in zip(tasks, orderer.read_many([task.items for task in tasks]), strict=True):
+                result = reading.order()
+                keep_suggestion(store, task.id, result.order, result.confidence, suggester)
+                if stop.wait(_BREATH_SECONDS):
+                    return
+        except OperationalError:  # the database may come back
+            tasks = []

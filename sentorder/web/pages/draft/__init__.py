@@ -1,0 +1,1 @@
+"""/draft: Check my draft. The browser holds the document and its changes; the routes keep nothing."""

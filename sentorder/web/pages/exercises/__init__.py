@@ -1,0 +1,1 @@
+"""/exercises: worksheets and quizzes, and grading a class. The server keeps nothing, and only advice needs a model."""

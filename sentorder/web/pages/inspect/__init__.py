@@ -1,0 +1,1 @@
+"""/inspect: one passage's search, step by step, and why its order went wrong."""

@@ -1,0 +1,1 @@
+"""/models: retrain on the corrections, compare, promote and roll back."""

@@ -1,0 +1,1 @@
+"""The first page: paste, order, adjust, copy."""

@@ -1,0 +1,1 @@
+"""Recipes for the shipped models, the fits of their calibration, and the benchmarks behind each published figure."""

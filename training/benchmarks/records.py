@@ -1,0 +1,107 @@
+"""Orders a sample with several systems, and keeps a record of each document for `tables.py`.
+
+    python training/benchmarks/records.py CORPORA/roc/test.jsonl.gz joint joint+lm btsort btsort+lm --limit 300
+
+A system may name an effort, as in joint+lm@fast. A document's model passes are
+shared by all the systems. Records are kept under the precision and the digest of the models that made them, so a
+second run does only what is missing. After changing the search, delete them.
+"""
+
+import json
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it comes first
+
+# isort: split
+import typer
+from rich.progress import track
+
+from sentorder.calibration import confidence_features
+from sentorder.decoding import ranking
+from sentorder.decoding.confidence import join_features
+from sentorder.decoding.reading import Reading
+from sentorder.evaluation.records import Record
+from sentorder.evaluation.samples import Puzzle
+from sentorder.models.model_set import ModelSet
+from sentorder.options import Options
+from sentorder.runtime.paths import digest, fingerprint, home
+from training.calibration.default import SINGLE_TERM_WEIGHTS
+from training.calibration.fitting import other_than, true_order
+from training.corpora import puzzles
+
+SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
+DEFAULT = "joint+lm"
+KINDS = {"joint": ["joint"], "btsort": ["pairwise"], "berson": ["pairwise", "berson"], "slm": ["slm"]}
+
+Row = dict[str, Any]
+
+
+def options_of(system: str, models: ModelSet) -> Options:
+    if term := SINGLE_TERMS.get(system):
+        weight = json.loads(SINGLE_TERM_WEIGHTS.read_bytes())[term] / getattr(models.calibration, term)
+        return Options(weights={"likelihood": 0, "graph": 0, term: weight})
+    pairing, _, effort = system.partition("@")
+    method, _, verifier = pairing.partition("+")
+    return Options(method, bool(verifier), verifier or "lm", effort or Options.effort)
+
+
+def record_file(models: ModelSet, file: Path, system: str, length: int | None = None) -> Path:
+    options, terms = options_of(system, models), models.calibration
+    kinds = [*KINDS[options.method], *([f"cover-{options.verifier}"] if options.verify else [])]
+    weights = [*terms.joint, terms.likelihood, terms.graph, ranking.system(models, options).weight]
+    files = [models.paths[f"{kind}.safetensors"] for kind in kinds]
+    made_by = fingerprint([weights, *map(digest, files)])
+    sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
+    return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
+
+
+def read_rows(path: Path) -> list[Row]:
+    """In the order of the sample, so the first n are the sample of `--limit n`."""
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
+
+
+def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
+    reading, options, truth = Reading(models, puzzle.shuffled), options_of(system, models), true_order(puzzle)
+    result = reading.order(**vars(options))
+    preferences = None if options.verify else reading.preferences(options.method, options.effort).round(4).tolist()
+    row: Row = {
+        "record": Record.of(puzzle, result.order, preferences=preferences).to_dict(),
+        "confidence_features": confidence_features(result.trace, {*puzzle.truth}),
+    }
+    if system == DEFAULT:
+        row["join_features"] = join_features(result.trace, models.passes(puzzle.shuffled).joint().follows)
+        row["rival"] = result.rival and result.rival.order
+    if system == "joint+graph":
+        shuffle = other_than(truth, len(truth), random.Random(puzzle.id))
+        row["graph_prefers_truth"] = sum(reading.node_shares(truth)) > sum(reading.node_shares(shuffle))
+    if system == "berson":
+        row["after_true_prefix"] = next_items(reading, truth)
+    return row
+
+
+def next_items(reading: Reading, truth: Sequence[int]) -> list[int]:
+    """The item that BERSON's decoder would put in each place, if all before it were right."""
+    return [
+        reading.order(method="berson", verify=False, beam_size=1, prefix=truth[:p]).order[p] for p in range(len(truth))
+    ]
+
+
+def main(
+    file: Path, systems: list[str], limit: int | None = None, length: int | None = None, models: Path | None = None
+) -> None:
+    model_set = ModelSet(models)
+    paths = {system: record_file(model_set, file, system, length) for system in systems}
+    done = {system: len(read_rows(path)) for system, path in paths.items()}
+    for number, puzzle in enumerate(track(puzzles(file, limit, length), "Ordering")):
+        for system, path in paths.items():
+            if number >= done[system]:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("a", encoding="utf-8") as rows:
+                    rows.write(json.dumps(examine(model_set, puzzle, system)) + "\n")
+
+
+if __name__ == "__main__":
+    typer.run(main)

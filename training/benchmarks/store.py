@@ -1,0 +1,134 @@
+"""Times next-task and save over HTTP, against `sentorder serve`, as the store grows.
+
+    python training/benchmarks/store.py [--db EMPTY_POSTGRESQL_URL] [--sizes 10000 100000]
+
+At each size a fifth of the tasks have been answered, half of those by the annotator who is timed, and 1 in 200 is gold.
+"""
+
+import argparse
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+from sqlalchemy import insert, select, text, true, update
+
+from sentorder.models import versions
+from sentorder.store import NewTask, Store
+from sentorder.store.collections import save_collection
+from sentorder.store.tables import QUEUES, Annotation, Task
+from sentorder.store.tasks import recount
+
+ORDER = [0, 1, 2, 3, 4]
+LEAD = 2000  # the first tasks, all answered if the first size is 10,000
+
+
+class Client:
+    def __init__(self, port: int) -> None:
+        self._connection = HTTPConnection("127.0.0.1", port)
+
+    def timed(self, path: str, **body: Any) -> tuple[Any, float]:
+        start = time.perf_counter()
+        self._connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json"})
+        response = self._connection.getresponse()
+        answer = json.load(response)
+        assert response.status < 300, answer
+        return answer, 1000 * (time.perf_counter() - start)
+
+
+@contextmanager
+def serving(db: str) -> Iterator[int]:
+    command = [sys.executable, "-m", "sentorder", "serve", "--port", "0", "--db", db]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            port = next(int(found[1]) for line in process.stderr or [] if (found := re.search(r":(\d+)/ ", line)))
+            Client(port).timed("/api/score", items=["The models load.", "Then this returns."])
+            yield port
+        finally:
+            process.terminate()
+
+
+def new_tasks(numbers: range) -> Iterator[NewTask]:
+    for number in numbers:
+        items = [f"On day {day} of trip {number} they walked on towards the hills." for day in ORDER]
+        yield NewTask(items, gold=None if number % 200 else ORDER)
+
+
+def answer(store: Store, annotator: str, count: int) -> None:
+    """Answers the first open tasks, in bulk."""
+    unanswered = Task.id.not_in(select(Annotation.task_id))
+    row = {"annotator": annotator, "status": "accepted", "order": ORDER, "shown": ORDER}
+    with store.write() as session:
+        ids = session.scalars(select(Task.id).where(Task.state == "open", unanswered).order_by(Task.id).limit(count))
+        session.execute(insert(Annotation), [row | {"task_id": task_id} for task_id in ids])
+        recount(session, true())
+
+
+def grow(store: Store, numbers: range) -> None:
+    save_collection(store, 1, {"paused": True})  # so that the model stays idle
+    store.add_tasks("Benchmark", new_tasks(numbers))
+    row = {"suggestion": ORDER, "model_version": versions.active()}
+    with store.write() as session:
+        ids = session.scalars(select(Task.id).where(Task.suggestion.is_(None)))
+        session.execute(update(Task), [row | {"id": task_id, "confidence": random.random()} for task_id in ids])
+    for annotator in ("timed", "other"):
+        answer(store, annotator, len(numbers) // 10)
+    if not store.is_sqlite:
+        with store.write() as session:
+            session.execute(text("ANALYZE"))  # as PostgreSQL does by itself within a minute
+
+
+def measure(store: Store, port: int, rounds: int, case: str, **settings: object) -> None:
+    save_collection(store, 1, settings | {"paused": False})
+    client, nexts, saves = Client(port), [], []
+    for _ in range(rounds):
+        task, took = client.timed("/api/tasks/next", annotator="timed")
+        nexts.append(took)
+        saves.append(client.timed(f"/api/tasks/{task['id']}/annotations", annotator="timed", order=ORDER)[1])
+    cells = (f"{median(times):.1f} ({quantiles(times, n=20)[-1]:.1f})" for times in (nexts, saves))
+    print("|", " | ".join([case, *cells]), "|", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--db")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--rounds", type=int, default=200)
+    options = parser.parse_args()
+    random.seed(0)
+    with tempfile.TemporaryDirectory() as folder:
+        db = options.db or str(Path(folder, "benchmark.db"))
+        store = Store(db)
+        with store.read() as session:
+            if session.scalar(select(Task.id).limit(1)):
+                sys.exit(f"{store.name} has tasks. The benchmark needs an empty database.")
+        store.add_tasks("Benchmark", [])
+        with serving(db) as port:
+            print("| Case | Next task, ms: median (95th percentile) | Save, ms |\n|---|---|---|")
+            for before, size in zip([0, *options.sizes], options.sizes, strict=False):
+                grow(store, range(before, size))
+                for queue in QUEUES:
+                    measure(store, port, options.rounds, f"{size:,} tasks, {queue}", queue=queue)
+            # The queue's worst case: each search passes every task that waits for this annotator's partner.
+            with store.write() as session:
+                session.execute(update(Annotation).where(Annotation.task_id <= LEAD).values(annotator="timed"))
+            measure(store, port, options.rounds, f"The same, {LEAD:,} ahead of a partner", queue="in_order", overlap=2)
+            save_collection(store, 1, {"overlap": 1})
+            with store.write() as session:
+                session.execute(update(Task).where(Task.id % 2 == 0).values(suggestion=None, confidence=None))
+            save_collection(store, 1, {"queue": "least_confident"})
+            time.sleep(2)
+            measure(store, port, options.rounds, "The same, while the model works")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Fits on `valid`. `training.refit` runs them all."""

@@ -1,0 +1,108 @@
+"""Fits the terms' weights, the CoVer score and the confidence in calibration.json. `refit.py` runs it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from rich.progress import track
+from scipy.optimize import minimize
+
+from sentorder.calibration import Calibration
+from sentorder.decoding.plan import plan
+from sentorder.evaluation.samples import Puzzle
+from sentorder.models.cover.evidence import Evidence
+from sentorder.models.model_set import CALIBRATION, ModelSet
+from sentorder.models.passes import Passes, read_together
+from sentorder.options import Options
+from sentorder.runtime.paths import SHIPPED_MODELS
+from sentorder.search import ChainProposer, ChainScores, Pins, Trace
+from training.calibration.fitting import (
+    Contrast,
+    fit_choice,
+    fit_coherence,
+    fit_confidence,
+    is_right,
+    reranked,
+    rounded,
+    true_order,
+)
+from training.corpora import long_puzzles, valid_puzzles
+
+DOCUMENTS = {"roc": 160, "nips": 25, "wikipedia": 70, "sind": 30, "simplewiki": 20, "openstax": 20, "storybooks": 20}
+LEAST_PRECEDES = 0.05  # the likelihood would drop this term, which keeps τ up where the order is wrong
+SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
+START = replace(Calibration.load(SHIPPED_MODELS / CALIBRATION), joint=[0.1, 0.5, 1.5, 0.5], likelihood=0.6, graph=4.0)
+
+
+@dataclass(frozen=True)
+class Case:
+    """A validation document, with what the models have said of it."""
+
+    puzzle: Puzzle
+    unverified: Trace
+    verified: Trace
+    evidence: Sequence[Evidence]  # for each finalist
+    contrast: Contrast
+
+    def reranked(self, likelihood: float, graph: float) -> Trace:
+        terms = ({"likelihood": likelihood * own.likelihood, "graph": graph * own.logit} for own in self.evidence)
+        return reranked(self.verified, terms)
+
+
+def fit_proposer(sample: Sequence[Puzzle], scores: Sequence[ChainScores]) -> list[float]:
+    """The weights under which Joint gives the true orders the highest probability."""
+    truths = [true_order(puzzle) for puzzle in sample]
+
+    def loss(weights: np.ndarray) -> float:
+        proposers = zip((ChainProposer(own.weighted(*weights)) for own in scores), truths, strict=True)
+        return -sum(proposer(truth[:place])[item] for proposer, truth in proposers for place, item in enumerate(truth))
+
+    return rounded(minimize(loss, START.joint, bounds=[(LEAST_PRECEDES, None)] + [(0, None)] * 3, tol=1e-4).x)
+
+
+def search(models: ModelSet, puzzle: Puzzle, read: Passes) -> Case:
+    passes = Passes(models, puzzle.shuffled)  # what CoVer reads is dropped with it
+    passes.readings = read.readings
+    unverified, verified = (plan(passes, Options(verify=verify), Pins()).run() for verify in (False, True))
+    witness = passes.witness("lm")
+    evidence = witness([candidate.prefix for candidate in verified.finalists])
+    return Case(puzzle, unverified, verified, evidence, Contrast.read(witness, puzzle))
+
+
+def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:
+    """The weights of these terms of `Evidence`, beside the proposer's 1, that best pick the true finalist."""
+    lists = []
+    for case in cases:
+        finalists = list(zip(case.verified.finalists, case.evidence, strict=True))
+        rows = [[c.terms["proposer"], *(evidence[term] for term in terms)] for c, evidence in finalists]
+        lists.append((rows, [is_right(case.puzzle, c.prefix) for c, _ in finalists]))
+    return fit_choice(lists)
+
+
+def fit(cases: Sequence[Case], joint: Sequence[float]) -> Calibration:
+    weights, sample = fit_verifier(cases, terms=[0, 1]), [case.puzzle for case in cases]
+    return replace(
+        START,
+        joint=joint,
+        likelihood=weights[0],
+        graph=weights[1],
+        coherence=fit_coherence([case.contrast for case in cases], weights),
+        confidence=fit_confidence(sample, [case.reranked(*weights) for case in cases]),
+        unverified_confidence=fit_confidence(sample, [case.unverified for case in cases]),
+    )
+
+
+def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
+    paragraphs = valid_puzzles(corpora, DOCUMENTS, share)
+    sample = paragraphs + long_puzzles(corpora, share)
+    read = [Passes(models, puzzle.shuffled) for puzzle in sample]
+    read_together(read, 1)
+    models.calibration = start = replace(
+        START, joint=fit_proposer(paragraphs, [p.joint() for p in read[: len(paragraphs)]])
+    )
+    cases = [search(models, *pair) for pair in track(list(zip(sample, read, strict=True)), "Searching")]
+    alone = {name: fit_verifier(cases, [term])[0] for term, name in enumerate(("likelihood", "graph"))}
+    SINGLE_TERM_WEIGHTS.write_text(json.dumps(alone) + "\n", encoding="utf-8")
+    return fit(cases, start.joint)

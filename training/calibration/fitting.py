@@ -1,0 +1,96 @@
+"""Maximum-likelihood fits that the calibration scripts share."""
+
+import random
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize
+from scipy.special import log_expit, logsumexp
+
+from sentorder.calibration import coherence_features, confidence_features
+from sentorder.evaluation.metrics import true_positions
+from sentorder.evaluation.samples import Puzzle
+from sentorder.models.cover.evidence import Evidence, Witness
+from sentorder.search import Prefix, Step, Trace
+
+PENALTY = 0.1  # on the squares of a logistic function's weights
+USUAL_WEIGHT = 0.5  # of a proposer's log-probability, beside a verifier
+
+
+def true_order(puzzle: Puzzle) -> Prefix:
+    return tuple(true_positions(puzzle.truth, puzzle.shuffled))
+
+
+def is_right(puzzle: Puzzle, order: Prefix) -> bool:
+    return [puzzle.shuffled[index] for index in order] == puzzle.truth
+
+
+def reranked(trace: Trace, new_terms: Iterable[Mapping[str, float]]) -> Trace:
+    """As if each finalist had had these terms in place of its own of the same names."""
+    finalists = [replace(c, terms={**c.terms, **new}) for c, new in zip(trace.finalists, new_terms, strict=True)]
+    others = trace.steps[-1].candidates[len(finalists) :]
+    return Trace([*trace.steps[:-1], Step([*sorted(finalists, key=lambda candidate: -candidate.total), *others])])
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """What a verifier says of a true prefix, and of a random one of the same length."""
+
+    length: int
+    baseline: Evidence
+    right: Evidence
+    wrong: Evidence
+
+    @classmethod
+    def read(cls, witness: Witness, puzzle: Puzzle) -> "Contrast":
+        rng, truth = random.Random(puzzle.shuffled[0]), true_order(puzzle)
+        length = rng.choice([len(truth), rng.randint(1, len(truth))])
+        return cls(length, witness.baseline(), *witness([truth[:length], other_than(truth[:length], len(truth), rng)]))
+
+
+def other_than(prefix: Prefix, size: int, rng: random.Random) -> Prefix:
+    while (other := tuple(rng.sample(range(size), len(prefix)))) == prefix:
+        pass
+    return other
+
+
+def fit_coherence(contrasts: Sequence[Contrast], weights: Sequence[float]) -> list[float]:
+    features = [
+        coherence_features(float(np.dot(weights, evidence)), contrast.length, contrast.baseline)
+        for contrast in contrasts
+        for evidence in (contrast.right, contrast.wrong)
+    ]
+    return fit_logistic(features, [True, False] * len(contrasts))
+
+
+def fit_confidence(puzzles: Sequence[Puzzle], traces: Sequence[Trace], penalty: float = PENALTY) -> list[float]:
+    results = list(zip(puzzles, traces, strict=True))
+    features = [confidence_features(trace, {*puzzle.truth}) for puzzle, trace in results]
+    return fit_logistic(features, [is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in results], penalty)
+
+
+def fit_choice(lists: Sequence[tuple[ArrayLike, Sequence[bool]]], penalty: float = 0.0) -> list[float]:
+    """Each list has a row of terms for each finalist, and says which is right. Returns weights beside the first's 1.
+
+    `penalty` holds the first term's weight near its usual value, where a small sample might drop that term.
+    """
+    tables = [(np.asarray(rows), right.index(True)) for rows, right in lists if any(right)]
+    terms = tables[0][0].shape[1]
+
+    def loss(weights: np.ndarray) -> float:
+        errors = sum(logsumexp(rows @ weights) - rows[right] @ weights for rows, right in tables)
+        return errors + penalty * np.log(weights[0] / USUAL_WEIGHT) ** 2
+
+    weights = minimize(loss, np.full(terms, USUAL_WEIGHT), bounds=[(0.02, None)] + [(0, None)] * (terms - 1)).x
+    return rounded(weights[1:] / weights[0])
+
+
+def fit_logistic(features: ArrayLike, outcomes: ArrayLike, penalty: float = PENALTY) -> list[float]:
+    signed = np.asarray(features) * np.where(outcomes, 1, -1)[:, None]
+    return rounded(minimize(lambda w: -log_expit(signed @ w).sum() + penalty * w @ w, np.zeros(signed.shape[1])).x)
+
+
+def rounded(weights: np.ndarray) -> list[float]:
+    return weights.round(4).tolist()
