@@ -22,12 +22,11 @@ from training.benchmarks.variants import print_comparison, trained
 from training.corpora import puzzles
 
 CANDIDATES = 8
+RECIPE = Path(__file__).parents[1] / "recipes" / "cover-lm.toml"
 
 
 def recipes(corpora: Path, tokens: int) -> dict[str, Recipe]:
-    mixed = Recipe.load(Path(__file__).parents[1] / "recipes" / "cover-lm.toml", corpora).model_copy(
-        update={"tokens": tokens}
-    )
+    mixed = Recipe.load(RECIPE, corpora).model_copy(update={"tokens": tokens})
     whole = mixed.model_copy(update={"corpora": {"roc/train.jsonl.gz": 1}})
     return {
         "The whole graph, on `roc`": whole,
