@@ -27,7 +27,7 @@ _BINARY = re.compile("[\x00-\x08\x0e-\x19\udc80-\udcff]")
 
 
 def read_corpus(path: Path, name: str | None = None) -> Iterator[Document]:
-    """Stream a corpus in any of the forms of docs/evaluating.md, gzipped or not. Errors call the file `name`."""
+    """Stream a corpus in any of the forms of docs/reference.md, gzipped or not. Errors call the file `name`."""
     name = name or str(path)
     for row in read_rows(path, name, prose.read):
         if isinstance(row, BadRow):

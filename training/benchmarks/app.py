@@ -2,7 +2,7 @@
 
 python training/benchmarks/app.py CORPORA
 
-Results it on an idle machine. Everything runs in processes of its own, with an empty SENTORDER_HOME.
+Run it on an idle machine. Everything runs in processes of its own, with an empty SENTORDER_HOME.
 """
 
 import json

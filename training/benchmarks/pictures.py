@@ -9,7 +9,6 @@ import typer
 from playwright.sync_api import Page, expect, sync_playwright
 
 WIDTH = 1240
-VIEWS = {"Search tree": "tree", "CoVer’s graph": "graph", "Preferences": "preferences"}
 
 
 def press(page: Page, name: str) -> None:
@@ -25,21 +24,10 @@ def first_page(page: Page, file: Path) -> None:
     page.screenshot(path=file, animations="disabled")
 
 
-def inspector(page: Page, folder: Path) -> None:
+def inspector(page: Page, file: Path) -> None:
     press(page, "Try an example")
     expect(page.locator(".inspector")).to_have_attribute("data-state", "done")
-    page.locator(".diagnosis").screenshot(path=folder / "verdict.png")
-    page.locator(".workbench").screenshot(path=folder / "steps.png")
-    page.get_by_role("button", name="True, place 6").click()
-    for tab, name in VIEWS.items():
-        page.get_by_role("tab", name=tab).click()
-        page.locator(".views").screenshot(path=folder / f"{name}.png")
-    page.get_by_role("tab", name="What if").click()
-    page.get_by_label("Graph ×").fill("0")
-    press(page, "Results what-if")
-    expect(page.locator(".comparison .run")).to_have_count(2)
-    expect(page.locator(".inspector")).to_have_attribute("data-state", "done")
-    page.locator(".views").screenshot(path=folder / "what-if.png")
+    page.locator(".workbench").screenshot(path=file)
 
 
 def draft(page: Page, file: Path) -> None:
@@ -71,7 +59,7 @@ def main(address: str, assets: Path, chromium: str | None = None) -> None:
         page = browser.new_page(viewport={"width": WIDTH, "height": 880})
         for path, take, name in (
             ("", first_page, "screenshot.png"),
-            ("inspect", inspector, "inspecting"),
+            ("inspect", inspector, "inspect.png"),
             ("draft", draft, "draft.png"),
             ("exercises", exercises, "exercises.png"),
             ("evaluate", evaluation, "evaluate.png"),

@@ -1,4 +1,4 @@
-"""The search's speed beside the CoVer paper's pipeline, warm and in one run. Results it on an idle machine.
+"""The search's speed beside the CoVer paper's pipeline, warm and in one run. Run it on an idle machine.
 
 python training/benchmarks/speed.py CORPORA
 

@@ -1,4 +1,4 @@
-"""How long the inspector takes to move one step in each view, at 12 sentences. Results it on an idle machine.
+"""How long the inspector takes to move one step in each view, at 12 sentences. Run it on an idle machine.
 
 python training/benchmarks/stepper.py
 """
