@@ -1,4 +1,9 @@
-"""The errors that front ends show as one line."""
+"""The errors that front ends show as one line, and the checks of arguments that raise them."""
+
+from collections.abc import Collection
+from numbers import Integral
+from reprlib import repr as short
+from typing import Any
 
 
 class InputError(ValueError):
@@ -7,3 +12,26 @@ class InputError(ValueError):
 
 class ModelError(RuntimeError):
     """A model cannot be found or read. The message says what to do."""
+
+
+def is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def is_index_list(value: Any, size: int) -> bool:
+    """Whether `value` lists different indices below `size`."""
+    return is_list(value) and all(_is_whole(i) and 0 <= i < size for i in value) and len({*value}) == len(value)
+
+
+def _is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"Unknown {name} {short(value)}. Choose from: {', '.join(choices)}.")
+
+
+def check_range(name: str, value: object, low: int, high: int) -> None:
+    if value is not None and not (_is_whole(value) and value in range(low, high + 1)):
+        raise InputError(f"{name} must be a whole number from {low} to {high}, not {short(value)}.")

@@ -6,28 +6,36 @@ from pathlib import Path
 from typing import Any
 
 from sentorder.decoding import draft
-from sentorder.decoding.plan import ProposerFor
 from sentorder.decoding.reading import OnProgress, Reading, read_ahead
-from sentorder.errors import InputError
+from sentorder.errors import InputError, is_list
 from sentorder.models.model_set import ModelSet
 from sentorder.models.versions import active_folder
-from sentorder.options import Options, Places, is_list
+from sentorder.options import Options, Places
 from sentorder.result import Result
 from sentorder.search import Step
+from sentorder.systems.base import Passes
+from sentorder.systems.own import ProposerFor
 from sentorder.text.limits import checked_items
 from sentorder.text.paste import Passage
 
 
 class Orderer:
-    """Orders passages with the active models, or with those in the folder `models`. Threads may share it."""
+    """Orders passages and checks drafts. Each model loads when it is first used. Threads may share it.
+
+    Args:
+        models: A folder of models, in place of the active ones. Files that it lacks come from the shipped set.
+        device: "cpu", "cuda" or "mps". By default, the best that is present.
+    """
 
     def __init__(self, models: str | Path | None = None, device: str | None = None) -> None:
-        self._models = ModelSet(Path(models).expanduser() if models else active_folder(), device)
+        self.models = ModelSet(Path(models).expanduser() if models else active_folder(), device)
+        self._latest: Passes | None = None
 
     def with_models(self, models: str | Path) -> "Orderer":
-        """An Orderer for another folder. It shares this one's language models, so it is quick to load and small."""
+        """An Orderer for the folder `models`. It shares this one's language models, so it loads quickly."""
         other = copy(self)
-        other._models = ModelSet(Path(models).expanduser(), str(self._models.device), share=self._models)
+        other.models = ModelSet(Path(models).expanduser(), str(self.models.device), share=self.models)
+        other._latest = None
         return other
 
     def order(
@@ -49,7 +57,30 @@ class Orderer:
         on_progress: OnProgress | None = None,
         on_step: Callable[[Step], object] | None = None,
     ) -> Result:
-        """Find the best order. A `Passage` brings its labels, its notes and, unless overruled, its pins.
+        """Find the best order, by a beam search in which CoVer (Jia et al. 2023) verifies a proposer's prefixes.
+
+        Args:
+            items: 2 to 50 strings, or a `Passage`, which brings its labels, its notes and, unless overruled, its pins.
+                Every index below refers to them, and counts from 0.
+            method: The proposer: "joint", or one of the papers', "btsort", "berson" and "slm".
+            verify: Rescore with CoVer. False is much faster, and less often right.
+            verifier: CoVer's backbone: "lm", a language model, or the paper's "encoder".
+            effort: "fast", "balanced" or "best": how often Joint reads the passage, and how wide the beam is.
+            beam_size: A fixed width from 1 to 128, in place of the effort's.
+            first: The item that must come first.
+            last: The item that must come last.
+            prefix: The items that must come first, in this order.
+            weights: Multipliers from 0 to 100 for the terms "proposer", "likelihood" and "graph".
+            pins: Items that must stand in given places, as {item: position} or as such pairs.
+            together: Groups of items that stay side by side, each in the order listed.
+            proposer: Your own, in place of `method`. Given the items, it returns a function from a prefix to
+                {next item: log-probability}.
+            on_progress: Is called with the share that is done, and a description.
+            on_step: Is called with each step of the trace, as soon as it is made.
+
+        Raises:
+            InputError: The items or an option are bad, or the pins contradict each other.
+            ModelError: A model cannot be found or read.
 
         >>> Orderer().order(["It sprouted in May.", "Mira planted a seed."]).text
         'Mira planted a seed. It sprouted in May.'
@@ -60,7 +91,13 @@ class Orderer:
     def order_many(
         self, documents: Iterable[Sequence[str] | Passage], *, proposer: ProposerFor | None = None, **options: Any
     ) -> list[Result]:
-        """`order` for each document. All are checked before any is ordered."""
+        """A result for each document. All are checked before any is ordered, and short ones share Joint's passes.
+
+        Args:
+            documents: Each is what `order` takes as its items.
+            proposer: As for `order`.
+            **options: Those of `order`, from `method` to `together`. They apply to every document.
+        """
         checked = Options(**options)
         documents = list(documents)
         for number, document in enumerate(documents, start=1):
@@ -72,30 +109,57 @@ class Orderer:
         return [reading.order(proposer=proposer, **options) for reading in readings]
 
     def score(self, sentences: Sequence[str], *, verifier: str = "lm") -> float:
-        """The CoVer score of these sentences in this order, from 0 to 1."""
+        """The CoVer score of these sentences in this order, from 0 to 1.
+
+        Args:
+            sentences: 2 to 50 strings.
+            verifier: CoVer's backbone, "lm" or "encoder".
+        """
         reading = self.read(sentences)
         return reading.score(range(len(reading.items)), verifier)
 
     def check(
         self, sentences: Sequence[str], *, pins: Places | None = None, together: Sequence[Sequence[int]] | None = None
     ) -> draft.DraftCheck:
-        """Take this order as probably right, and propose only single moves that are likelier still."""
+        """Take this order as probably right, and propose only single moves that are likelier still.
+
+        Args:
+            sentences: 2 to 50 strings, in the order written.
+            pins: Items that no move may displace, as {item: position} or as such pairs.
+            together: Groups of neighbours that no move may part.
+        """
         reading = self.read(sentences)
         constraints = Options(pins=pins, together=together).constraints(reading.items)
         if not constraints.allow_order(range(len(reading.items))):
             raise InputError("The draft's own order breaks pins or together. Use order() to rearrange it by them.")
-        return draft.check(reading, self._models.calibration.draft, constraints)
+        return draft.check(reading, self.models.calibration.draft, constraints)
 
     def place(self, sentences: Sequence[str], new: str) -> list[draft.Placement]:
-        """Where `new` fits among sentences that keep their order, best first."""
+        """Up to eight places for a new sentence, best first.
+
+        Args:
+            sentences: 1 to 49 strings, which keep their order.
+            new: The sentence to place among them.
+        """
         if not is_list(sentences):
             raise InputError(f"The sentences must be a list of strings, not {type(sentences).__name__}.")
-        return draft.place(self.read([*sentences, new]), self._models.calibration.draft)
+        return draft.place(self.read([*sentences, new]), self.models.calibration.draft)
 
     def read(self, items: Sequence[str] | Passage) -> Reading:
-        """One passage, to search in several ways or to look into. Each model reads it once."""
-        return Reading(self._models, items)
+        """One passage, to search in several ways or to look into. Each model reads it once.
+
+        Args:
+            items: As for `order`.
+        """
+        reading = Reading(self.models, items, self._latest)
+        self._latest = reading.passes
+        return reading
 
     def read_many(self, documents: Iterable[Sequence[str] | Passage], **options: Any) -> Iterator[Reading]:
-        """`read` for each document, for a search with these options. Short documents share Joint's passes."""
-        return read_ahead(self._models, documents, Options(**options))
+        """`read` for each document, as it is needed. Short documents share Joint's passes.
+
+        Args:
+            documents: Each is what `order` takes as its items.
+            **options: Those of `order` for the searches that will follow.
+        """
+        return read_ahead(self.models, documents, Options(**options))

@@ -6,6 +6,8 @@ from typing import Any
 
 from sentorder.options import Options
 from sentorder.search import Trace
+from sentorder.search.notebook import trace_html
+from sentorder.text.naming import item_names
 from sentorder.text.paragraphs import are_paragraphs
 from sentorder.text.sentences import ends_sentence
 
@@ -86,9 +88,8 @@ class Result:
         return None
 
     def _repr_html_(self) -> str:
-        from sentorder.inspection.notebook import result_html
-
-        return result_html(self)
+        names = item_names(len(self.items), self.labels)
+        return trace_html(self.trace, self.items, names, self.confidence, self.notes)
 
     def to_dict(self) -> dict[str, Any]:
         plain = ("order", "sentences", "text", "answer", "confidence", "coherence", "notes", "items", "labels")

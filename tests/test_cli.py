@@ -53,7 +53,7 @@ def test_order_keeps_paragraphs_apart(run):
 
 def test_batch(run):
     Path("many.txt").write_text(f"{' '.join(JUMBLED_BAKING)}\n\n{EXAM}")
-    status, out, _ = run("batch", "many.txt", "--json", "--effort", "fast", "--pin", "Q=1")
+    status, out, _ = run("batch", "many.txt", "--json", "--pin", "Q=1")
     failed, exam = map(json.loads, out.splitlines())
     assert (status, "--pin names 'Q'" in failed["error"], exam["answer"]) == (2, True, "Q R P")
 
@@ -61,7 +61,7 @@ def test_batch(run):
 def test_evaluate(run):
     rows = [BAKING, BAKING[::-1], ["Alone."]]
     Path("corpus.jsonl").write_text("\n".join(json.dumps({"sentences": row}) for row in rows))
-    metrics = json.loads(run("evaluate", "corpus.jsonl", "--json", "--effort", "fast")[1])
+    metrics = json.loads(run("evaluate", "corpus.jsonl", "--json")[1])
     assert metrics == {"acc": 0.6, "tau": 0, "pmr": 0.5, "documents": 2, "too_short": 1, "too_long": 0, "seed": 0}
     assert run("evaluate", "corpus.jsonl", "--no-verify")[1] == "Acc 60.0%  τ 0.000  PMR 50.0%  (2 documents)\n"
 

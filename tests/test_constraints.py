@@ -7,7 +7,7 @@ from test_search import EVERYTHING, random_scores, score_by_hand
 
 from sentorder import InputError
 from sentorder.options import Options
-from sentorder.search import Beam, ChainProposer, LookAhead, NearestNeighbour, Search, beam_search, chain
+from sentorder.search import Beam, ChainProposer, LookAhead, NearestNeighbour, Search, chain
 
 
 @st.composite
@@ -33,7 +33,7 @@ def test_the_search_finds_exactly_the_orders_that_meet_the_wishes(wish, exact_li
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(chain, "MAX_EXACT_ITEMS", exact_limit)
         proposer = ChainProposer(scores, pins)
-    found = [candidate.prefix for candidate in beam_search(range(size), proposer, EVERYTHING, pins=pins).finalists]
+    found = [candidate.prefix for candidate in Search(range(size), proposer, EVERYTHING, pins=pins).run().finalists]
     assert found == sorted(orders, key=lambda order: -score_by_hand(scores, order))
     assert scores.total(found[0]) == pytest.approx(score_by_hand(scores, found[0]))
     for offers in (None, LookAhead(scores.precedes, 1, pins), NearestNeighbour(scores.follows, pins)):
@@ -44,7 +44,7 @@ def test_the_search_finds_exactly_the_orders_that_meet_the_wishes(wish, exact_li
 def test_a_narrow_beam_packs_groups_between_the_pins_of_a_long_passage():
     together = [[*range(start, start + length)] for start, length in ((0, 7), (7, 7), (14, 9), (23, 11), (34, 12))]
     pins = Options(pins=[(49, 14), (48, 36)], together=together).constraints("x" * 50)
-    order = beam_search(range(50), ChainProposer(random_scores(50, 1), pins), Beam(1), pins=pins).finalists[0].prefix
+    order = Search(range(50), ChainProposer(random_scores(50, 1), pins), Beam(1), pins=pins).run().finalists[0].prefix
     assert (order[14], order[36]) == (49, 48)
     assert all({*pairwise(group)} <= {*pairwise(order)} for group in together)
 

@@ -1,7 +1,8 @@
-"""Each analysis against a case small enough to count, or against SciPy."""
+"""Each analysis against a case small enough to count, or against a plain SciPy call."""
 
 import json
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -82,10 +83,13 @@ def test_a_record_survives_json_and_says_what_cover_did():
     assert Record(**json.loads(json.dumps(records[0].to_dict()))) == records[0]
 
 
-@pytest.mark.parametrize(("hits", "total"), [(0, 10), (8, 10), (10, 10), (192, 300)])
-def test_wilsons_interval_agrees_with_scipy(hits, total):
-    interval = wilson(hits, total)
-    assert (interval.low, interval.high) == approx(stats.binomtest(hits, total).proportion_ci(method="wilson"))
+def test_wilsons_interval_worked_out():
+    assert vars(wilson(8, 10)) == approx({"value": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
+    assert (wilson(0, 10).low, wilson(10, 10).high) == (0, 1)
+
+
+def test_one_document_has_figures():
+    assert vars(estimates(PAIRS[:1])["acc"]) == {"value": 0.25, "low": 0.25, "high": 0.25}
 
 
 def test_intervals_agree_with_scipys_bootstrap():
@@ -118,8 +122,7 @@ def test_a_system_does_not_differ_from_itself():
 
 
 @settings(max_examples=12)
-@given(st.lists(st.integers(-4, 6), min_size=2, max_size=40))
-def test_the_paired_test_agrees_with_scipy(gains):
-    gains = np.array(gains, float)
-    expected = stats.permutation_test((gains,), np.sum, permutation_type="samples", rng=1).pvalue
-    assert sign_flip_p(gains) == approx(expected, abs=0.04)
+@given(st.lists(st.integers(-4, 6), min_size=2, max_size=9))
+def test_the_paired_test_is_exact_for_few_documents(gains):
+    totals = [abs(np.dot(signs, gains)) for signs in product((1, -1), repeat=len(gains))]
+    assert sign_flip_p(np.array(gains) / 3) == approx(np.mean(np.greater_equal(totals, abs(sum(gains)))))

@@ -17,7 +17,7 @@ from pytest import approx
 
 from sentorder import InputError, options
 from sentorder.errors import ModelError
-from sentorder.evaluation import report, runner
+from sentorder.evaluation import examine, report
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.runs import Ending, Plan, Run, RunFiles
 from sentorder.evaluation.samples import Puzzle, Sample, draw_sample, sample_for
@@ -139,7 +139,7 @@ class App:
 @pytest.fixture
 def own_store(tmp_path, monkeypatch):
     monkeypatch.setenv("SENTORDER_HOME", str(tmp_path))
-    monkeypatch.setattr(runner, "examine", lambda reading, puzzle, _, __, on_progress: reading(puzzle, on_progress))
+    monkeypatch.setattr(examine, "_record", lambda reading, puzzle, _, __, on_progress: reading(puzzle, on_progress))
     return Store()
 
 

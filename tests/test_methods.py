@@ -1,14 +1,15 @@
 """Every method and verifier, with the shipped models."""
 
-import re
-from pathlib import Path
-
 import pytest
-from texts import BAKING, JUMBLED_BAKING
+from texts import BAKING, GARDEN, JUMBLED_BAKING
 
 from sentorder import InputError, Orderer
-from sentorder.options import METHODS, VERIFIERS
+from sentorder.inspection import trace_file
+from sentorder.inspection.run import inspect
 from sentorder.runtime.paths import SHIPPED_MODELS
+from sentorder.search import Verdict
+from sentorder.systems import METHODS, VERIFIERS, Backbone, Method
+from sentorder.systems.base import Proposal, ProposerModel, VerifierModel
 
 ITEMS = [BAKING[i] for i in (2, 0, 3, 1)]
 
@@ -16,7 +17,7 @@ ITEMS = [BAKING[i] for i in (2, 0, 3, 1)]
 @pytest.mark.parametrize("verifier", [None, *VERIFIERS])
 @pytest.mark.parametrize("method", METHODS)
 def test_each_system_orders_alike_in_any_paste_order_and_keeps_to_pins(orderer, method, verifier):
-    options = {"method": method, "verify": bool(verifier), "verifier": verifier or "lm", "effort": "fast"}
+    options = {"method": method, "verify": bool(verifier), "verifier": verifier or "lm"}
     result = orderer.order(ITEMS, **options)
     assert sorted(result.order) == [0, 1, 2, 3]
     assert 0 < result.confidence < 1
@@ -75,10 +76,39 @@ def test_the_shipped_weights_are_under_100_mb():
     assert sum(path.stat().st_size for path in SHIPPED_MODELS.iterdir()) < 100e6
 
 
-def test_the_docs_example_of_a_proposer(orderer, monkeypatch):
-    monkeypatch.setattr("sentorder.Orderer", lambda: orderer, raising=False)
-    page, names = (Path(__file__).parents[1] / "docs" / "papers.md").read_text("utf-8"), {}
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
-    assert names["result"].order == [1, 2, 0]
-    assert len(names["result"].trace.finalists) == 6
-    assert orderer.order(names["items"], proposer=names["short_first"], verify=False).order == [2, 0, 1]
+def by_length(items):
+    return lambda prefix: {index: -len(item) * (len(items) - len(prefix)) for index, item in enumerate(items)}
+
+
+class ShortFirst(ProposerModel):
+    def propose(self, pins, is_verified):
+        return Proposal(by_length(self.passes.items))
+
+
+class LongLast(VerifierModel):
+    def __init__(self, models, items):
+        self._items = items
+
+    def __call__(self, prefixes):
+        return [Verdict({"length": float(len(self._items[prefix[-1]]))}, 0.5) for prefix in prefixes]
+
+
+def test_a_new_proposer_and_a_new_verifier_need_only_a_row_each(orderer, monkeypatch):
+    monkeypatch.setitem(METHODS, "short", Method("Short first", f"{__name__}:ShortFirst"))
+    monkeypatch.setitem(VERIFIERS, "long", Backbone("Long last", f"{__name__}:LongLast", terms=("length",)))
+    reading, expected = orderer.read(GARDEN[::-1]), [1, 2, 0]
+    run = inspect(reading, expected, method="short", verifier="long", weights={"length": 2})
+    assert (run.diagnosis.kind, run.trace.finalists[0].terms["length"]) == ("right", 2 * len(GARDEN[2]))
+    assert run.preferences[1][0] > 0.9
+    assert "rough guide" in run.notes[0]
+    assert trace_file.loads(trace_file.dumps([run]).encode()) == [run]
+    assert reading.order(verifier="long", weights={"length": 0}).sentences == GARDEN
+    for options in ({"verify": False}, {}):
+        assert reading.order(proposer=by_length, **options).trace.finalists[0].terms == pytest.approx(
+            reading.order(method="short", **options).trace.finalists[0].terms
+        )
+
+
+def test_an_own_proposer_without_a_verifier_loads_no_model(tmp_path):
+    (tmp_path / "joint.safetensors").write_text("unreadable")
+    assert Orderer(tmp_path).order(GARDEN, proposer=by_length, verify=False).order == [1, 0, 2]

@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import kendalltau
 
-from sentorder.evaluation.metrics import Metrics, kendall_tau, measure
+from sentorder.evaluation.metrics import Metrics, measure
 from sentorder.evaluation.samples import draw_sample
+from sentorder.search.orders import kendall_tau
 from sentorder.text.corpus import Document
 
 

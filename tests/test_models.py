@@ -7,7 +7,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from sentorder import InputError, ModelError
 from sentorder.models import checkpoints
-from sentorder.models.cover.evidence import Cover
+from sentorder.models.cover.evidence import LanguageModelReader
 from sentorder.models.cover.graph import PARAGRAPH, SEQUENTIAL, SKIP, CoherenceGraph, tournament
 from sentorder.models.joint.network import Joint
 from sentorder.models.language_model import prefix_tree
@@ -94,7 +94,7 @@ def test_training_and_search_see_the_same_states(tiny_bases, fp32):
 def test_faster_number_formats_stay_close_to_fp32(tiny_bases, monkeypatch, features):
     def evidence(capabilities):
         monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
-        return Cover(random_graph(), LanguageModel(tiny_bases["lm"], 2, CPU)).read(BAKING)([(2,), (1, 0, 2)])
+        return LanguageModelReader(random_graph(), LanguageModel(tiny_bases["lm"], 2, CPU), BAKING)([(2,), (1, 0, 2)])
 
     (single, fast), (_, exact) = evidence(features), evidence({})
     assert single.likelihood == 0

@@ -11,6 +11,8 @@ import pytest
 from texts import BAKING, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
 
 from sentorder import InputError, Orderer, parse
+from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import PrefixTree
 from sentorder.text.language import NOT_ENGLISH
 
@@ -76,7 +78,7 @@ def test_a_passage_brings_its_labels_notes_and_pins(orderer):
 
 def test_the_users_characters_come_back(orderer):
     items = [*MARKUP, " ÉCOLE  n't [SEP] <|endoftext|> 😀", "\u200b"]
-    assert sorted(orderer.order(items, effort="fast").sentences) == sorted(items)
+    assert sorted(orderer.order(items).sentences) == sorted(items)
 
 
 def test_items_without_full_stops_get_a_line_each(orderer):
@@ -96,7 +98,7 @@ def test_notes_on_a_very_long_item_and_on_another_language(orderer):
 def test_fifty_items(orderer):
     shares = []
     items = [f"On day {day} the travellers walked on and on." for day in range(1, 51)]
-    result = orderer.order(items, effort="fast", on_progress=lambda share, _: shares.append(share))
+    result = orderer.order(items, on_progress=lambda share, _: shares.append(share))
     assert (sorted(result.order), result.notes) == (list(range(50)), [])
     assert result.confidence < 0.2
     assert shares == sorted(shares)
@@ -127,7 +129,7 @@ def test_passages_share_joints_pass_and_best_reads_each_more_often(orderer):
     passages, rows = [BAKING[:3], GARDEN, BAKING[2:]], []
     alone = [orderer.order(items, verify=False) for items in passages]
     orderer.read(BAKING)  # so that the last of them is forgotten
-    with orderer._models.joint.encoder.register_forward_hook(lambda _, inputs, __: rows.append(len(inputs[0]))):
+    with orderer.models.get(Joint).encoder.register_forward_hook(lambda _, inputs, __: rows.append(len(inputs[0]))):
         together = orderer.order_many(passages, verify=False)
         orderer.order(GARDEN, verify=False, effort="best")
     assert rows == [3, 4]
@@ -142,7 +144,7 @@ def test_the_default_starts_without_transformers_once_its_weights_are_prepared()
 
 
 def test_order_many(orderer, result):
-    assert [r.text for r in orderer.order_many([JUMBLED_BAKING, BAKING], effort="fast")] == [result.text] * 2
+    assert [r.text for r in orderer.order_many([JUMBLED_BAKING, BAKING])] == [result.text] * 2
     with pytest.raises(InputError, match=r"Document 2: .*only one"):
         orderer.order_many([BAKING, ["Alone."]])
 
@@ -188,7 +190,7 @@ def test_the_fast_effort_reads_a_short_passage_in_one_pass(orderer, monkeypatch)
     passes, run = [], PrefixTree._run
     monkeypatch.setattr(PrefixTree, "_run", lambda tree, nodes: passes.append(nodes) or run(tree, nodes))
     graphs = []
-    with orderer._models.cover.graph.register_forward_hook(lambda *_: graphs.append(1)):
+    with orderer.models.get(CoherenceGraph).register_forward_hook(lambda *_: graphs.append(1)):
         result = orderer.order(JUMBLED_BAKING, effort="fast")
     assert len(passes) == len(graphs) == 1
     assert result.sentences == BAKING

@@ -6,7 +6,7 @@ from texts import BAKING
 from sentorder.learning.objectives.permutations import Contrast
 from sentorder.learning.objectives.slm import successor_loss
 from sentorder.models.cover.encoder import EncoderCover
-from sentorder.models.cover.evidence import EncoderReading
+from sentorder.models.cover.evidence import EncoderReader
 from sentorder.models.cover.graph import Graph
 from sentorder.models.papers.berson import Berson, PointerProposer
 from sentorder.models.papers.sbert_wk import layer_weights, sbert_wk, token_weights
@@ -70,11 +70,11 @@ def test_berson_gives_probabilities_that_do_not_depend_on_the_items_order(tiny_b
 @pytest.mark.parametrize("nodes", ["alone", "in-context"])
 def test_the_encoder_verifier_reads_order_and_passages_longer_than_its_window(tiny_bases, nodes):
     cover = randomised(EncoderCover(tiny_bases["deberta"], nodes, size=8))
-    reading, everything = EncoderReading(cover, BAKING * 6), tuple(range(30))
+    reading, everything = EncoderReader(cover, BAKING * 6), tuple(range(30))
     one, other, whole = reading([(0, 1, 2), (2, 1, 0), everything])
-    assert one.logit != pytest.approx(other.logit)
+    assert one.graph != pytest.approx(other.graph)
     assert len(shares := reading.node_shares(everything)) == 31
-    assert sum(shares) == pytest.approx(whole.logit, rel=1e-3)
+    assert sum(shares) == pytest.approx(whole.graph, rel=1e-3)
 
 
 def test_the_ablations_cut_what_they_name():

@@ -1,6 +1,7 @@
 """The papers' searches, on cases that are small enough to work out on paper."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise, permutations
 from types import SimpleNamespace
 
@@ -9,10 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentorder.calibration import PaperSystems, System
+from sentorder.calibration import System
 from sentorder.decoding.plan import plan
 from sentorder.options import Options
-from sentorder.search import Pins, Trace
+from sentorder.search import Pins, Trace, Verdict
+from sentorder.systems import METHODS
+from sentorder.systems.base import Proposal
+from sentorder.systems.btsort import TopologicalSort
+from sentorder.systems.slm import SuccessorSearch
 
 A, B, C, D = range(4)
 
@@ -31,23 +36,20 @@ IN_A_ROW = log_precedes({(A, B): 0.6, (A, C): 0.9, (A, D): 0.9, (B, C): 0.8, (B,
 def search(size, *, precedes=None, pointer=None, successors=None, logits=None, slm="exact", pins=None, **options):
     """The real search, on models whose outputs are given."""
 
-    def witness(prefixes):
-        return [(0.0, logits.get(prefix, -9.0)) for prefix in prefixes]
+    def verifier(prefixes):
+        return [Verdict({"graph": logits.get(prefix, -9.0)}, 0.5) for prefix in prefixes]
 
-    witness.baseline = lambda: (0.0, 0.0)
-    systems = {"btsort+encoder": System(1.0, [0] * 5), "berson+encoder": System(0.1, [0] * 5)}
+    given = {
+        "btsort": type("Given", (TopologicalSort,), {"precedes": lambda _: precedes}),
+        "berson": lambda *_: SimpleNamespace(propose=lambda *_: Proposal(pointer)),
+        "slm": type("Given", (SuccessorSearch,), {"successors": lambda _: successors}),
+    }
     models = SimpleNamespace(
-        calibration=None, paper_systems=PaperSystems([0] * 5, systems), slm=SimpleNamespace(settings={"search": slm})
+        fitted=lambda _: System(0.1, [0] * 5), get=lambda _: SimpleNamespace(settings={"search": slm})
     )
-    passes = SimpleNamespace(
-        items=list("ABCDEFG"[:size]),
-        models=models,
-        precedes=lambda _: precedes,
-        pointer=pointer,
-        successors=successors,
-        witness=lambda _: witness,
-    )
-    return plan(passes, Options(verify=logits is not None, verifier="encoder", **options), pins or Pins())
+    passes = SimpleNamespace(items=list("ABCDEFG"[:size]), models=models, verifier=lambda _: verifier)
+    options = Options(verify=logits is not None, verifier="encoder", **options)
+    return plan(passes, options, pins or Pins(), replace(METHODS[options.method], code=given[options.method]))
 
 
 def prefixes(step):

@@ -97,7 +97,7 @@ def test_the_wrong_suggestion_is_a_hard_negative_for_both_models(monkeypatch):
 
     assert loss([0, 1, 2, 3, 4]) == pytest.approx(right)
     assert loss([0, 1, 3, 4, 2]) == pytest.approx(right + tuning.MISTAKE_WEIGHT * math.log1p(math.exp(right - wrong)))
-    language_model = ModelSet(versions.active_folder()).cover.language_model
+    language_model = ModelSet(versions.active_folder()).language_model
     assert tuning.read_orders(language_model, Labelled(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
 
 

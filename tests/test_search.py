@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Verdict, beam_search, chain
+from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Search, Verdict, chain
 
 EVERYTHING = Beam(size=720)
 
@@ -38,7 +38,11 @@ def problems(draw):
     size = draw(st.integers(2, 5))
     first, last = draw(st.permutations([*range(size), None, None, None]))[:2]
     orders = [o for o in permutations(range(size)) if first in (None, o[0]) and last in (None, o[-1])]
-    return random_scores(size, draw(st.integers(0, 10**6))), Pins.ends(size, first, last), orders
+    return (
+        random_scores(size, draw(st.integers(0, 10**6))),
+        Pins({place: item for place, item in ((0, first), (size - 1, last)) if item is not None}),
+        orders,
+    )
 
 
 @pytest.mark.parametrize("exact_limit", [13, 0], ids=["looking ahead", "as for a long passage"])
@@ -48,7 +52,7 @@ def test_a_full_beam_ranks_all_orders_as_brute_force_does(exact_limit, problem, 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(chain, "MAX_EXACT_ITEMS", exact_limit)
         proposer = ChainProposer(scores, pins)
-    trace = beam_search(range(len(orders[0])), proposer, EVERYTHING, verifier=verifier if verify else None, pins=pins)
+    trace = Search(range(len(orders[0])), proposer, EVERYTHING, verifier=verifier if verify else None, pins=pins).run()
     expected = sorted(orders, key=lambda order: -score_by_hand(scores, order) - verify * opinion(order))
     assert [candidate.prefix for candidate in trace.finalists] == expected
 
@@ -57,7 +61,7 @@ def test_a_full_beam_ranks_all_orders_as_brute_force_does(exact_limit, problem, 
 def test_a_prefix_scores_the_probability_of_all_orders_that_begin_with_it(problem):
     scores, pins, orders = problem
     weights = {order: math.exp(score_by_hand(scores, order)) for order in orders}
-    trace = beam_search(range(len(orders[0])), ChainProposer(scores, pins), Beam(size=3), pins=pins)
+    trace = Search(range(len(orders[0])), ChainProposer(scores, pins), Beam(size=3), pins=pins).run()
     for length, step in enumerate(trace.steps, start=1):
         for candidate in step.candidates:
             mass = sum(weight for order, weight in weights.items() if order[:length] == candidate.prefix)
@@ -75,7 +79,7 @@ def test_the_trace_holds_every_candidate_and_its_fate(problem, size, spare, marg
 
     beam = Beam(size, size + spare, margin)
     items = range(len(orders[0]))
-    trace = beam_search(items, ChainProposer(scores, pins), beam, verifier=recording, pins=pins, on_step=seen.append)
+    trace = Search(items, ChainProposer(scores, pins), beam, verifier=recording, pins=pins).run(seen.append)
     assert seen == list(trace.steps)
     parents = {()}
     for length, (step, verified) in enumerate(zip(trace.steps, read, strict=True), start=1):
@@ -88,7 +92,7 @@ def test_the_trace_holds_every_candidate_and_its_fate(problem, size, spare, marg
 
 
 def test_unnormalised_scores_still_give_probabilities():
-    trace = beam_search("abc", lambda prefix: dict.fromkeys(range(3), -7.0), EVERYTHING)
+    trace = Search("abc", lambda prefix: dict.fromkeys(range(3), -7.0), EVERYTHING).run()
     assert trace.proposer_log_probability((2, 0, 1)) == pytest.approx(math.log(1 / 6))
 
 
@@ -98,7 +102,7 @@ def test_a_distrusted_term_ranks_but_does_not_choose_the_shortlist():
 
     def second_step(trust):
         beam = Beam(2, shortlist=2, trust={"liking": trust})
-        trace = beam_search("abc", lambda prefix: {0: 0, 1: -1, 2: -3}, beam, verifier=likes_one_first)
+        trace = Search("abc", lambda prefix: {0: 0, 1: -1, 2: -3}, beam, verifier=likes_one_first).run()
         return [candidate.prefix for candidate in trace.steps[1].kept]
 
     assert (second_step(1), second_step(0)) == ([(1, 0), (1, 2)], [(1, 0), (0, 1)])
@@ -111,24 +115,24 @@ def test_the_verifier_rescues_a_prefix_that_the_proposer_would_drop():
     def likes_two_first(prefixes):
         return [Verdict({"liking": 5.0 * (prefix[0] == 2)}, 0.5) for prefix in prefixes]
 
-    assert beam_search("abc", proposer, Beam(1)).finalists[0].prefix == (0, 1, 2)
-    assert beam_search("abc", proposer, Beam(1), verifier=likes_two_first).finalists[0].prefix == (2, 0, 1)
+    assert Search("abc", proposer, Beam(1)).run().finalists[0].prefix == (0, 1, 2)
+    assert Search("abc", proposer, Beam(1), verifier=likes_two_first).run().finalists[0].prefix == (2, 0, 1)
 
 
 def test_the_margin_spares_the_verifier_hopeless_candidates():
     def proposer(prefix):
         return {item: -float(item) for item in range(8)}
 
-    first_step = beam_search(range(8), proposer, Beam(8, margin=4.5), verifier=verifier).steps[0]
+    first_step = Search(range(8), proposer, Beam(8, margin=4.5), verifier=verifier).run().steps[0]
     assert sorted(c.prefix[0] for c in first_step.candidates if c.verified) == [0, 1, 2, 3, 4]
 
 
 def test_equal_items_do_not_crowd_the_beam():
-    trace = beam_search("aab", ChainProposer(random_scores(3, 0)), EVERYTHING)
+    trace = Search("aab", ChainProposer(random_scores(3, 0)), EVERYTHING).run()
     assert sorted("".join("aab"[i] for i in c.prefix) for c in trace.finalists) == ["aab", "aba", "baa"]
 
 
 def test_pins_hold_in_a_long_passage():
-    pins = Pins.ends(50, first=7, last=0)
-    order = beam_search(range(50), ChainProposer(random_scores(50, 1), pins), Beam(2), pins=pins).finalists[0].prefix
+    pins = Pins({0: 7, 49: 0})
+    order = Search(range(50), ChainProposer(random_scores(50, 1), pins), Beam(2), pins=pins).run().finalists[0].prefix
     assert (order[0], order[-1], sorted(order)) == (7, 0, list(range(50)))

@@ -24,7 +24,7 @@ def on_model_thread(monkeypatch):
 
 def order_and_threads(orderer, items):
     threads = set()
-    result = orderer.order(items, effort="fast", on_step=lambda _: threads.add(threading.current_thread().name))
+    result = orderer.order(items, on_step=lambda _: threads.add(threading.current_thread().name))
     return sorted(result.sentences), threads
 
 

@@ -25,8 +25,8 @@ from sentorder.learning.recipe import Recipe
 from sentorder.learning.trainer import train
 from sentorder.models.checkpoints import read_tensors
 from sentorder.models.lora import rank_of
-from sentorder.options import METHODS, VERIFIERS
 from sentorder.runtime.paths import SHIPPED_MODELS, digest
+from sentorder.systems import METHODS, VERIFIERS
 
 MODELS = ["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
 RECIPES = Path(__file__).parents[1] / "training" / "recipes"

@@ -10,7 +10,8 @@ import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it come
 # isort: split
 import typer
 
-from sentorder.models.model_set import CALIBRATION, PAPER_SYSTEMS, ModelSet
+from sentorder.models.model_set import PAPER_SYSTEMS, ModelSet
+from sentorder.models.versions import CALIBRATION
 from training.calibration.default import calibrated
 from training.calibration.papers import paper_systems
 from training.calibration.writers import with_writers

@@ -4,16 +4,18 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from typer import Argument, Option
 
 import sentorder
 from sentorder.cli import shared
 from sentorder.errors import InputError
-from sentorder.evaluation.samples import Puzzle, sample_for
+from sentorder.evaluation.samples import Sample, sample_for
 from sentorder.options import Options
 from sentorder.text.corpus import read_corpus
+
+T = TypeVar("T")
 
 
 def evaluate(
@@ -48,21 +50,17 @@ def evaluate(
             f"Left out: {sample.too_short} documents of one sentence or none, {sample.too_long} past the limits."
         )
 
-    from sentorder.evaluation.examine import BEAM_SIZES, examine
+    from sentorder.evaluation.examine import BEAM_SIZES, examine_many
     from sentorder.evaluation.metrics import measure
     from sentorder.evaluation.report import report
     from sentorder.evaluation.runs import Plan, Run, RunFiles
     from sentorder.models import versions
-    from sentorder.web.active_orderer import CUSTOM
 
     orderer = sentorder.Orderer(models, device)
-    readings = orderer.read_many((puzzle.shuffled for puzzle in sample.puzzles), **asdict(options))
-    read = zip(_tracked(sample.puzzles), readings, strict=True)
     if details or save:
-        version = CUSTOM if models else versions.active()
+        version = versions.CUSTOM if models else versions.active()
         plan = Plan.of(file.name, sample, seed, options, list(BEAM_SIZES) if beam_sweep else [], version)
-        records = [examine(reading, puzzle, options, plan.beam_sizes) for puzzle, reading in read]
-        run = Run(plan, records)
+        run = Run(plan, _tracked(examine_many(orderer, sample.puzzles, options, plan.beam_sizes), sample))
         if save:
             shared.note(f"Saved as run {RunFiles().save(run)}. The Evaluate page of sentorder serve shows it.")
         if details:
@@ -70,13 +68,15 @@ def evaluate(
             return
         metrics = measure([record.pair() for record in run.records])
     else:
-        metrics = measure([(reading.order(**asdict(options)).sentences, puzzle.truth) for puzzle, reading in read])
+        readings = orderer.read_many((puzzle.shuffled for puzzle in sample.puzzles), **asdict(options))
+        pairs = ((next(readings).order(**asdict(options)).sentences, puzzle.truth) for puzzle in sample.puzzles)
+        metrics = measure(_tracked(pairs, sample))
     if as_json:
         print(json.dumps(asdict(metrics) | {"too_short": sample.too_short, "too_long": sample.too_long, "seed": seed}))
     else:
         print(f"Acc {metrics.acc:.1%}  τ {metrics.tau:.3f}  PMR {metrics.pmr:.1%}  ({metrics.documents:,} documents)")
 
 
-def _tracked(puzzles: list[Puzzle]) -> Iterator[Puzzle]:
+def _tracked(work: Iterator[T], sample: Sample) -> list[T]:
     with shared.progress_bar() as bar:
-        yield from bar.track(puzzles, description="Ordering")
+        return list(bar.track(work, len(sample.puzzles), description="Ordering"))

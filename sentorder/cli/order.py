@@ -14,6 +14,7 @@ from sentorder.cli import pins, shared
 from sentorder.options import Options
 from sentorder.text.files import open_binary, read_passage
 from sentorder.text.limits import checked_items
+from sentorder.text.naming import item_names
 from sentorder.text.paragraphs import are_paragraphs
 from sentorder.text.paste import Split
 
@@ -66,8 +67,6 @@ def as_lines(result: "Result") -> str:
 
 def _doubts(result: "Result") -> Iterator[str]:
     """Items are named as --pin takes them."""
-    from sentorder.inspection.truth import item_names
-
     names = item_names(len(result.items), result.labels)
     placed = [names[item] for item in result.order]
     if joins := [f"{placed[k]} to {placed[k + 1]} ({result.joins[k]:.0%})" for k in result.doubtful_joins]:

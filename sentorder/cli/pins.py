@@ -8,6 +8,7 @@ from typer import Option
 
 from sentorder.errors import InputError
 from sentorder.options import Options
+from sentorder.text.naming import item_names, named_items
 from sentorder.text.paste import Passage
 
 Pin = Annotated[
@@ -26,8 +27,6 @@ class NamedPins:
 
     def added_to(self, options: Options, passage: Passage) -> Options:
         """Also checks that the options can order this passage."""
-        from sentorder.inspection.truth import item_names, named_items
-
         options.check(passage.items)
         size = len(passage.items)
         names = item_names(size, passage.labels)

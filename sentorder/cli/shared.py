@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from sentorder.options import EFFORTS, METHODS, VERIFIERS
+from sentorder.options import EFFORTS
+from sentorder.systems import METHODS, VERIFIERS
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -1,7 +1,7 @@
-"""How sure the search is of each two neighbours in its answer."""
+"""How sure the search is of its answer, and of each two neighbours in it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 import numpy as np
@@ -10,8 +10,32 @@ from sentorder.calibration import Calibration, logistic
 from sentorder.search import Pins, Trace
 from sentorder.search.chain import Scores
 
+MAX_LEAD = 8.0
 TRACE_FEATURES = 3  # the first ones, which every system has
 LOWEST_FOLLOWS = -6.0
+
+
+def probability_right(weights: Sequence[float], trace: Trace, free_items: Set[str]) -> float:
+    return logistic(weights, confidence_features(trace, free_items)) if len(free_items) > 1 else 1.0
+
+
+def confidence_features(trace: Trace, free_items: Set[str]) -> list[float]:
+    """The winner's lead over all runners-up, the proposer's belief in it, and the items' number and length."""
+    best, *others = trace.finalists
+    had_choice = any(len(step.candidates) > 1 for step in trace.steps)  # a topological sort has none
+    belief = min(trace.proposer_log_probability(best.prefix) if had_choice else best.terms["proposer"], -1e-4)
+    if others:
+        lead = best.total - np.logaddexp.reduce([other.total for other in others])
+    else:  # a beam of one has only the proposer's odds to go by
+        lead = belief - math.log(-math.expm1(belief))
+    length = sum(map(len, free_items)) / len(free_items)  # long sentences give large leads, right or wrong
+    return [
+        1.0,
+        float(np.clip(lead, -MAX_LEAD, MAX_LEAD)),
+        belief,
+        math.lgamma(len(free_items) + 1),
+        math.log(length / 100),
+    ]
 
 
 def join_features(trace: Trace, follows: Scores | None = None) -> list[list[float]]:

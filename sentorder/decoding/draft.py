@@ -5,14 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise, permutations
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from sentorder.decoding.reading import Reading
 from sentorder.search import Pins, Prefix
-
-if TYPE_CHECKING:
-    from sentorder.decoding.reading import Reading
 
 READ_MOVES = 5  # the most that CoVer reads: Joint's favourites
 MARGIN = 2.5  # it skips those that trail the draft, or the best move, by more than this
@@ -54,7 +52,7 @@ class Placement:
     probability: float
 
 
-class Option(NamedTuple):
+class Variant(NamedTuple):
     """The draft or a move, with what the draft's calibration weighs."""
 
     item: int
@@ -68,7 +66,7 @@ def moved(size: int, item: int, to: int) -> Prefix:
     return (*others[:to], item, *others[to:])
 
 
-def options(reading: "Reading", pins: Pins) -> list[Option]:
+def variants(reading: Reading, pins: Pins) -> list[Variant]:
     """The draft, and then the moves that are worth reading. Of moves that give the same text, the shortest stands."""
     items, size = reading.items, len(reading.items)
     ways: Counter[tuple[str, ...]] = Counter()
@@ -84,19 +82,19 @@ def options(reading: "Reading", pins: Pins) -> list[Option]:
     chosen = [draft, *sorted(near, key=lambda text: -scores[text])[:READ_MOVES]]
     priors = [[0.0, 0.0], *([1.0, math.log(ways[text] / ways.total())] for text in chosen[1:])]
     terms = reading.terms([moves[text][2] for text in chosen])
-    return [Option(*moves[text], own + prior) for text, own, prior in zip(chosen, terms, priors, strict=True)]
+    return [Variant(*moves[text], own + prior) for text, own, prior in zip(chosen, terms, priors, strict=True)]
 
 
-def check(reading: "Reading", weights: Sequence[float], pins: Pins) -> DraftCheck:
-    read = options(reading, pins)
-    weighed = list(zip(read, _probabilities([option.features for option in read], weights), strict=True))
+def check(reading: Reading, weights: Sequence[float], pins: Pins) -> DraftCheck:
+    read = variants(reading, pins)
+    weighed = list(zip(read, _probabilities([variant.features for variant in read], weights), strict=True))
     (draft, stay), *others = weighed
     joins = [min(1.0, sum(p for o, p in weighed if join in pairwise(o.order))) for join in pairwise(draft.order)]
     moves = [Move(o.item, o.to, list(o.order), p) for o, p in sorted(others, key=lambda pair: -pair[1]) if p > stay]
     return DraftCheck(reading.items, reading.score(draft.order), joins, moves[:SHOWN_MOVES], reading.notes())
 
 
-def place(reading: "Reading", weights: Sequence[float]) -> list[Placement]:
+def place(reading: Reading, weights: Sequence[float]) -> list[Placement]:
     """The likeliest places for the last item among the others."""
     size = len(reading.items)
     orders = [moved(size, size - 1, position) for position in range(size)]

@@ -1,54 +1,29 @@
 """From the models' passes to a search: what proposes, what ranks, and how wide the beam is."""
 
 import hashlib
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-
-from sentorder.decoding.ranking import ranking
-from sentorder.options import PAIRWISE_METHODS, Options
-from sentorder.search import (
-    Beam,
-    ChainProposer,
-    ChainScores,
-    LookAhead,
-    NearestNeighbour,
-    PairProposer,
-    Pins,
-    Prefix,
-    Proposer,
-    Search,
-    Verdict,
-    Verifier,
-    beam_search,
-)
+from sentorder.calibration import System
+from sentorder.models.model_set import ModelSet
+from sentorder.options import Options
+from sentorder.search import Beam, Pins, Prefix, Search, Verdict, Verifier
 from sentorder.search.beam import ALWAYS_SHORTLISTED
-from sentorder.search.chain import MAX_EXACT_ITEMS
-
-if TYPE_CHECKING:
-    from sentorder.models.passes import Passes
+from sentorder.search.topological import LOOK_AHEAD
+from sentorder.systems import METHODS, Method, load
+from sentorder.systems.base import Passes, Ranking
 
 UNVERIFIED_BEAM = Beam(size=16)
 NARROWEST_BEAM = 2
 FULL_BEAM_CHARACTERS = 450  # a longer passage narrows the beam, by the root of its length
-LOOK_AHEAD = 2  # Algorithm 1's t
+OUT_OF_REACH_SHARE = 0.25  # of the effort's beam, where the exact order is out of reach
 
 # Likelihoods rank complete orders well, but mislead between prefixes that hold different items.
 PREFIX_TRUST = {"likelihood": 0.0, "graph": 0.5}
 NO_TRUST = dict.fromkeys(PREFIX_TRUST, 0.0)  # the proposer alone makes the shortlists, so CoVer can read ahead
 STEPS_AHEAD = 5
-
-# Where the exact order is out of reach, the likeliest one strings good joins into runs and puts those anywhere.
-# Joint's view of the overall order then leads.
-OUT_OF_REACH = 0.001  # Joint's probability for its favourite order
-FEWEST_OUT_OF_REACH = 10  # items
-LEADING_PRECEDES = 1.0  # the weight of that term
-OUT_OF_REACH_SHARE = 0.25  # of the effort's beam
-
-ProposerFor = Callable[[list[str]], Proposer]  # reads a passage's items
 
 
 class Effort(NamedTuple):
@@ -74,33 +49,49 @@ def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]
     return sorted(range(len(items)), key=lambda i: (digests[i], places.get(i, -1), runs.get(i, ([], 0))))
 
 
-def plan(passes: "Passes", options: Options, pins: Pins, own_proposer: ProposerFor | None = None) -> Search:
-    """The search that `options` ask for, over items in canonical order."""
-    proposer_weight, verifier = ranking(passes, options)
-    is_in_reach = True
-    if own_proposer:
-        proposer = own_proposer(list(passes.items))
-    elif options.method == "joint":
-        proposer, is_in_reach = _joint_proposer(passes, options, pins)
-    else:
-        proposer = _paper_proposer(passes, options.method, pins)
+def plan(passes: Passes, options: Options, pins: Pins, method: Method | None = None) -> Search:
+    """The search that `options` ask for, over items in canonical order. `method` may stand in for their own."""
+    method = method or METHODS[options.method]
+    proposal = load(method.code)(passes, options.readings).propose(pins, options.verify)
+    ranking = _ranking(passes, options, method) if options.verify else None
+    weight = options.weight("proposer") * (ranking.proposer_weight if ranking else 1)
     tied = {item for run in pins.runs for item in run}  # unlike other items, these cannot stand in for their equals
     search = Search(
         [(text, index) if index in tied else text for index, text in enumerate(passes.items)],
-        lambda prefix: {item: proposer_weight * score for item, score in proposer(prefix).items()},
-        choose_beam(passes.items, options, is_in_reach),
-        verifier,
+        lambda prefix: {item: weight * score for item, score in proposal.proposer(prefix).items()},
+        _beam(passes.items, options, method, proposal.is_in_reach),
+        _weighed(ranking, options) if ranking else None,
         pins,
-        None if own_proposer else _offers(passes, options, pins),
+        proposal.offers,
     )
-    if verifier and search.beam.trust == NO_TRUST:
-        return replace(search, verifier=_reading_ahead(search, verifier, passes.witness(options.verifier).prepare))
+    if search.verifier and search.beam.trust == NO_TRUST:
+        prepare = passes.verifier(options.verifier).prepare
+        return replace(search, verifier=_reading_ahead(search, search.verifier, prepare))
     return search
 
 
-def choose_beam(items: Sequence[str], options: Options, is_in_reach: bool = True) -> Beam:
+def fitted(models: ModelSet, options: Options) -> System:
+    """What was fitted for this system. A new one borrows the default method's."""
+    return models.fitted(options.system) or models.calibration.systems[Options(verify=options.verify).system]
+
+
+def _ranking(passes: Passes, options: Options, method: Method) -> Ranking:
+    verifier, weight = passes.verifier(options.verifier), fitted(passes.models, options).weight
+    papers = method.rankings.get(options.verifier)
+    return load(papers)(verifier, weight) if papers else Ranking(1.0, verifier, weight)
+
+
+def _weighed(ranking: Ranking, options: Options) -> Verifier:
+    weight = ranking.verifier_weight
+    return lambda prefixes: [
+        Verdict({name: weight * options.weight(name) * term for name, term in terms.items()}, coherence)
+        for terms, coherence in ranking.verifier(prefixes)
+    ]
+
+
+def _beam(items: Sequence[str], options: Options, method: Method, is_in_reach: bool) -> Beam:
     effort = EFFORT_LEVELS[options.effort]
-    if options.verify and options.verifier == "encoder" and options.method in PAIRWISE_METHODS:
+    if options.verify and options.verifier in method.rankings:
         size = options.beam_size or effort.paper_beam_size
         return Beam(size, shortlist=LOOK_AHEAD * size)
     if options.beam_size:
@@ -109,7 +100,7 @@ def choose_beam(items: Sequence[str], options: Options, is_in_reach: bool = True
         return UNVERIFIED_BEAM
     narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5 if is_in_reach else OUT_OF_REACH_SHARE
     size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
-    if options.method != "joint":  # their scores are not calibrated, so no margin suits them, and CoVer must steer
+    if not method.is_calibrated:  # no margin suits its scores, and CoVer must steer
         return Beam(size, shortlist=size, trust=NO_TRUST if options.effort == "fast" else PREFIX_TRUST)
     return Beam(size, shortlist=size, margin=effort.margin, trust=effort.trust, fewest=effort.fewest)
 
@@ -124,36 +115,3 @@ def _reading_ahead(search: Search, verifier: Verifier, prepare: Callable[[list[P
         return verifier(prefixes)
 
     return verify
-
-
-def _paper_proposer(passes: "Passes", method: str, pins: Pins) -> Proposer:
-    size = len(passes.items)
-    if method == "btsort":
-        return PairProposer(passes.precedes(method))
-    if method == "berson":
-        return passes.pointer
-    scores = ChainScores(np.zeros((size, size)), passes.successors, np.zeros(size), np.zeros(size))
-    return ChainProposer(scores, pins, best_only=True)
-
-
-def _joint_proposer(passes: "Passes", options: Options, pins: Pins) -> tuple[Proposer, bool]:
-    """And whether the exact order is within reach."""
-    size, scores, weights = len(passes.items), passes.joint(options.readings), passes.models.calibration.joint
-    if size <= MAX_EXACT_ITEMS:
-        proposer = ChainProposer(scores.weighted(*weights), pins)
-        if size < FEWEST_OUT_OF_REACH or _favourite(proposer, size, pins) >= np.log(OUT_OF_REACH):
-            return proposer, True
-    return ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins), False
-
-
-def _favourite(proposer: Proposer, size: int, pins: Pins) -> float:
-    """The log-probability of the order that the proposer would choose step by step."""
-    return beam_search(range(size), proposer, Beam(1), pins=pins).finalists[0].total
-
-
-def _offers(passes: "Passes", options: Options, pins: Pins) -> Callable[[Prefix], Collection[int]] | None:
-    if options.method == "btsort":
-        return LookAhead(passes.precedes("btsort"), LOOK_AHEAD if options.verify else 1, pins)
-    if options.method == "slm" and passes.models.slm.settings["search"] == "greedy":
-        return NearestNeighbour(passes.successors, pins)
-    return None

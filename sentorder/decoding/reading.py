@@ -8,27 +8,29 @@ from typing import Any
 
 import numpy as np
 
-from sentorder.calibration import probability_right
-from sentorder.decoding.confidence import join_probabilities
-from sentorder.decoding.plan import ProposerFor, canonical_order, plan
-from sentorder.decoding.ranking import cover, system
-from sentorder.errors import InputError
+from sentorder.decoding.confidence import join_probabilities, probability_right
+from sentorder.decoding.plan import canonical_order, fitted, plan
+from sentorder.errors import InputError, is_index_list
 from sentorder.models.model_set import ModelSet
-from sentorder.models.passes import read_together
 from sentorder.models.tokens import long_items
-from sentorder.options import AHEAD_CHARACTERS, Options, is_index_list
+from sentorder.options import AHEAD_CHARACTERS, Options
 from sentorder.result import Result
 from sentorder.runtime.batching import runs
 from sentorder.search import Candidate, Pins, Prefix, Step, Trace, Verdict
 from sentorder.search.chain import Scores
+from sentorder.systems import METHODS, Method, load
+from sentorder.systems.base import Passes, ProposerModel
+from sentorder.systems.joint import JointProposer
+from sentorder.systems.own import ProposerFor, own_method
 from sentorder.text.language import language_notes
 from sentorder.text.limits import checked_items
+from sentorder.text.naming import item_names
 from sentorder.text.paste import Passage
 
 OnProgress = Callable[[float, str], object]  # the share that is done, and what is going on
 
 _READING_SHARE = 0.5
-_OWN_PROPOSER = "The confidence was fitted for another proposer, so it is a rough guide only."
+_UNFITTED = "The confidence was fitted for another proposer or verifier, so it is a rough guide only."
 _ONE_LONG = "Item {} is very long, so it was shortened for the models, which read its start and end. It is whole here."
 _SEVERAL_LONG = (
     "Items {} are very long, so they were shortened for the models, which read their starts and ends. "
@@ -39,12 +41,14 @@ _SEVERAL_LONG = (
 class Reading:
     """Every index refers to the items as they were given. The models see them in canonical order."""
 
-    def __init__(self, models: ModelSet, items: Sequence[str] | Passage) -> None:
+    def __init__(self, models: ModelSet, items: Sequence[str] | Passage, earlier: Passes | None = None) -> None:
+        """If the `earlier` passes were of the same items, in any order, they are not made again."""
         self._passage = items if isinstance(items, Passage) else None
         self.items = checked_items(items.items if isinstance(items, Passage) else items)
         self._models = models
         self._numbers = canonical_order(self.items)
-        self._passes = models.passes([self.items[number] for number in self._numbers])
+        canonical = [self.items[number] for number in self._numbers]
+        self.passes = earlier if earlier and earlier.items == canonical else Passes(models, canonical)
 
     def order(
         self,
@@ -56,7 +60,7 @@ class Reading:
     ) -> Result:
         """As `Orderer.order`."""
         options = self._options(choices)
-        pins = options.constraints(self.items)
+        pins, method = options.constraints(self.items), _method(options, proposer)
         numbers = canonical_order(self.items, pins)
         report = (lambda *_: None) if on_progress is None else on_progress
 
@@ -68,29 +72,33 @@ class Reading:
 
         def find() -> Result:
             report(0, "Reading the sentences")
-            self._passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
+            self.passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
             try:
-                search = plan(self._passes, options, pins.renumbered(_inverse(numbers)), proposer)
+                search = plan(self.passes, options, pins.renumbered(_inverse(numbers)), method)
             finally:
-                self._passes.on_progress = None
+                self.passes.on_progress = None
             trace = search.run(report_step)
-            notes = self.notes(options.method) + ([_OWN_PROPOSER] if proposer else [])
-            confidence, joins = self._certainty(search.pins, trace, options, has_own_proposer=bool(proposer))
+            is_fitted = not proposer and self._models.fitted(options.system)
+            notes = self._notes(options, method) + ([] if is_fitted else [_UNFITTED])
+            confidence, joins = self._certainty(search.pins, trace, options, method)
             labels = self._passage.labels if self._passage else None
             return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
 
         return self._models.run(find)
 
     def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
-        """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them."""
+        """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them.
+
+        `order` holds indices into the items. The other arguments are those of `Orderer.order`.
+        """
         options, order = self._options(choices), self._checked(order)
         pins = options.constraints(self.items)
         allowed = [pins.allow_next(order[:position], item, len(self.items)) for position, item in enumerate(order)]
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
         numbers = canonical_order(self.items, pins)
-        places = _inverse(numbers)
+        places, method = _inverse(numbers), _method(options, proposer)
         path = self._models.run(
-            lambda: plan(self._passes, options, pins.renumbered(places), proposer).follow([places[i] for i in order])
+            lambda: plan(self.passes, options, pins.renumbered(places), method).follow([places[i] for i in order])
         )
         return [
             replace(candidate.renumbered(numbers), proposed=candidate.proposed and is_allowed)
@@ -98,29 +106,27 @@ class Reading:
         ]
 
     def preferences(self, method: str = "joint", effort: str = "balanced") -> Scores:
-        """(n, n): the proposer's probability that i stands before j. The diagonal is a half."""
+        """(n, n): the probability that i stands before j, by this `method` at this `effort`. The diagonal is a half."""
         options = Options(method, effort=effort)
         options.check(self.items)
         places = _inverse(self._numbers)
-        probabilities = np.exp(self._models.run(lambda: self._passes.precedes(method, options.readings)))[
-            np.ix_(places, places)
-        ]
+        probabilities = self._models.run(self._proposer(options).preferences)[np.ix_(places, places)]
         np.fill_diagonal(probabilities, 0.5)
         return probabilities
 
     def score(self, order: Sequence[int], verifier: str = "lm") -> float:
-        """The CoVer score of an order or a prefix, from 0 to 1."""
+        """The CoVer score of an order or a prefix, given as indices, from 0 to 1. `verifier` is its backbone."""
         return self._verdicts([order], Options(verifier=verifier).verifier)[0].coherence
 
     def joint_scores(self, orders: Sequence[Prefix]) -> list[float]:
         """Joint's log-probability of each complete order, give or take one constant. These are cheap."""
         places = _inverse(self._numbers)
-        scores = self._models.run(self._passes.joint).weighted(*self._models.calibration.joint)
+        scores = self._models.run(JointProposer(self.passes).scores).weighted(*self._models.calibration.joint)
         return [scores.total(tuple(places[item] for item in order)) for order in orders]
 
     def terms(self, orders: Sequence[Prefix]) -> list[list[float]]:
         """Each complete order's Joint score, and CoVer's likelihood and graph terms."""
-        verdicts = self._verdicts(orders, "lm")
+        verdicts = self._verdicts(orders, Options.verifier)
         return [
             [own, *verdict.terms.values()] for own, verdict in zip(self.joint_scores(orders), verdicts, strict=True)
         ]
@@ -128,29 +134,33 @@ class Reading:
     def node_shares(self, prefix: Sequence[int], verifier: str = "lm") -> list[float]:
         """What the paragraph's node, and then each item's, adds to the graph's logit."""
         verifier, prefix = Options(verifier=verifier).verifier, self._canonical(prefix)
-        return self._models.run(lambda: self._passes.witness(verifier).node_shares(prefix))
+        return self._models.run(lambda: self.passes.verifier(verifier).node_shares(prefix))
 
-    def notes(self, method: str = "joint") -> list[str]:
-        """What the user should know of how this passage is read."""
-        passage = self._passage or Passage(self.items)
-        names = passage.labels or range(1, len(self.items) + 1)
-        long = [str(names[index]) for index in long_items(self._models.tokenizer(method), self.items)]
+    def notes(self) -> list[str]:
+        """What the user should know of how the default system reads this passage."""
+        return self._models.run(lambda: self._notes(Options(), METHODS[Options.method]))
+
+    def _notes(self, options: Options, method: Method) -> list[str]:
+        passage, tokenizer = self._passage or Passage(self.items), self._proposer(options, method).tokenizer
+        if not tokenizer and options.verify:
+            tokenizer = self.passes.verifier(options.verifier).tokenizer
+        names = item_names(len(self.items), passage.labels)
+        long = [str(names[index]) for index in long_items(tokenizer, self.items)] if tokenizer else []
         shortened = [(_ONE_LONG if len(long) == 1 else _SEVERAL_LONG).format(", ".join(long))] if long else []
         return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
 
-    def _verdicts(self, prefixes: Sequence[Sequence[int]], verifier: str) -> Sequence[Verdict]:
-        return self._models.run(lambda: cover(self._passes, verifier)([*map(self._canonical, prefixes)]))
+    def _proposer(self, options: Options, method: Method | None = None) -> ProposerModel:
+        return load((method or METHODS[options.method]).code)(self.passes, options.readings)
 
-    def _certainty(
-        self, pins: Pins, trace: Trace, options: Options, has_own_proposer: bool
-    ) -> tuple[float, list[float]]:
+    def _verdicts(self, prefixes: Sequence[Sequence[int]], verifier: str) -> Sequence[Verdict]:
+        return self._models.run(lambda: self.passes.verifier(verifier)([*map(self._canonical, prefixes)]))
+
+    def _certainty(self, pins: Pins, trace: Trace, options: Options, method: Method) -> tuple[float, list[float]]:
         """The probability that the order is right, and each of its joins. Here indices are canonical."""
         bound = {*pins.item_at.values(), *pins.successors.values()}
-        free_items = {text for index, text in enumerate(self._passes.items) if index not in bound}
-        fitted = system(self._models, options)
-        confidence = probability_right(fitted.confidence, trace, free_items)
-        is_default = options.system == Options().system and not has_own_proposer
-        follows = self._passes.joint(options.readings).follows if is_default else None
+        free_items = {text for index, text in enumerate(self.passes.items) if index not in bound}
+        confidence = probability_right(fitted(self._models, options).confidence, trace, free_items)
+        follows = self._proposer(options, method).follows() if options.system == Options().system else None
         return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
 
     def _options(self, choices: dict[str, Any]) -> Options:
@@ -176,10 +186,13 @@ def read_ahead(models: ModelSet, passages: Iterable[Sequence[str] | Passage], op
     """A reading of each passage, for a search with these options. Joint reads several of them in one pass."""
     readings = (Reading(models, passage) for passage in passages)
     for some in runs(readings, lambda reading: sum(map(len, reading.items)), AHEAD_CHARACTERS):
-        if options.method == "joint":
-            models.run(partial(read_together, [reading._passes for reading in some], options.readings))
+        models.run(partial(some[0]._proposer(options).read_with, [reading.passes for reading in some[1:]]))
         while some:
             yield some.pop(0)  # so that each is forgotten, with all that CoVer has read of it
+
+
+def _method(options: Options, proposer: ProposerFor | None) -> Method:
+    return own_method(proposer, METHODS[options.method]) if proposer else METHODS[options.method]
 
 
 def _inverse(numbers: Sequence[int]) -> list[int]:

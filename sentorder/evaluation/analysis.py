@@ -10,8 +10,9 @@ from itertools import combinations, pairwise
 from math import fsum
 from typing import TypeVar
 
-from sentorder.evaluation.metrics import Metrics, Pair, measure, true_positions
+from sentorder.evaluation.metrics import Metrics, Pair, measure
 from sentorder.evaluation.records import Record
+from sentorder.search.orders import true_positions
 
 DISTANCES = (1, 2, 3, 5, 7)
 POSITIONS = (1, 2, 3, 4, 6, 8)

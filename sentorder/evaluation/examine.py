@@ -1,7 +1,7 @@
 """Ordering one document in every way that the analyses need. All the searches share one reading of it."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
@@ -13,19 +13,35 @@ from sentorder.result import Result
 
 if TYPE_CHECKING:
     from sentorder.decoding.reading import Reading
+    from sentorder.orderer import Orderer
 
 BEAM_SIZES = (1, 2, 4, 8, 16)
 
 
-def examine(
-    reading: "Reading",
-    puzzle: Puzzle,
+def examine(orderer: "Orderer", puzzle: Puzzle, options: Options, beam_sizes: Sequence[int] = ()) -> Record:
+    """Order `puzzle` with these `options`, without the verifier too, and at each of `beam_sizes`."""
+    return next(examine_many(orderer, [puzzle], options, beam_sizes))
+
+
+def examine_many(
+    orderer: "Orderer",
+    puzzles: Sequence[Puzzle],
     options: Options,
     beam_sizes: Sequence[int] = (),
     on_progress: Callable[..., object] | None = None,
-) -> Record:
-    """`reading` is of the shuffled sentences. `on_progress` may raise to stop the work."""
+) -> Iterator[Record]:
+    """`on_progress` may raise to stop the work."""
+    readings = orderer.read_many((puzzle.shuffled for puzzle in puzzles), **asdict(options))
+    return (_record(next(readings), puzzle, options, beam_sizes, on_progress) for puzzle in puzzles)
 
+
+def _record(
+    reading: "Reading",
+    puzzle: Puzzle,
+    options: Options,
+    beam_sizes: Sequence[int],
+    on_progress: Callable[..., object] | None,
+) -> Record:
     def search(**changes: Any) -> Result:
         time.sleep(0.001)  # locks are not fair: without this, a thread that waits for the models might wait for good
         return reading.order(**asdict(options) | changes, on_progress=on_progress)

@@ -3,8 +3,9 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from sentorder.evaluation.metrics import Pair, true_positions
+from sentorder.evaluation.metrics import Pair
 from sentorder.evaluation.samples import Puzzle
+from sentorder.search.orders import true_positions
 
 
 @dataclass(frozen=True)

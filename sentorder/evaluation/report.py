@@ -7,11 +7,12 @@ from typing import Any
 
 from sentorder.evaluation import analysis
 from sentorder.evaluation.analysis import Rate
-from sentorder.evaluation.metrics import Pair, kendall_tau, measure, true_positions
+from sentorder.evaluation.metrics import Pair, measure
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.runs import Run
 from sentorder.evaluation.uncertainty import differences, estimates
 from sentorder.inspection.verdict import KINDS
+from sentorder.search.orders import kendall_tau, true_positions
 
 FORMAT_VERSION = 1
 LENGTHS = (2, 4, 6, 8, 12, 20)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from sentorder.errors import InputError, ModelError
-from sentorder.evaluation.examine import examine
+from sentorder.evaluation.examine import examine_many
 from sentorder.evaluation.runs import Ending, Plan, RunFiles
 from sentorder.evaluation.samples import Puzzle
 from sentorder.options import Options
@@ -92,9 +92,7 @@ class Runner:
     def _order_all(self, orderer: "Orderer", number: int, job: Job) -> None:
         options, started = Options(**job.plan.options), time.monotonic()
         job.seconds = 0.0
-        readings = orderer.read_many((puzzle.shuffled for puzzle in job.puzzles), **job.plan.options)
-        for puzzle in job.puzzles:
-            job.stop_if_cancelled()
-            record = examine(next(readings), puzzle, options, job.plan.beam_sizes, job.stop_if_cancelled)
+        job.stop_if_cancelled()
+        for record in examine_many(orderer, job.puzzles, options, job.plan.beam_sizes, job.stop_if_cancelled):
             self._files.add(number, record)
             job.seconds, job.done = time.monotonic() - started, job.done + 1

@@ -3,17 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 
 import numpy as np
+import scipy  # its parts load when they are first used
 
-from sentorder.evaluation.metrics import Pair, kendall_tau
+from sentorder.evaluation.metrics import Pair
+from sentorder.search.orders import kendall_tau
 
 METRICS = ("acc", "tau", "pmr")
-DRAWS = 4000
-EXACT_DOCUMENTS = 16  # up to this many that differ, the test tries every swap
-
-_Z = NormalDist().inv_cdf(0.975)
+DRAWS = 4096
+BATCH = 100  # draws at once
 
 
 @dataclass(frozen=True)
@@ -50,24 +49,19 @@ def differences(first: Sequence[Pair], second: Sequence[Pair]) -> dict[str, Diff
 
 
 def wilson(hits: int, total: int) -> Estimate:
-    centre = (hits + _Z**2 / 2) / (total + _Z**2)
-    half = _Z * math.sqrt(hits * (total - hits) / total + _Z**2 / 4) / (total + _Z**2)
-    return Estimate(hits / total, centre - half if hits else 0.0, centre + half if hits < total else 1.0)
+    low, high = scipy.stats.binomtest(hits, total).proportion_ci(method="wilson")
+    return Estimate(hits / total, float(low), float(high))
 
 
 def sign_flip_p(gains: np.ndarray) -> float:
     """How often the total gain is as far from zero when the systems swap results at random, document by document."""
     gains = gains[gains != 0]
-    size, observed = len(gains), abs(gains.sum()) - 1e-9
     if len(set(np.abs(gains))) <= 1:  # as for PMR, where this is McNemar's exact test
-        fewer = int(min((gains > 0).sum(), (gains < 0).sum()))
-        return min(1.0, 2 * sum(math.comb(size, k) for k in range(fewer + 1)) / 2**size)
-    if size <= EXACT_DOCUMENTS:
-        signs = (np.arange(2**size)[:, None] >> np.arange(size) & 1) * 2 - 1
-        return float(np.mean(np.abs(signs @ gains) >= observed))
-    rng = np.random.default_rng(0)
-    as_far = sum(abs((rng.integers(2, size=size) * 2 - 1) @ gains) >= observed for _ in range(DRAWS))
-    return float(as_far + 1) / (DRAWS + 1)
+        return float(scipy.stats.binomtest(int((gains > 0).sum()), len(gains)).pvalue) if len(gains) else 1.0
+    test = scipy.stats.permutation_test(
+        [gains], np.sum, permutation_type="samples", n_resamples=DRAWS, batch=BATCH, rng=0
+    )
+    return float(test.pvalue)
 
 
 def _scores(pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
@@ -78,9 +72,12 @@ def _scores(pairs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _bootstrap(scores: np.ndarray, weights: np.ndarray) -> list[Estimate]:
-    rng = np.random.default_rng(0)
-    size = len(scores)
-    draws = (np.bincount(rng.integers(size, size=size), minlength=size) for _ in range(DRAWS))
-    lows, highs = np.percentile([(times @ scores) / (times @ weights) for times in draws], [2.5, 97.5], axis=0)
-    values = [math.fsum(score) / math.fsum(weight) for score, weight in zip(scores.T, weights.T, strict=True)]
-    return [Estimate(value, float(low), float(high)) for value, low, high in zip(values, lows, highs, strict=True)]
+    def metrics(drawn: np.ndarray, axis: int) -> np.ndarray:
+        return (scores[drawn].sum(-2) / weights[drawn].sum(-2)).T
+
+    values = lows = highs = [math.fsum(s) / math.fsum(w) for s, w in zip(scores.T, weights.T, strict=True)]
+    if len(scores) > 1:
+        documents = [np.arange(len(scores))]
+        found = scipy.stats.bootstrap(documents, metrics, n_resamples=DRAWS, batch=BATCH, method="percentile", rng=0)
+        lows, highs = (side.tolist() for side in found.confidence_interval)
+    return [*map(Estimate, values, lows, highs)]

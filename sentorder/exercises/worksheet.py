@@ -8,9 +8,8 @@ from reprlib import repr as short
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, is_index_list
 from sentorder.exercises.shuffling import shuffles
-from sentorder.options import is_index_list
 from sentorder.text.limits import check_characters, checked_items
 
 MAX_EXERCISES = 100

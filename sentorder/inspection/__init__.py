@@ -1,1 +1,1 @@
-"""Why a search gave its order: the verdict, the saved trace, the report and the notebook view."""
+"""Why a search gave its order: the verdict, the saved trace and the report."""

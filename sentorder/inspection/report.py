@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sentorder.inspection import trace_file
-from sentorder.inspection.notebook import result_html
 from sentorder.inspection.run import Inspection
 
 # The scripts that show a finished run. They ask nothing of a server.
@@ -23,6 +22,6 @@ def report_html(runs: Sequence[Inspection]) -> str:
         "styles": "\n".join(path.read_text("utf-8") for path in styles),
         "scripts": "\n".join(path.read_text("utf-8") for path in scripts),
         "trace": trace_file.dumps(runs).replace("<", "\\u003c"),  # no sentence can end its element
-        "plain": result_html(runs[0].result),
+        "plain": runs[0].result._repr_html_(),
     }
     return re.sub(r"@@(\w+)@@", lambda slot: parts[slot[1]], (_HERE / "report.html").read_text("utf-8"))

@@ -6,9 +6,10 @@ from reprlib import repr as short
 from typing import Any, NamedTuple
 
 from sentorder.errors import InputError
-from sentorder.inspection.truth import checked_labels, checked_truth, item_names, named_items, named_truth
+from sentorder.inspection.truth import checked_labels, checked_truth, named_truth
 from sentorder.options import Options
 from sentorder.text.limits import checked_items
+from sentorder.text.naming import item_names, named_items
 from sentorder.text.paste import Passage, parse
 
 KEYS = ("text", "items", "labels", "truth", "options")

@@ -56,6 +56,7 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
     verified = {
         candidate.prefix for candidate in candidates + (diagnosis.path if diagnosis else []) if candidate.verified
     }
+    shares = {share_key(prefix): reading.node_shares(prefix, result.options.verifier) for prefix in sorted(verified)}
     return Inspection(
         result.items,
         result.labels,
@@ -64,7 +65,7 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
         result.confidence,
         result.notes,
         reading.preferences(result.options.method, result.options.effort).tolist(),
-        {share_key(prefix): reading.node_shares(prefix, result.options.verifier) for prefix in sorted(verified)},
+        {key: own for key, own in shares.items() if own},
         diagnosis,
     )
 

@@ -1,6 +1,5 @@
 """A true order: reading it from a user, and finding it in a trace. Items with equal text are interchangeable."""
 
-import re
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 from reprlib import repr as short
@@ -9,10 +8,9 @@ from sentorder.errors import InputError
 from sentorder.result import Result
 from sentorder.search import Candidate
 from sentorder.text.limits import check_characters
+from sentorder.text.naming import named_items
 
 MAX_LABEL_CHARACTERS = 40
-
-_WORD = re.compile(r"[^\s,;.()\[\]>→–-]+")
 
 
 def checked_labels(labels: object, size: int) -> list[str] | None:
@@ -24,29 +22,6 @@ def checked_labels(labels: object, size: int) -> list[str] | None:
         raise InputError(f"The label {short(longest)} is over {MAX_LABEL_CHARACTERS} characters. Shorten it.")
     check_characters("".join(labels))
     return labels
-
-
-def item_names(size: int, labels: Sequence[str] | None) -> list[str]:
-    """What the items are called: their labels, or their numbers in the paste."""
-    return list(labels) if labels else [str(number) for number in range(1, size + 1)]
-
-
-def named_items(text: str, names: Sequence[str], what: str) -> list[int]:
-    """The items that `text` names, as in "2 5 1", "Q, P, S" or "QPS". `what` is what errors call the text."""
-    bare = [" ".join(_WORD.findall(name)) for name in names]
-    known = {name.casefold(): index for index, name in enumerate(bare)} | {name: i for i, name in enumerate(bare)}
-    words = _WORD.findall(text)
-    if len(words) == 1 and all(len(name) == 1 for name in bare):
-        words = list(words[0])
-    items: list[int] = []
-    for word in words:
-        item = known.get(word, known.get(word.casefold()))
-        if item is None:
-            raise InputError(f"{what} names {short(word)}, but the sentences are {', '.join(names)}.")
-        if item in items:
-            raise InputError(f"{what} names {names[item]} twice. Name each sentence once.")
-        items.append(item)
-    return items
 
 
 def named_truth(text: str, names: Sequence[str]) -> list[int]:

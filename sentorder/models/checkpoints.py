@@ -12,6 +12,7 @@ from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from sentorder.errors import ModelError
+from sentorder.runtime.packing import pack_linear_layers
 
 FORMAT_VERSION = 1
 
@@ -20,12 +21,20 @@ class Storable(nn.Module):
     """A model that `save_model` can write."""
 
     kind: ClassVar[str]
+    bears_7_bits: ClassVar[bool] = False  # as its encoder's inputs
     settings: dict[str, Any]  # the constructor's arguments
 
     @classmethod
     def rebuilt(cls, settings: dict[str, Any], tensors: Mapping[str, Tensor]) -> Self:
         """A model that has room for a file's tensors."""
         return cls(**settings)
+
+    @classmethod
+    def for_inference(cls, path: Path, device: torch.device) -> Self:
+        model = load_model(cls, path).to(device)
+        if hasattr(model, "encoder"):
+            pack_linear_layers(model.get_submodule("encoder"), device, coarse=cls.bears_7_bits)
+        return model
 
 
 Model = TypeVar("Model", bound=Storable)

@@ -13,9 +13,9 @@ from safetensors import safe_open
 from torch import Tensor
 
 from sentorder.errors import ModelError
-from sentorder.models.backbones import locate
 from sentorder.models.checkpoints import read_tensors, write_tensors
 from sentorder.runtime.devices import weight_format
+from sentorder.runtime.downloads import locate
 from sentorder.runtime.heap import trim
 from sentorder.runtime.paths import cache_folder, digest, fingerprint
 

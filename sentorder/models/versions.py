@@ -23,14 +23,15 @@ from sentorder.runtime.paths import cache_folder, digest, home
 FORMAT_VERSION = 1
 GENERATION = 2  # of the shipped Joint. Raising it makes that one active, in place of versions built on an earlier one
 SHIPPED = "shipped"
+CUSTOM = "custom"  # stands for a folder that was named with --models
 RECORD = "version.json"
+JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"
 
 _UPGRADE = (
     "This release brings a new model, which is now active in place of {0}. It has not learned from your corrections "
     "yet: retrain it on them, or roll back to {0}."
 )
 _STATE = "active.json"
-_NEEDED = (RECORD, "joint.safetensors", "cover-lm.safetensors", "calibration.json")
 
 
 def root() -> Path:
@@ -56,7 +57,7 @@ def folder(name: str) -> Path | None:
     """The folder of a version that is whole and of a known format. None for the shipped models."""
     if name == SHIPPED:
         return None
-    for file in _NEEDED:
+    for file in (RECORD, JOINT, COVER, CALIBRATION):
         if not (root() / name / file).is_file():
             raise ModelError(f"{root() / name / file} is missing. Restore it, or see `sentorder models --help`.")
     read_json(root() / name / RECORD)
@@ -86,7 +87,7 @@ def summary() -> dict[str, Any]:
     *earlier, current = _state()["history"]
     records = [{"name": name, "active": name == current, **record(name)} for name in names()]
     for own in records:
-        if "problem" not in own and generation(own["name"]) < GENERATION:
+        if "problem" not in own and own["name"] != SHIPPED and own.get("generation", 1) < GENERATION:
             own["outdated"] = True
     return {
         "active": current,
@@ -152,7 +153,7 @@ def delete(name: str) -> None:
 def discard(models: Path) -> None:
     """Delete a folder of models, if it is there, with what was prepared from its Joint."""
     with suppress(OSError):
-        for copy in cache_folder().glob(f"{digest(models / 'joint.safetensors')}-*"):
+        for copy in cache_folder().glob(f"{digest(models / JOINT)}-*"):
             copy.unlink()
     if models.exists():
         shutil.rmtree(models)

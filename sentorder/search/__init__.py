@@ -1,6 +1,6 @@
 """The search for an order, and its trace. NumPy only."""
 
-from sentorder.search.beam import Beam, Proposer, Search, Verdict, Verifier, beam_search
+from sentorder.search.beam import Beam, Proposer, Search, Verdict, Verifier
 from sentorder.search.chain import ChainProposer, ChainScores, NearestNeighbour
 from sentorder.search.constraints import Pins
 from sentorder.search.topological import LookAhead, PairProposer
@@ -22,5 +22,4 @@ __all__ = [
     "Trace",
     "Verdict",
     "Verifier",
-    "beam_search",
 ]

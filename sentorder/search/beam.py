@@ -104,17 +104,5 @@ class Search:
         return [_with_verdict(candidate, verdict) for candidate, verdict in zip(candidates, verdicts, strict=True)]
 
 
-def beam_search(
-    items: Sequence[Hashable],
-    proposer: Proposer,
-    beam: Beam,
-    *,
-    verifier: Verifier | None = None,
-    pins: Pins | None = None,
-    on_step: Callable[[Step], object] | None = None,
-) -> Trace:
-    return Search(items, proposer, beam, verifier, pins or Pins()).run(on_step)
-
-
 def _with_verdict(candidate: Candidate, verdict: Verdict) -> Candidate:
     return replace(candidate, terms={**candidate.terms, **verdict.terms}, coherence=verdict.coherence)

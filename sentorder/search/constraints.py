@@ -11,10 +11,6 @@ class Pins:
     item_at: Mapping[int, int] = field(default_factory=dict)  # position -> item
     runs: Sequence[Sequence[int]] = ()  # unpinned items that stay side by side, in this order
 
-    @classmethod
-    def ends(cls, size: int, first: int | None = None, last: int | None = None) -> "Pins":
-        return cls({position: item for position, item in ((0, first), (size - 1, last)) if item is not None})
-
     @cached_property
     def successors(self) -> dict[int, int]:
         return {item: after for run in self.runs for item, after in pairwise(run)}

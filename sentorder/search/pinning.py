@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from reprlib import repr as short
 from typing import Any
 
-from sentorder.errors import InputError
-from sentorder.options import Options, check_range, is_index_list, is_list
-from sentorder.search import Pins
+from sentorder.errors import InputError, check_range, is_index_list, is_list
+from sentorder.search.constraints import Pins
 
 
-def resolve(options: Options, size: int) -> Pins:
+def resolve(size: int, first: Any, last: Any, prefix: Any, places: Any, together: Any) -> Pins:
+    """Takes the options as a caller gave them."""
     item_at: dict[int, int] = {}
     sources: dict[int, str] = {}
 
@@ -19,10 +19,10 @@ def resolve(options: Options, size: int) -> Pins:
                 raise InputError(f"{sources[place]} contradicts {source}. Change or leave out one of them.")
         item_at[position], sources[position] = item, source
 
-    for item, position, source in _wanted_places(options, size):
+    for item, position, source in _wanted_places(size, first, last, prefix, places):
         pin(int(item), int(position), source)
     runs = []
-    for group in _groups(options.together, size):
+    for group in _groups(together, size):
         start = next((place - group.index(item) for place, item in item_at.items() if item in group), None)
         if start is None:
             runs.append(group)
@@ -37,20 +37,20 @@ def resolve(options: Options, size: int) -> Pins:
     return pins
 
 
-def _wanted_places(options: Options, size: int) -> Iterator[tuple[int, int, str]]:
+def _wanted_places(size: int, first: Any, last: Any, prefix: Any, places: Any) -> Iterator[tuple[int, int, str]]:
     """Each as (item, position, the option that asks for it)."""
-    check_range("first", options.first, 0, size - 1)
-    check_range("last", options.last, 0, size - 1)
-    if options.first is not None and options.first == options.last:
-        raise InputError(f"first and last are both {options.first}, but one item cannot stand at both ends.")
-    prefix = () if options.prefix is None else options.prefix
+    check_range("first", first, 0, size - 1)
+    check_range("last", last, 0, size - 1)
+    if first is not None and first == last:
+        raise InputError(f"first and last are both {first}, but one item cannot stand at both ends.")
+    prefix = () if prefix is None else prefix
     if not is_index_list(prefix, size):
         raise InputError(f"prefix must list different indices from 0 to {size - 1}, not {short(prefix)}.")
     yield from ((item, position, f"prefix {short(prefix)}") for position, item in enumerate(prefix))
-    for name, item, position in (("first", options.first, 0), ("last", options.last, size - 1)):
+    for name, item, position in (("first", first, 0), ("last", last, size - 1)):
         if item is not None:
             yield item, position, f"{name}={item}"
-    pairs: Any = () if options.pins is None else options.pins
+    pairs = () if places is None else places
     if not is_list(pairs) or not all(_is_place(pair, size) for pair in pairs):
         raise InputError(f"pins must list (item, position) pairs, each from 0 to {size - 1}, not {short(pairs)}.")
     yield from ((item, position, f"the pin of item {item} at position {position}") for item, position in pairs)

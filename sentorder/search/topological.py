@@ -8,6 +8,8 @@ from sentorder.search.chain import Scores
 from sentorder.search.constraints import Pins
 from sentorder.search.trace import Prefix
 
+LOOK_AHEAD = 2  # Algorithm 1's t
+
 
 class PairProposer:
     """Along a complete order, the steps add up to the log-probability of all its pairs."""

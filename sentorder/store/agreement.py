@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
-from sentorder.evaluation.metrics import kendall_tau, true_positions
+from sentorder.search.orders import kendall_tau, true_positions
 
 Order = tuple[int, ...]
 

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from sentorder.evaluation.metrics import kendall_tau
+from sentorder.search.orders import kendall_tau
 from sentorder.store.agreement import Order, agreement, plain_order
 from sentorder.store.collections import find_collection, settings_of
 from sentorder.store.database import Database

@@ -15,8 +15,6 @@ from sentorder.runtime.paths import SHIPPED_MODELS
 if TYPE_CHECKING:
     from sentorder.orderer import Orderer
 
-CUSTOM = "custom"  # the version of a folder that was named with --models
-
 
 class ActiveOrderer:
     def __init__(self, models: Path | None = None, device: str | None = None) -> None:
@@ -24,7 +22,7 @@ class ActiveOrderer:
         self._lock = threading.Lock()
         self._orderer: Orderer | None = None
         self._tried: str | None = None
-        self.version = CUSTOM if models else versions.SHIPPED  # of the orderer that `orderer` last returned
+        self.version = versions.CUSTOM if models else versions.SHIPPED  # of the orderer that `orderer` last returned
         self.failure: str | None = None
         with suppress(ModelError):  # `orderer` reports it
             self.version = self._wanted()
@@ -63,7 +61,7 @@ class ActiveOrderer:
             return self._orderer
 
     def _wanted(self) -> str:
-        return CUSTOM if self._models else versions.active()
+        return versions.CUSTOM if self._models else versions.active()
 
     def _load(self, version: str) -> "Orderer":
         folder = self._models or versions.folder(version) or SHIPPED_MODELS

@@ -17,7 +17,8 @@ from sentorder.learning.recipe import Recipe
 from sentorder.models.checkpoints import load_model
 from sentorder.models.cover.graph import CoherenceGraph
 from sentorder.models.language_model.prefix_tree import LanguageModel
-from sentorder.models.model_set import COVER, ModelSet
+from sentorder.models.model_set import ModelSet
+from sentorder.models.versions import COVER
 from training.benchmarks.variants import print_comparison, trained
 from training.corpora import puzzles
 

@@ -18,7 +18,7 @@ from rich.progress import track
 
 from sentorder import Orderer
 from sentorder.evaluation.uncertainty import wilson
-from sentorder.options import VERIFIERS
+from sentorder.systems import VERIFIERS
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
 from training.benchmarks.variants import with_interval
 

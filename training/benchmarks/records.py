@@ -19,22 +19,22 @@ import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it come
 import typer
 from rich.progress import track
 
-from sentorder.calibration import confidence_features
-from sentorder.decoding import ranking
-from sentorder.decoding.confidence import join_features
+from sentorder.decoding.confidence import confidence_features, join_features
+from sentorder.decoding.plan import fitted
 from sentorder.decoding.reading import Reading
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
 from sentorder.runtime.paths import digest, fingerprint, home
+from sentorder.systems import METHODS, VERIFIERS
+from sentorder.systems.joint import JointProposer
 from training.calibration.default import SINGLE_TERM_WEIGHTS
 from training.calibration.fitting import other_than, true_order
 from training.corpora import puzzles
 
 SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
 DEFAULT = "joint+lm"
-KINDS = {"joint": ["joint"], "btsort": ["pairwise"], "berson": ["pairwise", "berson"], "slm": ["slm"]}
 
 Row = dict[str, Any]
 
@@ -50,10 +50,9 @@ def options_of(system: str, models: ModelSet) -> Options:
 
 def record_file(models: ModelSet, file: Path, system: str, length: int | None = None) -> Path:
     options, terms = options_of(system, models), models.calibration
-    kinds = [*KINDS[options.method], *([f"cover-{options.verifier}"] if options.verify else [])]
-    weights = [*terms.joint, terms.likelihood, terms.graph, ranking.system(models, options).weight]
-    files = [models.paths[f"{kind}.safetensors"] for kind in kinds]
-    made_by = fingerprint([weights, *map(digest, files)])
+    kinds = METHODS[options.method].kinds + (VERIFIERS[options.verifier].kinds if options.verify else ())
+    weights = [*terms.joint, terms.likelihood, terms.graph, fitted(models, options).weight]
+    made_by = fingerprint([weights, *(digest(models.path(kind)) for kind in kinds)])
     sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
     return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
 
@@ -63,8 +62,8 @@ def read_rows(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
 
-def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
-    reading, options, truth = Reading(models, puzzle.shuffled), options_of(system, models), true_order(puzzle)
+def examine(reading: Reading, puzzle: Puzzle, system: str) -> Row:
+    options, truth = options_of(system, reading.passes.models), true_order(puzzle)
     result = reading.order(**vars(options))
     preferences = None if options.verify else reading.preferences(options.method, options.effort).round(4).tolist()
     row: Row = {
@@ -72,7 +71,7 @@ def examine(models: ModelSet, puzzle: Puzzle, system: str) -> Row:
         "confidence_features": confidence_features(result.trace, {*puzzle.truth}),
     }
     if system == DEFAULT:
-        row["join_features"] = join_features(result.trace, models.passes(puzzle.shuffled).joint().follows)
+        row["join_features"] = join_features(result.trace, JointProposer(reading.passes).follows())
         row["rival"] = result.rival and result.rival.order
     if system == "joint+graph":
         shuffle = other_than(truth, len(truth), random.Random(puzzle.id))
@@ -96,11 +95,12 @@ def main(
     paths = {system: record_file(model_set, file, system, length) for system in systems}
     done = {system: len(read_rows(path)) for system, path in paths.items()}
     for number, puzzle in enumerate(track(puzzles(file, limit, length), "Ordering")):
+        reading = Reading(model_set, puzzle.shuffled)
         for system, path in paths.items():
             if number >= done[system]:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 with path.open("a", encoding="utf-8") as rows:
-                    rows.write(json.dumps(examine(model_set, puzzle, system)) + "\n")
+                    rows.write(json.dumps(examine(reading, puzzle, system)) + "\n")
 
 
 if __name__ == "__main__":

@@ -18,13 +18,13 @@ import typer
 from rich.progress import track
 
 from sentorder import Orderer
-from sentorder.evaluation.metrics import true_positions
 from sentorder.evaluation.samples import Puzzle
 from sentorder.learning.retraining.gate import Attempt, Trial, compare
 from sentorder.learning.retraining.pipeline import try_both
 from sentorder.models import versions
 from sentorder.models.model_set import ModelSet
 from sentorder.runtime.paths import SHIPPED_MODELS
+from sentorder.search.orders import true_positions
 from sentorder.store import NewTask, Store
 from sentorder.store.annotations import Answer, save
 from sentorder.store.tables import Task

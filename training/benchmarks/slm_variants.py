@@ -12,6 +12,7 @@ from rich.progress import track
 from sentorder.decoding.reading import Reading
 from sentorder.learning.recipe import Recipe
 from sentorder.models.model_set import ModelSet
+from sentorder.models.papers.slm import Slm
 from training.benchmarks.variants import print_comparison, trained
 from training.corpora import puzzles
 
@@ -25,7 +26,7 @@ def main(corpora: Path, work: Path, documents: int = 300) -> None:
         models = ModelSet(trained(Recipe.load(FOLDER / f"{name}.toml", corpora), work))
         for puzzle in track(puzzles(corpora / "roc" / "test.jsonl.gz", documents), name):
             for search in ("exact", "greedy"):
-                models.slm.settings["search"] = search
+                models.get(Slm).settings["search"] = search
                 result = Reading(models, puzzle.shuffled).order(method="slm", verify=False)
                 results[f"`{name}`, {search}"].append((result.sentences, puzzle.truth))
     print_comparison(results)

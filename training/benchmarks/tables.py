@@ -13,14 +13,14 @@ import numpy as np
 import typer
 
 from sentorder.calibration import logistic
-from sentorder.decoding import ranking
 from sentorder.decoding.confidence import join_probability
+from sentorder.decoding.plan import fitted
 from sentorder.evaluation import analysis
 from sentorder.evaluation.metrics import Pair
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.uncertainty import estimates
 from sentorder.models.model_set import ModelSet
-from sentorder.options import METHODS, VERIFIERS
+from sentorder.systems import METHODS, VERIFIERS
 from training.benchmarks.records import SINGLE_TERMS, Row, options_of, read_rows, record_file
 from training.benchmarks.variants import with_interval
 
@@ -45,7 +45,7 @@ class Results:
         return [record.pair() for record in self.records]
 
     def confidences(self, models: ModelSet) -> list[float]:
-        weights = ranking.system(models, options_of(self.system, models)).confidence
+        weights = fitted(models, options_of(self.system, models)).confidence
         return [logistic(weights, row["confidence_features"]) for row in self.rows]
 
 

@@ -13,17 +13,20 @@ from sentorder.calibration import Calibration
 from sentorder.decoding.plan import plan
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.cover.evidence import Evidence
-from sentorder.models.model_set import CALIBRATION, ModelSet
-from sentorder.models.passes import Passes, read_together
+from sentorder.models.model_set import ModelSet
+from sentorder.models.versions import CALIBRATION
 from sentorder.options import Options
 from sentorder.runtime.paths import SHIPPED_MODELS
 from sentorder.search import ChainProposer, ChainScores, Pins, Trace
+from sentorder.systems.base import Passes
+from sentorder.systems.joint import JointProposer, logits_of
 from training.calibration.fitting import (
-    Contrast,
+    PrefixPair,
     fit_choice,
     fit_coherence,
     fit_confidence,
     is_right,
+    reader_of,
     reranked,
     rounded,
     true_order,
@@ -44,10 +47,10 @@ class Case:
     unverified: Trace
     verified: Trace
     evidence: Sequence[Evidence]  # for each finalist
-    contrast: Contrast
+    contrast: PrefixPair
 
     def reranked(self, likelihood: float, graph: float) -> Trace:
-        terms = ({"likelihood": likelihood * own.likelihood, "graph": graph * own.logit} for own in self.evidence)
+        terms = ({"likelihood": likelihood * own.likelihood, "graph": graph * own.graph} for own in self.evidence)
         return reranked(self.verified, terms)
 
 
@@ -64,11 +67,11 @@ def fit_proposer(sample: Sequence[Puzzle], scores: Sequence[ChainScores]) -> lis
 
 def search(models: ModelSet, puzzle: Puzzle, read: Passes) -> Case:
     passes = Passes(models, puzzle.shuffled)  # what CoVer reads is dropped with it
-    passes.readings = read.readings
+    logits_of(passes).extend(logits_of(read))
     unverified, verified = (plan(passes, Options(verify=verify), Pins()).run() for verify in (False, True))
-    witness = passes.witness("lm")
-    evidence = witness([candidate.prefix for candidate in verified.finalists])
-    return Case(puzzle, unverified, verified, evidence, Contrast.read(witness, puzzle))
+    reader = reader_of(passes, "lm")
+    evidence = reader([candidate.prefix for candidate in verified.finalists])
+    return Case(puzzle, unverified, verified, evidence, PrefixPair.read(reader, puzzle))
 
 
 def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:
@@ -98,10 +101,9 @@ def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
     paragraphs = valid_puzzles(corpora, DOCUMENTS, share)
     sample = paragraphs + long_puzzles(corpora, share)
     read = [Passes(models, puzzle.shuffled) for puzzle in sample]
-    read_together(read, 1)
-    models.calibration = start = replace(
-        START, joint=fit_proposer(paragraphs, [p.joint() for p in read[: len(paragraphs)]])
-    )
+    JointProposer(read[0]).read_with(read)
+    scores = [JointProposer(passes).scores() for passes in read[: len(paragraphs)]]
+    models.calibration = start = replace(START, joint=fit_proposer(paragraphs, scores))
     cases = [search(models, *pair) for pair in track(list(zip(sample, read, strict=True)), "Searching")]
     alone = {name: fit_verifier(cases, [term])[0] for term, name in enumerate(("likelihood", "graph"))}
     SINGLE_TERM_WEIGHTS.write_text(json.dumps(alone) + "\n", encoding="utf-8")

@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import log_expit, logsumexp
 
-from sentorder.calibration import coherence_features, confidence_features
-from sentorder.evaluation.metrics import true_positions
+from sentorder.decoding.confidence import confidence_features
 from sentorder.evaluation.samples import Puzzle
-from sentorder.models.cover.evidence import Evidence, Witness
+from sentorder.models.cover.evidence import Evidence, EvidenceReader
 from sentorder.search import Prefix, Step, Trace
+from sentorder.search.orders import true_positions
+from sentorder.systems.base import Passes
+from sentorder.systems.cover import Cover, coherence_features
 
 PENALTY = 0.1  # on the squares of a logistic function's weights
 USUAL_WEIGHT = 0.5  # of a proposer's log-probability, beside a verifier
@@ -27,6 +29,12 @@ def is_right(puzzle: Puzzle, order: Prefix) -> bool:
     return [puzzle.shuffled[index] for index in order] == puzzle.truth
 
 
+def reader_of(passes: Passes, verifier: str) -> EvidenceReader:
+    cover = passes.verifier(verifier)
+    assert isinstance(cover, Cover)
+    return cover.reader
+
+
 def reranked(trace: Trace, new_terms: Iterable[Mapping[str, float]]) -> Trace:
     """As if each finalist had had these terms in place of its own of the same names."""
     finalists = [replace(c, terms={**c.terms, **new}) for c, new in zip(trace.finalists, new_terms, strict=True)]
@@ -35,7 +43,7 @@ def reranked(trace: Trace, new_terms: Iterable[Mapping[str, float]]) -> Trace:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class PrefixPair:
     """What a verifier says of a true prefix, and of a random one of the same length."""
 
     length: int
@@ -44,10 +52,10 @@ class Contrast:
     wrong: Evidence
 
     @classmethod
-    def read(cls, witness: Witness, puzzle: Puzzle) -> "Contrast":
+    def read(cls, reader: EvidenceReader, puzzle: Puzzle) -> "PrefixPair":
         rng, truth = random.Random(puzzle.shuffled[0]), true_order(puzzle)
         length = rng.choice([len(truth), rng.randint(1, len(truth))])
-        return cls(length, witness.baseline(), *witness([truth[:length], other_than(truth[:length], len(truth), rng)]))
+        return cls(length, reader.baseline(), *reader([truth[:length], other_than(truth[:length], len(truth), rng)]))
 
 
 def other_than(prefix: Prefix, size: int, rng: random.Random) -> Prefix:
@@ -56,7 +64,7 @@ def other_than(prefix: Prefix, size: int, rng: random.Random) -> Prefix:
     return other
 
 
-def fit_coherence(contrasts: Sequence[Contrast], weights: Sequence[float]) -> list[float]:
+def fit_coherence(contrasts: Sequence[PrefixPair], weights: Sequence[float]) -> list[float]:
     features = [
         coherence_features(float(np.dot(weights, evidence)), contrast.length, contrast.baseline)
         for contrast in contrasts

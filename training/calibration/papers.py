@@ -11,18 +11,28 @@ from sentorder.calibration import PaperSystems, System
 from sentorder.decoding.plan import plan
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.model_set import ModelSet
-from sentorder.options import METHODS, PAIRWISE_METHODS, VERIFIERS, Options
+from sentorder.options import Options
 from sentorder.search import Pins, Trace
-from training.calibration.fitting import Contrast, fit_choice, fit_coherence, fit_confidence, is_right, reranked
+from sentorder.systems import METHODS, VERIFIERS
+from sentorder.systems.base import Passes
+from training.calibration.fitting import (
+    PrefixPair,
+    fit_choice,
+    fit_coherence,
+    fit_confidence,
+    is_right,
+    reader_of,
+    reranked,
+)
 from training.corpora import valid_puzzles
 
 DOCUMENTS = {"roc": 90, "nips": 5, "wikipedia": 5}
 ALPHAS = (0.1, 0.01, 0.5, 1.0)  # the paper's choices for Equation 2; its own comes first, to win a tie
 SMALL_SAMPLE_PENALTY = 2.0
-EFFORT = {None: "balanced", "lm": "balanced", "encoder": "fast"}  # the encoder's full beam takes seconds a story
+EFFORT = {"encoder": "fast"}  # the encoder's full beam takes seconds a story
 FULL_BEAM_SHARE = 0.6  # of the sample, for `with_full_beam`
 
-EVERY = [Options(method, bool(v), v or "lm", EFFORT[v]) for method in METHODS for v in (None, *VERIFIERS)]
+EVERY = [Options(m, bool(v), v or "lm", EFFORT.get(v, "balanced")) for m in METHODS for v in ("", *VERIFIERS)]
 SYSTEMS = {options.system: options for options in EVERY if options.system not in ("joint", "joint+lm")}
 AFTER_JOINT = [name for name in SYSTEMS if "joint" in name or name.endswith("+lm")]  # those weigh the default's terms
 
@@ -56,8 +66,9 @@ def with_full_beam(models: ModelSet, sample: Sequence[Puzzle]) -> PaperSystems:
     """Algorithm 1's and Equation 2's leads change with the beam and α, so their confidence needs the real search."""
     sample, traces = sample[: round(FULL_BEAM_SHARE * len(sample))], defaultdict(list)
     for puzzle in track(sample, "Searching with the full beam"):
-        for options in (Options(method, verifier="encoder") for method in PAIRWISE_METHODS):
-            traces[options.system].append(plan(models.passes(puzzle.shuffled), options, Pins()).run())
+        passes = Passes(models, puzzle.shuffled)
+        for options in (Options(name, verifier=verifier) for name, row in METHODS.items() for verifier in row.rankings):
+            traces[options.system].append(plan(passes, options, Pins()).run())
     systems = dict(models.paper_systems.systems)
     for name, own in traces.items():
         systems[name] = System(systems[name].weight, fit_confidence(sample, own, SMALL_SAMPLE_PENALTY))
@@ -71,11 +82,11 @@ def paper_systems(models: ModelSet, corpora: Path, share: float, every: bool) ->
     models.paper_systems = replace(start, systems={**start.systems, **dict.fromkeys(names, System(1.0, [0] * 5))})
     traces, contrasts = defaultdict(list), []
     for puzzle in track(sample, "Searching with the papers' systems"):
-        passes = models.passes(puzzle.shuffled)
+        passes = Passes(models, puzzle.shuffled)
         for name in names:
             traces[name].append(plan(passes, SYSTEMS[name], Pins()).run())
         if every:
-            contrasts.append(Contrast.read(passes.witness("encoder"), puzzle))
+            contrasts.append(PrefixPair.read(reader_of(passes, "encoder"), puzzle))
     fitted = dict(start.systems)
     for name, own in traces.items():
         weight = fit_weight(name, sample, own)

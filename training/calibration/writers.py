@@ -17,6 +17,8 @@ from sentorder.decoding.reading import Reading
 from sentorder.evaluation.samples import Puzzle
 from sentorder.models.model_set import ModelSet
 from sentorder.search import Pins
+from sentorder.systems.base import Passes
+from sentorder.systems.joint import JointProposer
 from training.benchmarks.drafts import spoiled
 from training.calibration.fitting import PENALTY, fit_logistic, rounded
 from training.corpora import long_puzzles, valid_puzzles
@@ -30,29 +32,29 @@ Choice = tuple[np.ndarray, list[bool]]  # each option's features, and which is t
 
 
 @dataclass(frozen=True)
-class Case:
+class DraftCase:
     untouched: Choice
     spoiled: Choice
 
     @classmethod
-    def read(cls, models: ModelSet, puzzle: Puzzle) -> "Case":
-        return cls(*(choice(models, items, puzzle.truth) for items in (puzzle.truth, spoiled(puzzle))))
+    def read(cls, models: ModelSet, puzzle: Puzzle, passes: Passes) -> "DraftCase":
+        return cls(*(choice(Reading(models, items, passes), puzzle.truth) for items in (puzzle.truth, spoiled(puzzle))))
 
 
-def wrong_orders_joins(models: ModelSet, puzzle: Puzzle) -> list[Join]:
+def wrong_orders_joins(reading: Reading, puzzle: Puzzle) -> list[Join]:
     """The joins of the search's answer, if that is wrong."""
-    result = Reading(models, puzzle.shuffled).order()
-    features = join_features(result.trace, models.passes(puzzle.shuffled).joint().follows)
+    result = reading.order()
+    features = join_features(result.trace, JointProposer(reading.passes).follows())
     right = [join in pairwise(puzzle.truth) for join in pairwise(result.sentences)]
     return [] if all(right) else list(zip(features, right, strict=True))
 
 
-def choice(models: ModelSet, items: list[str], truth: list[str]) -> Choice:
-    options = draft.options(Reading(models, items), Pins())
+def choice(reading: Reading, truth: list[str]) -> Choice:
+    items, options = reading.items, draft.variants(reading, Pins())
     return np.array([o.features for o in options]), [[items[i] for i in o.order] == truth for o in options]
 
 
-def fit_draft(cases: Sequence[Case]) -> list[float]:
+def fit_draft(cases: Sequence[DraftCase]) -> list[float]:
     """The weights that best pick the true option. The moves' prior is then set by LEFT_ALONE."""
     choices = [(rows, right.index(True)) for c in cases for rows, right in (c.untouched, c.spoiled) if any(right)]
 
@@ -66,16 +68,17 @@ def fit_draft(cases: Sequence[Case]) -> list[float]:
     return rounded(weights)
 
 
-def fit(calibration: Calibration, joins: Sequence[Join], cases: Sequence[Case]) -> Calibration:
+def fit(calibration: Calibration, joins: Sequence[Join], cases: Sequence[DraftCase]) -> Calibration:
     features, right = zip(*joins, strict=True)
     other_joins = fit_logistic([own[:TRACE_FEATURES] for own in features], right)
     return replace(calibration, joins=fit_logistic(features, right), other_joins=other_joins, draft=fit_draft(cases))
 
 
 def with_writers(models: ModelSet, corpora: Path, share: float) -> Calibration:
-    joins = [join for puzzle in long_puzzles(corpora, share) for join in wrong_orders_joins(models, puzzle)]
+    joins = [join for p in long_puzzles(corpora, share) for join in wrong_orders_joins(Reading(models, p.shuffled), p)]
     cases = []
     for puzzle in track(valid_puzzles(corpora, DOCUMENTS, share), "Checking drafts"):
-        joins += wrong_orders_joins(models, puzzle)
-        cases.append(Case.read(models, puzzle))
+        reading = Reading(models, puzzle.shuffled)
+        joins += wrong_orders_joins(reading, puzzle)
+        cases.append(DraftCase.read(models, puzzle, reading.passes))
     return fit(models.calibration, joins, cases)

@@ -5,10 +5,11 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 
-from sentorder.evaluation.metrics import true_positions
 from sentorder.evaluation.uncertainty import differences, estimates
 from sentorder.result import Result
+from sentorder.search.orders import true_positions
 
 MAX_GENERAL_FALL = 0.05  # of τ. Chance alone moves so small a set by about half as much
 SHIFT_SPREAD = 0.5  # the prior's standard deviation, in logits
@@ -72,8 +73,10 @@ def judge(held_out: Comparison, general: Comparison) -> tuple[bool, str]:
 
 def confidence_shift(attempts: Sequence[Attempt]) -> float:
     """What to add to the confidence's logit so that it matches how often these were right. Few attempts add little."""
-    confidence = np.clip([attempt.confidence for attempt in attempts], 1e-6, 1 - 1e-6)
-    logits, right = np.log(confidence / (1 - confidence)), sum(attempt.exact for attempt in attempts)
-    shifts = np.linspace(-4, 4, 801)
-    cost = np.logaddexp(0, logits + shifts[:, None]).sum(axis=1) - right * shifts + (shifts / SHIFT_SPREAD) ** 2 / 2
-    return round(float(shifts[cost.argmin()]), 2)
+    logits = scipy.special.logit(np.clip([attempt.confidence for attempt in attempts], 1e-6, 1 - 1e-6))
+    right = sum(attempt.exact for attempt in attempts)
+
+    def cost(shift: float) -> float:
+        return np.logaddexp(0, logits + shift).sum() - right * shift + (shift / SHIFT_SPREAD) ** 2 / 2
+
+    return round(float(scipy.optimize.minimize_scalar(cost, bounds=(-4, 4)).x), 2)

@@ -29,8 +29,9 @@ from sentorder.models.checkpoints import load_model
 from sentorder.models.cover.graph import CoherenceGraph
 from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import LanguageModel
-from sentorder.models.model_set import ADAPTER, CALIBRATION, COVER, JOINT, ModelSet
+from sentorder.models.model_set import ADAPTER, ModelSet
 from sentorder.models.tokens import token_count
+from sentorder.models.versions import CALIBRATION, COVER, JOINT
 from sentorder.runtime.paths import SHIPPED_MODELS
 
 # With a budget of 1, these are sized for a run of about ten minutes on two slow cores.
@@ -71,14 +72,13 @@ def _train_and_compare(
     parent = versions.active()
     source = versions.folder(parent) or SHIPPED_MODELS
     before = ModelSet(source, device)
+    joint = before.get(Joint)
 
     def tokens(passage: Labelled) -> int:
-        return token_count(before.joint.encode(passage.sentences))
+        return token_count(joint.encode(passage.sentences))
 
     def fitted(passage: Labelled) -> Labelled:
-        return passage.opening(
-            len(opening(before.joint.encode(passage.sentences), min(before.joint.window - 1, LONGEST_PASSAGE)))
-        )
+        return passage.opening(len(opening(joint.encode(passage.sentences), min(joint.window - 1, LONGEST_PASSAGE))))
 
     learned = learned_by(source)
     chosen = within(to_learn(labelled, learned), budget * LEARNED_TOKENS, lambda passage: tokens(fitted(passage)))

@@ -18,6 +18,7 @@ class EncoderCover(EncoderModel):
     """A sentence's node is its [CLS] state when read "alone", or the mean of its tokens' states "in-context"."""
 
     kind = "cover-encoder"
+    bears_7_bits = True
 
     def __init__(self, base: str, sentence_nodes: str = "alone", **shape: Any) -> None:
         super().__init__(*load_encoder(base))

@@ -10,22 +10,23 @@ import torch
 from torch import Tensor
 
 from sentorder.models.cover.encoder import EncoderCover
-from sentorder.models.cover.graph import CoherenceGraph, Graph
-from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+from sentorder.models.cover.graph import Graph
+from sentorder.models.language_model.prefix_tree import LanguageModel
+from sentorder.models.tokens import Tokenizer
 from sentorder.runtime.devices import fast_inference
 from sentorder.search import Prefix
 
 
 class Evidence(NamedTuple):
     likelihood: float  # the prefix's log-likelihood, less that of each of its items read alone; 0 for an encoder
-    logit: float  # the graph's
+    graph: float  # its logit
 
 
-class Witness(ABC):
+class EvidenceReader(ABC):
     """One passage. What has been read of it is remembered between calls."""
 
-    def __init__(self, graph: Graph, size: int) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, tokenizer: Tokenizer, size: int) -> None:
+        self._graph, self.tokenizer = graph, tokenizer
         self._singles: list[Prefix] = [(item,) for item in range(size)]
         self._evidence: dict[Prefix, Evidence] = {}
 
@@ -47,17 +48,17 @@ class Witness(ABC):
 
     def baseline(self) -> Evidence:
         """A guess at what an item gains in any order, merely because the passage keeps to one topic."""
-        return Evidence(0.0, fmean(evidence.logit for evidence in self(self._singles)))
+        return Evidence(0.0, fmean(evidence.graph for evidence in self(self._singles)))
 
     @abstractmethod
     def _read(self, prefixes: Sequence[Prefix]) -> list[tuple[float, Tensor]]:
         """Each prefix's likelihood, and its states for the graph."""
 
 
-class CoverReading(Witness):
-    def __init__(self, graph: Graph, tree: PrefixTree, size: int) -> None:
-        super().__init__(graph, size)
-        self._tree = tree
+class LanguageModelReader(EvidenceReader):
+    def __init__(self, graph: Graph, language_model: LanguageModel, items: Sequence[str]) -> None:
+        super().__init__(graph, language_model.tokenizer, len(items))
+        self._tree = language_model.tree(items)
 
     def baseline(self) -> Evidence:
         """A word that several items share is a surprise only the first time."""
@@ -83,9 +84,9 @@ class CoverReading(Witness):
         ]
 
 
-class EncoderReading(Witness):
+class EncoderReader(EvidenceReader):
     def __init__(self, cover: EncoderCover, items: Sequence[str]) -> None:
-        super().__init__(cover.graph, len(items))
+        super().__init__(cover.graph, cover.tokenizer, len(items))
         self._cover = cover
         self._items = cover.encode(items)
         with fast_inference(cover.encoder.device):
@@ -97,14 +98,3 @@ class EncoderReading(Witness):
         with fast_inference(self._cover.encoder.device):
             self._states |= zip(new, self._cover.states(self._items, self._alone, new), strict=True)
         return [(0.0, self._states[prefix]) for prefix in prefixes]
-
-
-class Cover:
-    """CoVer on the language model."""
-
-    def __init__(self, graph: CoherenceGraph, language_model: LanguageModel) -> None:
-        self.graph = graph.to(language_model.device)
-        self.language_model = language_model
-
-    def read(self, items: Sequence[str]) -> CoverReading:
-        return CoverReading(self.graph, self.language_model.tree(items), len(items))

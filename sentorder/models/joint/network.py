@@ -17,7 +17,6 @@ from sentorder.models.joint.windows import covering_groups
 from sentorder.models.tokens import Encoded, Tokenizer
 from sentorder.runtime.batching import runs
 from sentorder.runtime.devices import pass_tokens
-from sentorder.runtime.packing import pack_linear_layers
 from sentorder.search import ChainScores
 
 
@@ -79,6 +78,7 @@ class Joint(EncoderModel):
     """With `rank`, the base is a frozen ModernBERT under an adapter. Without, it is any encoder, tuned whole."""
 
     kind = "joint"
+    bears_7_bits = True
 
     def __init__(
         self,
@@ -97,12 +97,10 @@ class Joint(EncoderModel):
         return cls(**settings, rank=lora.rank_of(tensors), has_marks="heads.marks.0.weight" in tensors)
 
     @classmethod
-    def for_inference(cls, path: Path, device: torch.device) -> "Joint":
+    def for_inference(cls, path: Path, device: torch.device) -> Self:
         tensors, settings = read_model(cls, path)
         if not lora.rank_of(tensors):
-            joint = filled(cls.rebuilt(settings, tensors), tensors, path).to(device)
-            pack_linear_layers(joint.encoder, device, coarse=True)
-            return joint
+            return super().for_inference(path, device)
         heads = {name: tensor for name, tensor in tensors.items() if name.startswith("heads.")}
         merged = merged_encoder(settings["base"], tensors, path, device)
         return filled(cls.rebuilt(settings | {"merged": merged}, heads), heads, path).to(device)
@@ -122,9 +120,8 @@ class Joint(EncoderModel):
         states = torch.cat(self.token_states([[token for part in own for token in part] for own in parts])).float()
         lengths = torch.tensor([len(part) for own in parts for part in own])
         owners = torch.arange(len(lengths)).repeat_interleave(lengths).to(states.device)
-        means = states.new_zeros(len(lengths), self.state_size).index_add(0, owners, states) / lengths[:, None].to(
-            states
-        )
+        sums = states.new_zeros(len(lengths), self.state_size).index_add(0, owners, states)
+        means = sums / lengths[:, None].to(states)
         return [own[1:] for own in means.split([len(own) for own in parts])]
 
     @torch.inference_mode()

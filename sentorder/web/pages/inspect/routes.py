@@ -7,7 +7,7 @@ import fastapi
 from fastapi import APIRouter, Depends
 from fastapi.responses import HTMLResponse, Response, StreamingResponse
 
-from sentorder import options
+from sentorder import options, systems
 from sentorder.inspection import trace_file
 from sentorder.inspection.example import EXAMPLE
 from sentorder.inspection.report import report_html
@@ -37,10 +37,10 @@ def routes(services: Services) -> APIRouter:
     @router.get("/choices")
     async def choices() -> dict[str, Any]:
         return {
-            "methods": options.METHODS,
-            "verifiers": options.VERIFIERS,
+            "methods": list(systems.METHODS),
+            "verifiers": list(systems.VERIFIERS),
             "efforts": options.EFFORTS,
-            "terms": options.TERMS,
+            "terms": systems.term_names(),
             "max_beam_size": options.MAX_BEAM_SIZE,
             "defaults": asdict(options.Options()),
             "format": trace_file.FORMAT_VERSION,

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 
 from sentorder.learning.retraining import dataset, job, start
 from sentorder.models import versions
-from sentorder.web.active_orderer import CUSTOM, ActiveOrderer
+from sentorder.web.active_orderer import ActiveOrderer
 from sentorder.web.json_routes import Body, as_http_errors, check_keys
 from sentorder.web.services import Services
 
@@ -64,7 +64,7 @@ def routes(services: Services) -> APIRouter:
 
 
 def _note(active: ActiveOrderer) -> str | None:
-    if active.version == CUSTOM:
+    if active.version == versions.CUSTOM:
         return "This app was started with --models, so it keeps to that folder whichever version is active."
     if active.failure and active.is_ready:
         return f"The app still uses {active.version}, since the active version did not load. {active.failure}"

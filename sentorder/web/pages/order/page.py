@@ -2,15 +2,16 @@
 
 import json
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from sentorder.errors import InputError
-from sentorder.options import EFFORTS, METHODS, TITLES, VERIFIERS, Options
+from sentorder.options import EFFORTS, Options
 from sentorder.runtime.paths import ASSETS
+from sentorder.systems import METHODS, VERIFIERS, titles
 from sentorder.text.files import open_binary, read_passage
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
 from sentorder.text.paste import Split
@@ -66,9 +67,13 @@ def build(services: Services) -> None:
             with gr.Row(elem_id="examples"):
                 example_buttons = {gr.Button(f"Try {name}", size="sm"): example for name, example in examples.items()}
             with gr.Accordion("Options", open=False, elem_id="options"):
-                effort = _choice("Effort", EFFORTS, Options.effort, _EFFORT_INFO)
-                method = _choice("Method", METHODS, Options.method, "Joint is the best. The others are the papers'.")
-                verifier = _choice("CoVer's backbone", VERIFIERS, Options.verifier, "The language model is the better.")
+                effort = _choice("Effort", {name: name.title() for name in EFFORTS}, Options.effort, _EFFORT_INFO)
+                method = _choice(
+                    "Method", titles(METHODS), Options.method, "Joint is the best. The others are the papers'."
+                )
+                verifier = _choice(
+                    "CoVer's backbone", titles(VERIFIERS), Options.verifier, "The language model is the better."
+                )
             split = component("split", ["split_editor"])
         with gr.Column(scale=6, min_width=300):
             result = component("result", _RESULT_SCRIPTS)
@@ -84,10 +89,8 @@ def build(services: Services) -> None:
         button.click(lambda example=example: (example, "auto", None), None, [text, unit, result], **_QUIET)
 
 
-def _choice(label: str, values: Sequence[str], default: str, info: str) -> gr.Radio:
-    return gr.Radio(
-        [(TITLES.get(value, value.title()), value) for value in values], value=default, label=label, info=info
-    )
+def _choice(label: str, titled: Mapping[str, str], default: str, info: str) -> gr.Radio:
+    return gr.Radio([(title, name) for name, title in titled.items()], value=default, label=label, info=info)
 
 
 def _resplit(text: str, view: SplitView | None, split: Split) -> Any:

@@ -1,27 +1,25 @@
-"""A `Result` as plain HTML. It has no script, so that it also shows in an untrusted or published notebook."""
+"""A search as plain HTML. It has no script, so that it also shows in an untrusted or published notebook."""
 
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from sentorder.inspection.truth import item_names
-from sentorder.result import Result
-from sentorder.search import Candidate, Step
+from sentorder.search.trace import Candidate, Step, Trace
 
 ROWS_A_STEP = 8
 
 _CELL = "padding:2px 8px;text-align:left"
 
 
-def result_html(result: Result) -> str:
+def trace_html(trace: Trace, items: Sequence[str], names: Sequence[str], confidence: float, notes: list[str]) -> str:
     """The order, and under it the leading candidates of each step, folded away."""
-    names = [escape(name) for name in item_names(len(result.items), result.labels)]
-    figures = f"{result.confidence:.0%} likely to be the author’s order"
-    if result.coherence is not None:
-        figures += f" · CoVer score {result.coherence:.2f}"
-    sentences = _table(["Item", "Sentence"], ([names[item], escape(result.items[item])] for item in result.order))
-    notes = "".join(f"<p><em>{escape(note)}</em></p>" for note in result.notes)
-    steps = "".join(_step(step, names, result.order) for step in result.trace.steps)
-    return f"<div><p>{figures}</p>{sentences}{notes}{_folded('How the search found it', steps)}</div>"
+    best, names = trace.finalists[0], [*map(escape, names)]
+    figures = f"{confidence:.0%} likely to be the author’s order"
+    if best.coherence is not None:
+        figures += f" · CoVer score {best.coherence:.2f}"
+    sentences = _table(["Item", "Sentence"], ([names[item], escape(items[item])] for item in best.prefix))
+    remarks = "".join(f"<p><em>{escape(note)}</em></p>" for note in notes)
+    steps = "".join(_step(step, names, list(best.prefix)) for step in trace.steps)
+    return f"<div><p>{figures}</p>{sentences}{remarks}{_folded('How the search found it', steps)}</div>"
 
 
 def _step(step: Step, names: Sequence[str], order: list[int]) -> str:

@@ -1,0 +1,67 @@
+"""The table of systems. A new proposer or verifier is one file in this folder, and one row here.
+
+A row names its code as "module:name", so that options can be checked before torch is imported.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pkgutil import resolve_name
+from typing import Any
+
+from sentorder.text.limits import MAX_ITEMS
+
+Code = str | Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Method:
+    title: str
+    code: Code  # makes a `ProposerModel` of a passage's `Passes`
+    kinds: tuple[str, ...] = ()  # of the weight files that it reads
+    max_items: int = MAX_ITEMS
+    is_calibrated: bool = False  # whether its doubt can decide how much the verifier reads
+    rankings: Mapping[str, Code] = field(default_factory=dict)  # by verifier, where a paper does not just add terms
+
+
+@dataclass(frozen=True)
+class Backbone:
+    title: str
+    code: Code  # makes a `VerifierModel` of a set of models and a passage's items
+    kinds: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()  # that it adds to the proposer's
+
+
+METHODS = {
+    "joint": Method("Joint", "sentorder.systems.joint:JointProposer", ("joint",), is_calibrated=True),
+    "btsort": Method(
+        "B-TSort",
+        "sentorder.systems.btsort:TopologicalSort",
+        ("pairwise",),
+        max_items=20,  # it reads every pair
+        rankings={"encoder": "sentorder.systems.btsort:algorithm_1"},
+    ),
+    "berson": Method(
+        "BERSON",
+        "sentorder.systems.berson:PointerDecoder",
+        ("pairwise", "berson"),
+        max_items=20,
+        rankings={"encoder": "sentorder.systems.berson:equation_2"},
+    ),
+    "slm": Method("SLM", "sentorder.systems.slm:SuccessorSearch", ("slm",)),
+}
+VERIFIERS = {
+    "lm": Backbone("Language model", "sentorder.systems.cover:on_lm", ("cover-lm",), ("likelihood", "graph")),
+    "encoder": Backbone("Encoder", "sentorder.systems.cover:on_encoder", ("cover-encoder",), ("graph",)),
+}
+
+
+def titles(table: Mapping[str, Method | Backbone]) -> dict[str, str]:
+    return {name: row.title for name, row in table.items()}
+
+
+def term_names() -> list[str]:
+    return list(dict.fromkeys(["proposer", *(term for row in VERIFIERS.values() for term in row.terms)]))
+
+
+def load(code: Code) -> Callable[..., Any]:
+    return resolve_name(code) if isinstance(code, str) else code

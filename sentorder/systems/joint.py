@@ -1,0 +1,60 @@
+"""Joint as a proposer: its scores of pairs, joins and ends, summed along a chain."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+
+from sentorder.models.joint.network import Joint, JointLogits
+from sentorder.models.tokens import Tokenizer
+from sentorder.runtime.devices import fast_inference
+from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Search
+from sentorder.search.chain import MAX_EXACT_ITEMS, Scores
+from sentorder.systems.base import Passes, Proposal, ProposerModel
+
+# Where the exact order is out of reach, the likeliest one strings good joins into runs and puts those anywhere.
+# Joint's view of the overall order then leads.
+OUT_OF_REACH = 0.001  # Joint's probability for its favourite order
+FEWEST_OUT_OF_REACH = 10  # items
+LEADING_PRECEDES = 1.0  # the weight of that term
+
+
+class JointProposer(ProposerModel):
+    @property
+    def tokenizer(self) -> Tokenizer:
+        return self.passes.models.get(Joint).tokenizer
+
+    def propose(self, pins: Pins, is_verified: bool) -> Proposal:
+        size, scores, weights = len(self.passes.items), self.scores(), self.passes.models.calibration.joint
+        if size <= MAX_EXACT_ITEMS:
+            proposer = ChainProposer(scores.weighted(*weights), pins)
+            favourite = Search(range(size), proposer, Beam(1), pins=pins)
+            if size < FEWEST_OUT_OF_REACH or favourite.run().finalists[0].total >= np.log(OUT_OF_REACH):
+                return Proposal(proposer)
+        return Proposal(ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins), is_in_reach=False)
+
+    def scores(self) -> ChainScores:
+        """From the mean of its logits over the readings."""
+        self.read_with([])
+        logits = logits_of(self.passes)[: self.readings]
+        return JointLogits(*(torch.stack(own).mean(0) for own in zip(*logits, strict=True))).log_probabilities()
+
+    def follows(self) -> Scores:
+        return self.scores().follows
+
+    def preferences(self) -> Scores:
+        return np.exp(self.scores().precedes)
+
+    def read_with(self, others: Sequence[Passes]) -> None:
+        passages, models = dict.fromkeys([self.passes, *others]), self.passes.models
+        if wanted := [(one, number) for one in passages for number in range(len(logits_of(one)), self.readings)]:
+            joint = models.get(Joint)
+            with fast_inference(models.device):
+                found = joint.read([(one.items, number) for one, number in wanted], self.passes.on_progress)
+            for (one, _), logits in zip(wanted, found, strict=True):
+                logits_of(one).append(logits)
+
+
+def logits_of(passes: Passes) -> list[JointLogits]:
+    """Of the readings so far, each of another shuffle."""
+    return passes.once(Joint, list)
