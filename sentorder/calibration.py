@@ -1,6 +1,5 @@
 """The few numbers fitted on validation data: how the terms are weighed, and how scores become probabilities."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Self
@@ -10,8 +9,7 @@ from pydantic import Field, FiniteFloat, TypeAdapter
 from pydantic.dataclasses import dataclass
 
 from sentorder.errors import ModelError
-
-FORMAT_VERSION = 1
+from sentorder.runtime.json_files import read_json, write_json
 
 Three = Annotated[Sequence[FiniteFloat], Field(min_length=3, max_length=3)]
 Four = Annotated[Sequence[FiniteFloat], Field(min_length=4, max_length=4)]
@@ -22,16 +20,12 @@ class _JsonFile:
     @classmethod
     def load(cls, path: Path) -> Self:
         try:
-            fields = json.loads(path.read_bytes())
-            if (version := fields.pop("format")) > FORMAT_VERSION:
-                raise ModelError(f"{path} was written by a newer sentorder (format {version}). Upgrade to read it.")
-            return cls(**fields)
-        except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
+            return cls(**read_json(path))
+        except (ValueError, TypeError) as error:
             raise ModelError(f"{path} is not a sentorder calibration file. Restore it, or fit it again.") from error
 
     def save(self, path: Path) -> None:
-        fields = TypeAdapter(type(self)).dump_python(self, mode="json")
-        path.write_text(json.dumps({"format": FORMAT_VERSION, **fields}, indent=2) + "\n", encoding="utf-8")
+        write_json(path, TypeAdapter(type(self)).dump_python(self, mode="json"))
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,11 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
         raise InputError(f"Unknown {name} {short(value)}. Choose from: {', '.join(choices)}.")
 
 
+def check_format(file: object, found: int, known: int, error: type[Exception] = InputError) -> None:
+    if found > known:
+        raise error(f"{file} was written by a newer sentorder (format {found}). Upgrade to read it.")
+
+
 def check_range(name: str, value: object, low: int, high: int) -> None:
     if value is not None and not (_is_whole(value) and value in range(low, high + 1)):
-        raise InputError(f"{name} must be a whole number from {low} to {high}, not {short(value)}.")
+        raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {short(value)}.")

@@ -80,7 +80,7 @@ def test_a_record_survives_json_and_says_what_cover_did():
     orders = [(right, wrong), (wrong, right), (right, right), (wrong, None)]
     records = [Record.of(puzzle, order, unverified=unverified) for order, unverified in orders]
     assert [record.cover_effect for record in records] == ["mended", "broke", None, None]
-    assert Record(**json.loads(json.dumps(records[0].to_dict()))) == records[0]
+    assert Record(**json.loads(json.dumps(vars(records[0])))) == records[0]
 
 
 def test_wilsons_interval_worked_out():

@@ -15,7 +15,7 @@ from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from pytest import approx
 
-from sentorder import InputError, options
+from sentorder import InputError
 from sentorder.errors import ModelError
 from sentorder.evaluation import examine, report
 from sentorder.evaluation.records import Record
@@ -84,8 +84,7 @@ def test_runs_are_compared_on_the_documents_that_they_share():
     assert report.comparison(RUN, replace(other, records=other.records[:1])) == {"documents": 0, "gain": None}
 
 
-def test_a_pairwise_method_leaves_out_long_documents_after_the_draw(monkeypatch):
-    monkeypatch.setattr(options, "METHODS", ("btsort",))
+def test_a_pairwise_method_leaves_out_long_documents_after_the_draw():
     documents = [Document(str(size), [f"Line {n}." for n in range(size)]) for size in range(18, 24)]
     sample = sample_for(Options("btsort"), documents, "a.txt", None, 0)
     assert sample.puzzles == [puzzle for puzzle in draw_sample(documents).puzzles if len(puzzle.truth) <= 20]

@@ -11,7 +11,6 @@ from texts import EXAM, GARDEN, MARKUP
 
 from sentorder import InputError
 from sentorder.inspection import trace_file
-from sentorder.inspection.notebook import result_html
 from sentorder.inspection.request import read_request
 from sentorder.inspection.run import inspect, with_wider_beams
 from sentorder.inspection.verdict import KINDS, diagnose
@@ -164,7 +163,7 @@ def test_a_trace_with_any_one_value_replaced_is_refused_or_can_be_shown(data):
     except InputError as error:
         assert str(error).encode().startswith(b"The file ")
     else:
-        assert all("Step 4" in result_html(run.result) for run in runs)
+        assert all("Step 4" in run.result._repr_html_() for run in runs)
         assert trace_file.loads(trace_file.dumps(runs).encode()) == runs
 
 

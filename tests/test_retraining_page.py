@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from retraining_setup import activate_tiny_models, annotate, passages
 
 from sentorder.models import versions
+from sentorder.runtime.json_files import write_json
 from sentorder.store import Store
 
 
@@ -58,7 +59,7 @@ def test_retrain_crash_cancel_promote_and_roll_back(app, open_page):
     assert versions.active() == ("v2" if record["passed"] else "v1")  # for models so small, it is a toss-up
 
     versions.promote("v1")
-    versions.write_json(versions.folder("v2") / versions.RECORD, record | {"passed": False, "reason": "No better."})
+    write_json(versions.folder("v2") / versions.RECORD, record | {"passed": False, "reason": "No better."})
     expect(card.locator(".verdict")).to_have_text("✕ Did not pass. No better.")
     card.get_by_role("button", name="Use anyway").click()
     card.get_by_role("button", name="Yes").click()

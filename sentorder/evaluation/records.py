@@ -1,6 +1,6 @@
 """What is kept of each ordered document. Every analysis starts from these, so none needs a model."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from sentorder.evaluation.metrics import Pair
@@ -26,10 +26,6 @@ class Record:
     @classmethod
     def of(cls, puzzle: Puzzle, order: list[int], **details: Any) -> "Record":
         return cls(puzzle.id, puzzle.shuffled, true_positions(puzzle.truth, puzzle.shuffled), order, **details)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain JSON. `Record(**fields)` reads it back."""
-        return asdict(self)
 
     def pair(self, order: list[int] | None = None) -> Pair:
         """The texts of `order`, by default the predicted one, and of the true order: what the metrics take."""

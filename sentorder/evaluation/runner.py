@@ -24,7 +24,7 @@ class _Cancelled(Exception):
 
 
 @dataclass
-class Job:
+class ActiveRun:
     plan: Plan
     puzzles: list[Puzzle]
     done: int = 0
@@ -46,10 +46,10 @@ class Job:
 class Runner:
     def __init__(self, files: RunFiles) -> None:
         self._files = files
-        self._jobs: dict[int, Job] = {}
+        self._jobs: dict[int, ActiveRun] = {}
         self._changing = threading.Condition()
 
-    def jobs(self) -> dict[int, Job]:
+    def jobs(self) -> dict[int, ActiveRun]:
         """The runs that have not ended, by number."""
         with self._changing:
             return dict(self._jobs)
@@ -59,7 +59,7 @@ class Runner:
             if len(self._jobs) > MAX_WAITING:
                 raise InputError(f"{MAX_WAITING} runs are waiting already. Let one finish, or cancel one.")
             number = self._files.create(plan)
-            self._jobs[number] = job = Job(plan, puzzles)
+            self._jobs[number] = job = ActiveRun(plan, puzzles)
         threading.Thread(target=self._run, args=[orderer, number, job], daemon=True).start()
         return number
 
@@ -70,7 +70,7 @@ class Runner:
                 job.cancelled.set()
                 self._changing.notify_all()
 
-    def _run(self, orderer: "Orderer", number: int, job: Job) -> None:
+    def _run(self, orderer: "Orderer", number: int, job: ActiveRun) -> None:
         with self._changing:
             self._changing.wait_for(lambda: min(self._jobs) == number or job.cancelled.is_set())
         try:
@@ -89,7 +89,7 @@ class Runner:
             del self._jobs[number]
             self._changing.notify_all()
 
-    def _order_all(self, orderer: "Orderer", number: int, job: Job) -> None:
+    def _order_all(self, orderer: "Orderer", number: int, job: ActiveRun) -> None:
         options, started = Options(**job.plan.options), time.monotonic()
         job.seconds = 0.0
         job.stop_if_cancelled()

@@ -12,7 +12,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, check_format
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Sample
 from sentorder.options import Options
@@ -99,14 +99,15 @@ class RunFiles:
         try:
             *lines, _unfinished = path.read_bytes().split(b"\n")
             plan, *rows = map(json.loads, lines)
-            if (version := plan.pop("format")) <= FORMAT_VERSION:
-                ending = Ending(**rows.pop()) if rows and "state" in rows[-1] else Ending("interrupted")
-                return Run(Plan(**plan), [_checked(Record(**row)) for row in rows], ending)
+            check_format(path, plan.pop("format"), FORMAT_VERSION)
+            ending = Ending(**rows.pop()) if rows and "state" in rows[-1] else Ending("interrupted")
+            return Run(Plan(**plan), [_checked(Record(**row)) for row in rows], ending)
+        except InputError:
+            raise
         except FileNotFoundError:
             raise InputError(f"There is no run {number}. It may have been deleted.") from None
         except (OSError, ValueError, TypeError, KeyError, AttributeError):
             raise InputError(f"{path} is damaged. Delete the run and start it again.") from None
-        raise InputError(f"{path} was written by a newer sentorder (format {version}). Upgrade to read it.")
 
     def delete(self, number: int) -> None:
         self.path(number).unlink(missing_ok=True)

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, check_format
 from sentorder.inspection.run import Inspection
 from sentorder.inspection.truth import checked_labels, checked_truth
 from sentorder.inspection.verdict import Diagnosis
@@ -54,8 +54,7 @@ def loads(data: bytes, name: str = "The file") -> list[Inspection]:
     version = fields.get("format") if isinstance(fields, dict) else None
     if type(version) is not int or version < 1:
         raise InputError(f'{name} is not a sentorder trace: it has no "format" number. {_REMEDY}')
-    if version > FORMAT_VERSION:
-        raise InputError(f"{name} was written by a newer sentorder (format {version}). Upgrade to read it.")
+    check_format(name, version, FORMAT_VERSION)
     try:
         runs = _File.model_validate(_from_format_1(fields) if version == 1 else fields).runs
         for run in runs:

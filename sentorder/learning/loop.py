@@ -8,15 +8,24 @@ import time
 from pathlib import Path
 
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import nn
 
 from sentorder.errors import InputError
 from sentorder.learning.objectives.base import Objective, OnProgress
 from sentorder.learning.recipe import Schedule
 from sentorder.models.checkpoints import assign, read_tensors, trained_tensors, write_tensors
+from sentorder.runtime.devices import has_bf16
 
 CHECKPOINT_SECONDS = 120
+
+
+def accelerator_for(device: torch.device) -> Accelerator:
+    return Accelerator(
+        cpu=device.type == "cpu",
+        mixed_precision="bf16" if has_bf16(device) else "no",
+        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],  # cached states skip the encoder
+    )
 
 
 def fit(

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
 from transformers import PreTrainedModel
 
 from sentorder.errors import InputError
-from sentorder.learning.loop import fit
+from sentorder.learning.loop import accelerator_for, fit
 from sentorder.learning.objectives.base import Objective, OnProgress, Setup
 from sentorder.learning.objectives.berson import BersonObjective
 from sentorder.learning.objectives.cover import CoverObjective, EncoderCoverObjective
@@ -17,7 +16,7 @@ from sentorder.learning.objectives.pairwise import PairwiseObjective
 from sentorder.learning.objectives.slm import SlmObjective
 from sentorder.learning.recipe import Recipe
 from sentorder.models.checkpoints import save_model
-from sentorder.runtime.devices import choose_device, has_bf16
+from sentorder.runtime.devices import choose_device
 
 OBJECTIVES: dict[str, Callable[[Setup], Objective]] = {
     "joint": JointObjective,
@@ -40,11 +39,7 @@ def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another --output folder.") from None
     device = choose_device()
-    accelerator = Accelerator(
-        cpu=device.type == "cpu",
-        mixed_precision="bf16" if has_bf16(device) else "no",
-        kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],  # cached states skip the encoder
-    )
+    accelerator = accelerator_for(device)
     if device.type != "cpu":  # among several processes, accelerate's name for the CPU is "cpu:0"
         device = accelerator.device
     torch.manual_seed(recipe.seed)

@@ -11,7 +11,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
-from sentorder.errors import ModelError
+from sentorder.errors import ModelError, check_format
 from sentorder.runtime.packing import pack_linear_layers
 
 FORMAT_VERSION = 1
@@ -89,8 +89,7 @@ def read_tensors(path: Path) -> tuple[dict[str, Tensor], dict[str, Any]]:
         raise ModelError(
             f"{path} is missing or is not a sentorder weight file. Restore it, or train it again."
         ) from error
-    if facts["format"] > FORMAT_VERSION:
-        raise ModelError(f"{path} was written by a newer sentorder (format {facts['format']}). Upgrade to read it.")
+    check_format(path, facts["format"], FORMAT_VERSION, ModelError)
     return tensors, facts
 
 

@@ -14,7 +14,7 @@ from sentorder.runtime.devices import pass_tokens
 PASS_TOKENS = 1024
 
 
-class Row(NamedTuple):
+class RowStates(NamedTuple):
     """The encoder's states for "[CLS] item [SEP] item [SEP] …"."""
 
     summary: Tensor  # (size,): of [CLS]
@@ -36,11 +36,13 @@ class EncoderModel(Storable):
         """Each item's ids, closed by a separator."""
         return [[*shorten(ids), self.tokenizer.special["sep"]] for ids in self.tokenizer(items)]
 
-    def rows(self, documents: Sequence[Encoded], on_progress: Callable[[float], object] | None = None) -> list[Row]:
+    def rows(
+        self, documents: Sequence[Encoded], on_progress: Callable[[float], object] | None = None
+    ) -> list[RowStates]:
         """Read encoded documents, each of which fits the window."""
         ids = [[self.tokenizer.special["cls"], *(token for item in items for token in item)] for items in documents]
         return [
-            Row(states[0], states[1:].split([len(item) for item in items]))
+            RowStates(states[0], states[1:].split([len(item) for item in items]))
             for items, states in zip(documents, self.token_states(ids, on_progress), strict=True)
         ]
 

@@ -4,7 +4,6 @@ A folder gets its name only once it is whole, and the choice of the active one i
 that is replaced in one step. So a crash at any moment leaves the active model as it was.
 """
 
-import json
 import os
 import re
 import shutil
@@ -18,9 +17,9 @@ from typing import Any
 from filelock import FileLock
 
 from sentorder.errors import InputError, ModelError
+from sentorder.runtime.json_files import read_json, write_json
 from sentorder.runtime.paths import cache_folder, digest, home
 
-FORMAT_VERSION = 1
 GENERATION = 2  # of the shipped Joint. Raising it makes that one active, in place of versions built on an earlier one
 SHIPPED = "shipped"
 CUSTOM = "custom"  # stands for a folder that was named with --models
@@ -157,25 +156,6 @@ def discard(models: Path) -> None:
             copy.unlink()
     if models.exists():
         shutil.rmtree(models)
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    try:
-        fields = json.loads(path.read_bytes())
-        if (version := fields.pop("format")) > FORMAT_VERSION:
-            raise ModelError(f"{path} was written by a newer sentorder (format {version}). Upgrade to read it.")
-    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
-        raise ModelError(f"{path} cannot be read. Restore it, or delete it.") from error
-    return fields
-
-
-def write_json(path: Path, fields: dict[str, Any]) -> None:
-    partial = path.with_suffix(".partial")
-    with partial.open("w", encoding="utf-8") as file:
-        json.dump({"format": FORMAT_VERSION, **fields}, file)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 @contextmanager

@@ -67,7 +67,7 @@ def examine(reading: Reading, puzzle: Puzzle, system: str) -> Row:
     result = reading.order(**vars(options))
     preferences = None if options.verify else reading.preferences(options.method, options.effort).round(4).tolist()
     row: Row = {
-        "record": Record.of(puzzle, result.order, preferences=preferences).to_dict(),
+        "record": vars(Record.of(puzzle, result.order, preferences=preferences)),
         "confidence_features": confidence_features(result.trace, {*puzzle.truth}),
     }
     if system == DEFAULT:

@@ -11,6 +11,7 @@ from typing import Any
 
 from sentorder.errors import InputError
 from sentorder.models import versions
+from sentorder.runtime.json_files import read_json
 from sentorder.runtime.paths import ASSETS
 from sentorder.store import Correction
 from sentorder.text.corpus import read_corpus
@@ -63,7 +64,7 @@ def general_set() -> list[Labelled]:
 
 
 def learned_by(folder: Path) -> set[str]:
-    return set(versions.read_json(folder / LEARNED)["digests"]) if (folder / LEARNED).exists() else set()
+    return set(read_json(folder / LEARNED)["digests"]) if (folder / LEARNED).exists() else set()
 
 
 def shortage(labelled: Sequence[Labelled]) -> str | None:

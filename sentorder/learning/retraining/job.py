@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from sentorder.errors import InputError, ModelError
 from sentorder.models import versions
+from sentorder.runtime.json_files import read_json, write_json
 
 LOADING, PREPARING, PROPOSER, READING, VERIFIER, COMPARING = STAGES = (
     "Loading the models",
@@ -70,7 +71,7 @@ class Job:
     def save(self, state: str, problem: str | None = None) -> None:
         times = {"started": self.started, "seconds": time.time() - self.started}
         outcome = {"state": state, "problem": problem, "version": self.version, "losses": self.losses}
-        versions.write_json(_file("json"), outcome | times | self._position)
+        write_json(_file("json"), outcome | times | self._position)
         self._saved_at = time.monotonic()
 
 
@@ -107,12 +108,12 @@ def status() -> dict[str, Any] | None:
     """The latest run. Its state is running, cancelling, finished, cancelled, failed or interrupted."""
     if not _file("json").exists():
         return None
-    run = versions.read_json(_file("json"))
+    run = read_json(_file("json"))
     if run["state"] != "running":
         return run
     try:
         with FileLock(_file("lock"), timeout=0.1):
-            run = versions.read_json(_file("json"))  # it may have ended a moment ago
+            run = read_json(_file("json"))  # it may have ended a moment ago
             ending = "cancelled" if is_cancelled() else "interrupted"
             return run | {"state": ending} if run["state"] == "running" else run
     except Timeout:

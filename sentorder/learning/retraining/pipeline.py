@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from shutil import copyfile
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 import torch
 
 from sentorder.decoding.reading import Reading
+from sentorder.learning.objectives.base import OnProgress
 from sentorder.learning.retraining import gate, job, tuning
 from sentorder.learning.retraining.dataset import (
     LEARNED,
@@ -32,6 +32,7 @@ from sentorder.models.language_model.prefix_tree import LanguageModel
 from sentorder.models.model_set import ADAPTER, ModelSet
 from sentorder.models.tokens import token_count
 from sentorder.models.versions import CALIBRATION, COVER, JOINT
+from sentorder.runtime.json_files import write_json
 from sentorder.runtime.paths import SHIPPED_MODELS
 
 # With a budget of 1, these are sized for a run of about ten minutes on two slow cores.
@@ -85,7 +86,7 @@ def _train_and_compare(
     held_out = within(to_hold_out(labelled), budget * HELD_OUT_TOKENS, tokens)
     taught = [_with_suggestion(before, fitted(passage)) for passage in current.track(job.PREPARING, chosen)]
     _train(taught, source, staged, before.device, current)
-    versions.write_json(staged / LEARNED, {"digests": sorted(learned | {passage.digest for passage in chosen})})
+    write_json(staged / LEARNED, {"digests": sorted(learned | {passage.digest for passage in chosen})})
     before.calibration.save(staged / CALIBRATION)
     if before.adapter_path:
         copyfile(before.adapter_path, staged / ADAPTER)
@@ -116,13 +117,16 @@ def _with_suggestion(models: ModelSet, passage: Labelled) -> Labelled:
 
 
 def _train(labelled: Sequence[Labelled], source: Path, staged: Path, device: torch.device, current: job.Job) -> None:
+    def reporting(own: str) -> OnProgress:
+        return lambda stage, done, total, loss=None: current.report(own, done, total, loss)
+
     proposer = tuning.ProposerTuning(load_model(Joint, source / JOINT), labelled)
-    tuning.tune(proposer, device, staged / JOINT, partial(current.report, job.PROPOSER))
+    tuning.tune(proposer, device, staged / JOINT, reporting(job.PROPOSER))
     del proposer  # it holds the encoder in fp32
     graph = load_model(CoherenceGraph, source / COVER)
     language_model = LanguageModel(graph.base, graph.layer, device, states_only=True)
     passages = [tuning.read_orders(language_model, passage) for passage in current.track(job.READING, labelled)]
-    tuning.tune(tuning.VerifierTuning(graph, passages), device, staged / COVER, partial(current.report, job.VERIFIER))
+    tuning.tune(tuning.VerifierTuning(graph, passages), device, staged / COVER, reporting(job.VERIFIER))
 
 
 def _adjust_confidence(models: ModelSet, trials: Sequence[Trial], staged: Path) -> float:

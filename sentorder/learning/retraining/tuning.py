@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import TypeVar
 
 import torch
-from accelerate import Accelerator
 from torch import Tensor
 from torch.nn import functional as F
 
-from sentorder.learning.loop import fit
-from sentorder.learning.objectives.base import Objective
+from sentorder.learning.loop import accelerator_for, fit
+from sentorder.learning.objectives.base import Objective, OnProgress
 from sentorder.learning.objectives.cover import MAX_ITEMS, CoverObjective
 from sentorder.learning.objectives.joint import joint_loss
 from sentorder.learning.objectives.permutations import Contrast, gradual_permutation
@@ -29,7 +28,6 @@ from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
 from sentorder.models.tokens import token_count
 from sentorder.runtime.batching import runs
-from sentorder.runtime.devices import has_bf16
 
 # A batch is counted in tokens for the proposer, and in passages for the verifier.
 PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=640, learning_rate=1e-4, base_learning_rate=2e-4, warmup=0.1)
@@ -40,7 +38,6 @@ KEPT_SHARE = 0.6  # of the way from the active weights to the trained ones
 MISTAKE_WEIGHT = 0.5
 
 T = TypeVar("T")
-OnStep = Callable[[int, int, float | None], None]  # steps done, steps in all, loss
 
 
 class ProposerTuning(Objective):
@@ -92,18 +89,11 @@ class VerifierTuning(Objective):
         super().__init__(graph, _batches(passages, lambda _: 1, self.schedule))
 
 
-def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path: Path, on_step: OnStep) -> None:
+def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path: Path, on_progress: OnProgress) -> None:
     """Train the objective's model, and write its weights to `path`."""
     start = {name: tensor.clone() for name, tensor in trained_tensors(objective.model).items()}
-    accelerator = Accelerator(cpu=device.type == "cpu", mixed_precision="bf16" if has_bf16(device) else "no")
     checkpoint = path.with_suffix(".checkpoint")
-    fit(
-        objective,
-        objective.schedule,
-        accelerator,
-        checkpoint,
-        lambda stage, done, total, loss=None: on_step(done, total, loss),
-    )
+    fit(objective, objective.schedule, accelerator_for(device), checkpoint, on_progress)
     checkpoint.unlink()
     for name, tensor in trained_tensors(objective.model).items():
         tensor.lerp_(start[name].to(tensor), 1 - KEPT_SHARE)

@@ -15,7 +15,7 @@ OPINIONS = 4  # a relation begins with the log-probabilities for and against eac
 SHORTCUT_GAIN = 10  # its few weights must move further than the others
 
 
-class Paragraph(NamedTuple):
+class Encoding(NamedTuple):
     items: Tensor  # (n, size): s, pooled from each item's pairs
     in_context: Tensor  # (n, size): p, after the items have attended to each other
     relations: Tensor  # (n, n, RELATION_SIZE): r(i, j). The diagonal is 0
@@ -65,16 +65,16 @@ class Berson(Storable):
         nn.init.zeros_(self.attention.weight)
         nn.init.zeros_(self.shortcut.weight)
 
-    def read(self, pairs: PairReadings) -> Paragraph:
+    def read(self, pairs: PairReadings) -> Encoding:
         items = self.pool(pairs.tokens)
         opinions = logsigmoid(torch.cat([pairs.logits, -pairs.logits], dim=-1))
         relations = torch.cat([opinions, self.relate(pairs.summaries)], dim=-1)
         others = 1 - torch.eye(len(items), device=items.device)
-        return Paragraph(items, self.paragraph(items[None])[0], relations * others[..., None])
+        return Encoding(items, self.paragraph(items[None])[0], relations * others[..., None])
 
-    def forward(self, paragraph: Paragraph, prefix: Tensor) -> Tensor:
+    def forward(self, encoding: Encoding, prefix: Tensor) -> Tensor:
         """(len(prefix) + 1, n) log-probabilities of the next item, after each beginning of `prefix`."""
-        items, in_context, relations = paragraph
+        items, in_context, relations = encoding
         n = len(items)
         start = in_context.mean(0, keepdim=True)
         states, _ = self.decoder(pad(items[prefix], (0, 0, 1, 0)), (start, torch.zeros_like(start)))
@@ -95,11 +95,11 @@ class Berson(Storable):
 
 
 class PointerProposer:
-    def __init__(self, berson: Berson, paragraph: Paragraph) -> None:
-        self._berson, self._paragraph = berson, paragraph
+    def __init__(self, berson: Berson, encoding: Encoding) -> None:
+        self._berson, self._encoding = berson, encoding
 
     @torch.inference_mode()
     def __call__(self, prefix: Prefix) -> dict[int, float]:
-        placed = torch.tensor(prefix, dtype=torch.long, device=self._paragraph.items.device)
-        scores = self._berson(self._paragraph, placed)[-1].tolist()
+        placed = torch.tensor(prefix, dtype=torch.long, device=self._encoding.items.device)
+        scores = self._berson(self._encoding, placed)[-1].tolist()
         return {item: score for item, score in enumerate(scores) if item not in prefix}

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from sentorder.models.backbones import load_encoder
-from sentorder.models.encoder import EncoderModel, Row
+from sentorder.models.encoder import EncoderModel, RowStates
 from sentorder.models.tokens import Encoded
 
 
@@ -36,7 +36,7 @@ class Pairwise(EncoderModel):
             nn.LayerNorm(size), nn.Linear(size, head_size), nn.GELU(), nn.Linear(head_size, 2)
         )
 
-    def classify(self, rows: Sequence[Row]) -> Tensor:
+    def classify(self, rows: Sequence[RowStates]) -> Tensor:
         """(pairs, 2) logits."""
         left, right = torch.stack([row.means() for row in rows]).unbind(1)
         summaries = torch.stack([row.summary for row in rows])
