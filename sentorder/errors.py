@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Bad input. The message names the value, the cause and the fix."""
 
 
+class NotFoundError(InputError):
+    """The task, collection, run or account is not there."""
+
+
 class ModelError(RuntimeError):
     """A model cannot be found or read. The message says what to do."""
 

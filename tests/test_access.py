@@ -129,7 +129,8 @@ def test_every_pages_routes_check_the_role(team):
             for method in route.methods:
                 assert team.stranger.request(method, path).status_code == 401, path
                 assert (team.annotator.request(method, path).status_code == 403) == (page.role == "admin"), path
-    assert [team.stranger.post(path).status_code for path in ("api/order", "api/score")] == [401, 401]
+    for name in ("order", "score", "check", "place", "corrections", "corrections/1/delete"):
+        assert team.stranger.post(f"api/{name}").status_code == 401
     assert team.stranger.get("api/health").json() == {"detail": "The models are loading."}
 
 

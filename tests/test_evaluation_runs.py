@@ -27,6 +27,7 @@ from sentorder.store.annotations import Answer, save
 from sentorder.text.corpus import Document
 from sentorder.web.pages.evaluate import routes
 from sentorder.web.pages.evaluate import start as evaluate_start
+from sentorder.web.statuses import EXCEPTION_HANDLERS
 
 RIGHT, WRONG = [1, 0, 2], [0, 1, 2]
 
@@ -108,7 +109,7 @@ class App:
         self.permits = threading.Semaphore(permits)
         self.orderer = self.examine
         orderer = SimpleNamespace(read_many=lambda documents, **_: (self.orderer for _ in documents))
-        app = FastAPI()
+        app = FastAPI(exception_handlers=EXCEPTION_HANDLERS)
         active = SimpleNamespace(orderer=lambda: orderer, version="v7")
         app.include_router(routes.routes(SimpleNamespace(active=active, store=store)))
         self.client = TestClient(app, "http://testserver/api/evaluate")
@@ -227,7 +228,7 @@ def test_corrections_are_a_corpus(app, own_store):
 def test_bad_requests_name_their_cause_and_start_nothing(app, monkeypatch):
     monkeypatch.setattr(evaluate_start, "MAX_UPLOAD_BYTES", 1000)
     for answer, status, cause in [
-        (app.start(source="corpus.txt"), 422, "source must be"),
+        (app.start(source="corpus.txt"), 422, "Choose from: examples, corrections"),
         (app.start(models="folder"), 422, "Unknown option 'models'"),
         (app.start(method="magic"), 422, "Unknown method"),
         (app.start(limit=0), 422, "limit must be"),

@@ -113,14 +113,14 @@ def test_routes_name_bad_input(serve, tmp_path):
     sheet = {"exercises": [{"sentences": GARDEN}]}
     with serve(tmp_path / "test.db").client() as client:
         for route, body, message in [
-            ("shuffle", {}, "list of exercises"),
+            ("shuffle", {}, 'Give "exercises"'),
             ("shuffle", {"exercises": [{"sentences": GARDEN, "given": [0, 1]}]}, "Exercise 1: Pupils need"),
             ("shuffle", sheet | {"versions": None}, "number of versions"),
             ("shuffle", sheet | {"colour": 1}, "Unknown option"),
             ("export?format=gift", sheet, "Unknown format"),
-            ("advice", {"sentences": 3}, "list of strings"),
+            ("advice", {"sentences": 3}, "sentences must be a list"),
             ("grade", {"answers": "BAC"}, "key is empty"),
-            ("grade", {"answers": ["BAC"], "key": "BAC"}, "must be a text"),
+            ("grade", {"answers": ["BAC"], "key": "BAC"}, "answers must be text"),
             ("grade?format=pdf", {"answers": "BAC", "key": sheet}, "csv or xlsx"),
         ]:
             response = client.post(f"api/exercises/{route}", json=body)

@@ -11,9 +11,9 @@ from texts import EXAM, GARDEN, MARKUP
 
 from sentorder import InputError
 from sentorder.inspection import trace_file
-from sentorder.inspection.request import read_request
 from sentorder.inspection.run import inspect, with_wider_beams
 from sentorder.inspection.verdict import KINDS, diagnose
+from sentorder.web.pages.inspect.request import SearchBody
 
 LETTERS = list("abcd")
 ORDERS = [list(order) for order in permutations(range(4))]
@@ -94,7 +94,7 @@ def test_pins_that_contradict_the_truth_are_named_and_equal_items_satisfy_a_pin(
     ],
 )
 def test_a_true_order_is_read_as_people_write_it(body, truth):
-    assert read_request(body).truth == truth
+    assert SearchBody.checked(body).search().truth == truth
 
 
 @pytest.mark.parametrize(
@@ -107,13 +107,13 @@ def test_a_true_order_is_read_as_people_write_it(body, truth):
         ({"truth": 7}, "each index from 0 to 2"),
         ({"labels": ["A"]}, "list of 3 strings"),
         ({"options": {"prefix": "4"}}, "forced prefix names '4'"),
-        ({"options": {"models": "elsewhere"}}, "any of method"),
+        ({"options": {"models": "elsewhere"}}, "Choose from: method"),
         ({"text": "Both. Given."}, "either"),
     ],
 )
 def test_a_bad_request_names_its_cause(fields, message):
     with pytest.raises(InputError, match=message):
-        read_request({"items": GARDEN} | fields)
+        SearchBody.checked({"items": GARDEN} | fields).search()
 
 
 def saved_runs():

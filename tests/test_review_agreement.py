@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentorder.store.agreement import agreement, consensus, kendall_w, plain_order
+from sentorder.store.agreement import agreement, canonical_order, consensus, kendall_w
 
 ORDERS = st.integers(2, 5).flatmap(lambda n: st.lists(st.permutations(range(n)).map(tuple), min_size=2, max_size=5))
 
@@ -33,7 +33,7 @@ def test_one_annotator_has_no_agreement():
 
 
 def test_equal_items_are_interchangeable():
-    assert plain_order(["Stir.", "Add milk.", "Stir."], [2, 1, 0]) == (0, 1, 2)
+    assert canonical_order(["Stir.", "Add milk.", "Stir."], [2, 1, 0]) == (0, 1, 2)
 
 
 @given(ORDERS)

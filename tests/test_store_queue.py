@@ -9,8 +9,8 @@ import pytest
 from databases import numbered_tasks, rows
 from sqlalchemy import update
 
+from sentorder.errors import NotFoundError
 from sentorder.store.annotations import Answer, save
-from sentorder.store.checks import NotFoundError
 from sentorder.store.collections import save_collection
 from sentorder.store.own_progress import own_progress
 from sentorder.store.queue import keep_draft, next_task, own_task, previous_task

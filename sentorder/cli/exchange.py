@@ -43,7 +43,7 @@ def import_(
     from sentorder.text.task_files import Choices, read_tasks
 
     given = {"name": collection, "overlap": overlap, "queue": queue, "blind": blind}
-    settings = collections.checked_settings({name: value for name, value in given.items() if value is not None})
+    settings = collections.Settings.checked({name: value for name, value in given.items() if value is not None}).changes
     name = "The input" if str(file) == "-" else str(file)
     found = read_tasks(read_bytes(file, MAX_FILE_BYTES), name, Choices(gold, tuple(column or ()), passages, encoding))
     if not preview:

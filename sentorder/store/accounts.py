@@ -6,15 +6,14 @@ import threading
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
-from reprlib import repr as short
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from sentorder.errors import InputError
-from sentorder.store.checks import NotFoundError, checked_name, checked_text
+from sentorder.errors import InputError, NotFoundError, check_choice
+from sentorder.store.checks import checked_name, checked_text
 from sentorder.store.database import Database
 from sentorder.store.tables import ROLES, Token, User, now
 
@@ -102,8 +101,7 @@ class Accounts:
 
 
 def checked_role(role: str) -> str:
-    if role not in ROLES:
-        raise InputError(f"Unknown role {short(role)}. Choose from: {', '.join(ROLES)}.")
+    check_choice("role", role, ROLES)
     return role
 
 

@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import delete, select
 
 from sentorder.errors import InputError
-from sentorder.store.agreement import consensus, plain_order
+from sentorder.store.agreement import canonical_order, consensus
 from sentorder.store.annotations import MAX_COMMENT
 from sentorder.store.checks import checked_name, checked_order, checked_text
 from sentorder.store.database import Database
 from sentorder.store.tables import Adjudication, Annotation, Task, now
-from sentorder.store.tasks import find_task, recount
+from sentorder.store.tasks import find_task, update_states
 
 
 def task_details(database: Database, task_id: int) -> dict[str, Any]:
@@ -21,23 +21,23 @@ def task_details(database: Database, task_id: int) -> dict[str, Any]:
         annotations = session.scalars(select(Annotation).filter_by(task_id=task_id).order_by(Annotation.id)).all()
         decision = session.get(Adjudication, task_id)
 
-        def plain(order: list[int] | None) -> tuple[int, ...]:
-            return plain_order(task.items, order or [])
+        def canonical(order: list[int] | None) -> tuple[int, ...]:
+            return canonical_order(task.items, order or [])
 
         def said(row: Annotation | Adjudication, *names: str) -> dict[str, Any]:
             fields = {name: getattr(row, name) for name in (*names, "comment")}
-            return fields | {"order": plain(row.order) or None, "created_at": row.created_at.isoformat()}
+            return fields | {"order": canonical(row.order) or None, "created_at": row.created_at.isoformat()}
 
         current = [annotation for annotation in annotations if annotation.current]
-        orders = [plain(annotation.order) for annotation in current if annotation.order]
+        orders = [canonical(annotation.order) for annotation in current if annotation.order]
         statuses = Counter(annotation.status for annotation in current)
         return {
             "id": task.id,
             "collection_id": task.collection_id,
             "source_id": task.source_id,
             "items": task.items,
-            "gold": plain(task.gold) or None,
-            "suggestion": plain(task.suggestion) or None,
+            "gold": canonical(task.gold) or None,
+            "suggestion": canonical(task.suggestion) or None,
             "annotations": [said(row, "annotator", "status", "seconds", "current") for row in annotations],
             "consensus": asdict(consensus(orders)) if orders else None,
             "most_say_no_single_order": statuses["no_single_order"] > len(orders),
@@ -46,11 +46,17 @@ def task_details(database: Database, task_id: int) -> dict[str, Any]:
 
 
 def adjudicate(
-    database: Database, task_id: int, adjudicator: str, order: object, comment: object = "", gold: object = False
+    database: Database,
+    task_id: int,
+    adjudicator: str,
+    order: list[int] | None,
+    comment: str = "",
+    *,
+    gold: bool = False,
 ) -> None:
     """An `order` of None says that there is no single right one. With `gold`, the task goes on to test annotators."""
-    if not isinstance(gold, bool) or (gold and order is None):
-        raise InputError("gold must be true or false, and a gold task needs an order.")
+    if gold and order is None:
+        raise InputError("A gold task needs an order.")
     with database.write() as session:
         task = find_task(session, task_id)
         decision = Adjudication(
@@ -62,7 +68,7 @@ def adjudicate(
         )
         session.merge(decision)
         task.gold = decision.order if gold else None
-        recount(session, Task.id == task_id)
+        update_states(session, Task.id == task_id)
 
 
 def withdraw(database: Database, task_id: int) -> None:
@@ -70,4 +76,4 @@ def withdraw(database: Database, task_id: int) -> None:
     with database.write() as session:
         find_task(session, task_id).gold = None
         session.execute(delete(Adjudication).filter_by(task_id=task_id))
-        recount(session, Task.id == task_id)
+        update_states(session, Task.id == task_id)

@@ -32,12 +32,12 @@ class Agreement:
 
 
 @dataclass(frozen=True)
-class Consensus:
+class KemenyOrder:
     order: Order
     is_tied: bool  # another order was found that is as near
 
 
-def plain_order(items: Sequence[str], order: Sequence[int]) -> Order:
+def canonical_order(items: Sequence[str], order: Sequence[int]) -> Order:
     """With equal items in rising order, so that orders which read the same are the same."""
     return tuple(true_positions([items[index] for index in order], items))
 
@@ -71,7 +71,7 @@ def agreement(tasks: Iterable[Mapping[str, Order]]) -> Agreement | None:
     )
 
 
-def consensus(orders: Sequence[Order]) -> Consensus:
+def consensus(orders: Sequence[Order]) -> KemenyOrder:
     """Looks for Kemeny's order, which goes against the fewest votes on pairs of items.
 
     The search is local, from each given order and from their mean ranks. A tie goes to the commonest given order,
@@ -86,7 +86,7 @@ def consensus(orders: Sequence[Order]) -> Consensus:
         for order in [*given, *(_improved(start, votes) for start in starts)]
     }
     best = min(costs, key=costs.__getitem__)
-    return Consensus(best, list(costs.values()).count(costs[best]) > 1)
+    return KemenyOrder(best, list(costs.values()).count(costs[best]) > 1)
 
 
 def _rank_sums(orders: Sequence[Order]) -> list[int]:

@@ -2,19 +2,16 @@
 
 import random
 from dataclasses import dataclass
-from reprlib import repr as short
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from sentorder.errors import InputError
 from sentorder.store.checks import MAX_NAME, checked_name, checked_order, checked_text
 from sentorder.store.database import Database
-from sentorder.store.tables import STATUSES, Annotation, Lease, Task
-from sentorder.store.tasks import find_task, in_order, recount
+from sentorder.store.tables import Annotation, Lease, Status, Task
+from sentorder.store.tasks import find_task, in_order, update_states
 
 MAX_COMMENT = 2000
-MAX_SECONDS = 86_400
 _WITHOUT_ORDER = ("skipped", "no_single_order")
 
 
@@ -23,17 +20,13 @@ class Answer:
     """What a client sends. Whether an order counts as accepted or corrected is for the store to say."""
 
     order: list[int] | None = None
-    status: str | None = None
+    status: Status | None = None
     shown: list[int] | None = None
     seconds: float | None = None
     comment: str = ""
     request_id: str | None = None
 
     def checked(self, size: int) -> "Answer":
-        if self.status is not None and self.status not in STATUSES:
-            raise InputError(f"Unknown status {short(self.status)}. Choose from: {', '.join(STATUSES)}.")
-        if self.seconds is not None and not (type(self.seconds) in (int, float) and 0 <= self.seconds <= MAX_SECONDS):
-            raise InputError(f"seconds must be a number from 0 to {MAX_SECONDS:,}, not {short(self.seconds)}.")
         return Answer(
             None if self.status in _WITHOUT_ORDER else checked_order(self.order, size),
             self.status,
@@ -87,7 +80,7 @@ def record(
         request_id=answer.request_id,
     )
     session.add(annotation)
-    recount(session, Task.id == task.id)
+    update_states(session, Task.id == task.id)
     return annotation
 
 

@@ -10,11 +10,7 @@ MAX_NAME = 100
 MAX_ID = 2**31 - 1
 
 
-class NotFoundError(InputError):
-    """The task, collection or account is not there."""
-
-
-def plain(text: str) -> str:
+def normalized(text: str) -> str:
     """Without the differences that do not show."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
@@ -31,7 +27,7 @@ def checked_text(what: str, value: object, limit: int) -> str:
 
 def checked_name(what: str, value: object) -> str:
     """Of a person or a collection, with its white space tidied."""
-    if not (name := plain(checked_text(what, "" if value is None else value, MAX_NAME))):
+    if not (name := normalized(checked_text(what, value, MAX_NAME))):
         raise InputError(f"The {what} is missing. Give a name.")
     return name
 

@@ -1,58 +1,41 @@
 """Collections and their settings."""
 
-from collections.abc import Callable, Mapping
-from functools import partial
-from reprlib import repr as short
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
 
+from pydantic import AfterValidator, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from sentorder.errors import InputError
-from sentorder.store.checks import MAX_ID, NotFoundError, checked_name, checked_text
+from sentorder.errors import InputError, NotFoundError
+from sentorder.runtime.validation import StrictModel
+from sentorder.store.checks import MAX_ID, checked_name, checked_text
 from sentorder.store.database import Database
-from sentorder.store.tables import QUEUES, Collection, Task
-from sentorder.store.tasks import recount
+from sentorder.store.tables import Collection, Queue, Task
+from sentorder.store.tasks import update_states
 
 MAX_GUIDELINES = 20_000
 MAX_OVERLAP = 100
 MAX_GOLD_EVERY = 1000
 
 
-def _whole_number(what: str, least: int, most: int, value: object) -> object:
-    if type(value) is not int or not least <= value <= most:
-        raise InputError(f"{what} must be a whole number from {least} to {most:,}, not {short(value)}.")
-    return value
+class Settings(StrictModel):
+    """Changes to a collection, from a request or the command line. What is left out stays as it is."""
 
+    name: Annotated[str, AfterValidator(lambda name: checked_name("collection's name", name))] = ""
+    guidelines: Annotated[
+        str, AfterValidator(lambda text: checked_text("text of the guidelines", text, MAX_GUIDELINES))
+    ] = ""
+    overlap: int = Field(default=1, ge=1, le=MAX_OVERLAP, title="The number of people a task")
+    queue: Queue = "least_confident"
+    gold_every: int = Field(default=10, ge=0, le=MAX_GOLD_EVERY, title="The spacing of gold tasks")
+    blind: bool = False
+    paused: bool = False
+    null_is_left_out = False  # the page sends it for a box that was emptied
 
-def _switch(what: str, value: object) -> object:
-    if not isinstance(value, bool):
-        raise InputError(f"{what} must be true or false, not {short(value)}.")
-    return value
-
-
-def _queue(value: object) -> object:
-    if value not in QUEUES:
-        raise InputError(f"Unknown queue {short(value)}. Choose from: {', '.join(QUEUES)}.")
-    return value
-
-
-_SETTINGS: dict[str, Callable[[object], object]] = {
-    "name": partial(checked_name, "collection's name"),
-    "guidelines": partial(checked_text, "text of the guidelines", limit=MAX_GUIDELINES),
-    "overlap": partial(_whole_number, "The number of people a task (overlap)", 1, MAX_OVERLAP),
-    "queue": _queue,
-    "gold_every": partial(_whole_number, "The spacing of gold tasks (gold_every)", 0, MAX_GOLD_EVERY),
-    "blind": partial(_switch, "blind"),
-    "paused": partial(_switch, "paused"),
-}
-
-
-def checked_settings(settings: Mapping[str, object]) -> dict[str, object]:
-    for name in settings:
-        if name not in _SETTINGS:
-            raise InputError(f"Unknown setting {short(name)}. Choose from: {', '.join(_SETTINGS)}.")
-    return {name: _SETTINGS[name](value) for name, value in settings.items()}
+    @property
+    def changes(self) -> dict[str, Any]:
+        return self.model_dump(exclude_unset=True)
 
 
 def find_collection(session: Session, collection_id: int) -> Collection:
@@ -73,17 +56,18 @@ def list_collections(database: Database) -> list[dict[str, Any]]:
         return [settings_of(collection) | {"tasks": tasks} for collection, tasks in rows]
 
 
-def default_settings() -> dict[str, Any]:
-    return {name: column.default.arg for name in _SETTINGS if (column := Collection.__table__.c[name]).default}
+def served_collections(session: Session) -> Sequence[Collection]:
+    """Those that the queue does not pass by."""
+    return session.scalars(select(Collection).where(~Collection.paused).order_by(Collection.id)).all()
 
 
 def settings_of(collection: Collection) -> dict[str, Any]:
-    return {name: getattr(collection, name) for name in ("id", *_SETTINGS)}
+    return {name: getattr(collection, name) for name in ("id", *Settings.model_fields)}
 
 
 def save_collection(database: Database, collection_id: int | None, settings: Mapping[str, object]) -> dict[str, Any]:
     """Changes the given settings. Without an id, it makes a new collection."""
-    settings = checked_settings(settings if collection_id is not None else {"name": None, **settings})
+    settings = Settings.checked(dict(settings) if collection_id is not None else {"name": "", **settings}).changes
     with database.write() as session:
         collection = Collection() if collection_id is None else find_collection(session, collection_id)
         name, overlap = settings.get("name", collection.name), collection.overlap
@@ -94,5 +78,5 @@ def save_collection(database: Database, collection_id: int | None, settings: Map
         session.add(collection)
         session.flush()
         if collection.overlap != overlap:
-            recount(session, Task.collection_id == collection.id)
+            update_states(session, Task.collection_id == collection.id)
         return settings_of(collection)

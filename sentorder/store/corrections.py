@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import select, true
 from sqlalchemy.orm import Session
 
-from sentorder.store.checks import plain
+from sentorder.store.checks import normalized
 from sentorder.store.tables import Adjudication, Annotation, Task
-from sentorder.store.tasks import in_order, passage_key
+from sentorder.store.tasks import IS_ANSWER, in_order, passage_key
 
 SOURCES = ("adjudicated", "gold", "annotators")  # the earlier overrules the later
 
@@ -37,7 +37,7 @@ class _Vote:
 
     @property
     def verdict(self) -> tuple[str, ...] | None:
-        return tuple(map(plain, in_order(self.task.items, self.order))) if self.order else None
+        return tuple(map(normalized, in_order(self.task.items, self.order))) if self.order else None
 
 
 def settled_orders(session: Session, collection_id: int | None = None) -> list[Correction]:
@@ -47,7 +47,7 @@ def settled_orders(session: Session, collection_id: int | None = None) -> list[C
     """
     chosen = true() if collection_id is None else Task.collection_id == collection_id
     votes: dict[str, list[_Vote]] = defaultdict(list)
-    answers = select(Annotation, Task).join(Task).where(chosen, Annotation.current, Annotation.status != "skipped")
+    answers = select(Annotation, Task).join(Task).where(chosen, IS_ANSWER)
     for answer, task in session.execute(answers.order_by(Annotation.id)):
         source, order = ("gold", task.gold) if task.gold else ("annotators", answer.order)
         votes[passage_key(task.items)].append(_Vote(source, task, order, answer if answer.suggestion else task))

@@ -64,8 +64,11 @@ class Database:
                 session.execute(text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK})"))
             yield session
 
-    def scrub(self) -> None:
-        """Call after deleting text, which SQLite's log would still hold. It gives way to a long reader."""
+    @contextmanager
+    def erase(self) -> Iterator[Session]:
+        """A `write` that deletes text, and then empties SQLite's log of it, unless a long reader is in the way."""
+        with self.write() as session:
+            yield session
         if self.is_sqlite:
             with closing(sqlite3.connect(self.name, timeout=1)) as connection:
                 connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")

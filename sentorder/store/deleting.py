@@ -1,44 +1,33 @@
 """Deleting for good."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
 
 from sentorder.store.checks import checked_name
 from sentorder.store.collections import find_collection
 from sentorder.store.database import Database
 from sentorder.store.tables import Annotation, Lease, Task
-from sentorder.store.tasks import find_task, recount
+from sentorder.store.tasks import find_task, update_states
 
 
 def delete_collection(database: Database, collection_id: int) -> None:
     """With its tasks, and all that was said about them."""
-    with _erasing(database) as session:
+    with database.erase() as session:
         session.delete(find_collection(session, collection_id))
 
 
 def delete_task(database: Database, task_id: int) -> None:
-    with _erasing(database) as session:
+    with database.erase() as session:
         session.delete(find_task(session, task_id))
 
 
 def delete_answers(database: Database, collection_id: int, annotator: str, task_id: int | None = None) -> None:
     """One person's annotations and drafts, of a collection or of one of its tasks. The tasks return to the queue."""
     annotator = checked_name("annotator", annotator)
-    with _erasing(database) as session:
+    with database.erase() as session:
         which = Task.collection_id == find_collection(session, collection_id).id
         if task_id is not None:
             which &= Task.id == find_task(session, task_id).id
         for table in (Annotation, Lease):
             rows = delete(table).where(table.annotator == annotator, table.task_id.in_(select(Task.id).where(which)))
             session.connection().execute(rows)
-        recount(session, which)
-
-
-@contextmanager
-def _erasing(database: Database) -> Iterator[Session]:
-    with database.write() as session:
-        yield session
-    database.scrub()
+        update_states(session, which)

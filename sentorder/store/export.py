@@ -7,7 +7,7 @@ from typing import IO, Any
 from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
-from sentorder.errors import InputError
+from sentorder.errors import check_choice
 from sentorder.store.collections import find_collection
 from sentorder.store.corrections import settled_orders
 from sentorder.store.database import Database
@@ -43,8 +43,7 @@ _CORPUS_FIELDS = ["id", "sentences", "task_id", "settled_by"]
 
 
 def check_format(format: str) -> None:
-    if format not in FORMATS:
-        raise InputError(f"Unknown format {format[:40]!r}. Choose from: {', '.join(FORMATS)}.")
+    check_choice("format", format, FORMATS)
 
 
 def export(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from sentorder.store.collections import served_collections
 from sentorder.store.database import Database
 from sentorder.store.tables import Annotation, Collection, Task
 
@@ -23,8 +24,7 @@ class OwnProgress:
 def own_progress(database: Database, annotator: str) -> list[OwnProgress]:
     """For each collection that the queue serves."""
     with database.read() as session:
-        served = session.scalars(select(Collection).where(~Collection.paused).order_by(Collection.id)).all()
-        return [_progress(session, collection, annotator) for collection in served]
+        return [_progress(session, collection, annotator) for collection in served_collections(session)]
 
 
 def _progress(session: Session, collection: Collection, annotator: str) -> OwnProgress:

@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from statistics import fmean, median
-from typing import Any
+from typing import Any, get_args
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from sentorder.search.orders import kendall_tau
-from sentorder.store.agreement import Order, agreement, plain_order
+from sentorder.store.agreement import Order, agreement, canonical_order
 from sentorder.store.collections import find_collection, settings_of
 from sentorder.store.database import Database
-from sentorder.store.tables import STATUSES, Annotation, Task
+from sentorder.store.tables import Annotation, Status, Task
 from sentorder.store.task_lists import disputed_tasks
-from sentorder.store.tasks import answer_count, in_order
+from sentorder.store.tasks import IS_ANSWER, answer_count, in_order
 
 
 def progress(database: Database, collection_id: int, *, brief: bool = False) -> dict[str, Any]:
@@ -48,7 +48,7 @@ def _shared_orders(session: Session, collection_id: int) -> list[dict[str, Order
     answers = answers.where(Task.collection_id == collection_id, Annotation.current, Annotation.order.is_not(None))
     tasks: dict[int, dict[str, Order]] = defaultdict(dict)
     for task_id, items, annotator, order in session.execute(answers.where(answer_count() > 1)):
-        tasks[task_id][annotator] = plain_order(items, order or [])
+        tasks[task_id][annotator] = canonical_order(items, order or [])
     return list(tasks.values())
 
 
@@ -60,7 +60,7 @@ def _annotators(session: Session, collection_id: int) -> list[dict[str, Any]]:
     gold = defaultdict(list)
     answers = select(Annotation.annotator, Task.items, Annotation.order, Task.gold).join(Task)
     answers = answers.where(Task.collection_id == collection_id, Task.state == "gold")
-    for annotator, *answer in session.execute(answers.where(Annotation.current, Annotation.status != "skipped")):
+    for annotator, *answer in session.execute(answers.where(IS_ANSWER)):
         gold[annotator].append(answer)
     return [{"name": name} | _work(work[name]) | _gold(gold[name]) for name in sorted(work, key=str.casefold)]
 
@@ -74,7 +74,7 @@ def _work(annotations: Sequence[Any]) -> dict[str, Any]:
         if row.seconds is not None:
             times[row.task_id] += row.seconds
     answered = [seconds for task_id, seconds in times.items() if statuses[task_id] != "skipped"]
-    return {status: counts[status] for status in STATUSES} | {
+    return {status: counts[status] for status in get_args(Status)} | {
         "answered": len(statuses) - counts["skipped"],
         "seconds": sum(times.values()) if times else None,
         "median_seconds": median(answered) if answered else None,

@@ -9,8 +9,9 @@ from typing import Any
 from sqlalchemy import Select, exists, func, select
 from sqlalchemy.orm import Session
 
+from sentorder.errors import NotFoundError
 from sentorder.store.annotations import Answer, starting_order
-from sentorder.store.checks import NotFoundError
+from sentorder.store.collections import served_collections
 from sentorder.store.database import Database
 from sentorder.store.tables import Annotation, Collection, Lease, Task, now
 from sentorder.store.tasks import answer_count, find_task
@@ -45,14 +46,13 @@ def next_task(
 ) -> Assignment | None:
     """A task that they have not finished, or else a new one. Naming those that they are `holding` fetches ahead."""
     with database.write() as session:
-        served = select(Collection).where(~Collection.paused).order_by(Collection.id)
-        collections = [each for each in session.scalars(served) if collection_id in (None, each.id)]
+        collections = [each for each in served_collections(session) if collection_id in (None, each.id)]
         if task := _resume(session, annotator, collections, holding):
-            return assignment(session, task, annotator)
+            return _assignment(session, task, annotator)
         for collection in collections:
             if task := _choose(session, annotator, collection, holding):
                 session.add(Lease(task_id=task.id, annotator=annotator, expires_at=now() + LEASE))
-                return assignment(session, task, annotator)
+                return _assignment(session, task, annotator)
         return None
 
 
@@ -64,15 +64,15 @@ def previous_task(database: Database, annotator: str, before: int | None = None)
             firsts = firsts.where(Annotation.id < anchor.id)
         served = firsts.join(Task).join(Collection).where(~Collection.paused)
         found = session.scalar(served.order_by(Annotation.id.desc()).limit(1))
-        return assignment(session, found.task, annotator) if found else None
+        return _assignment(session, found.task, annotator) if found else None
 
 
 def own_task(database: Database, task_id: int, annotator: str) -> Assignment:
     with database.read() as session:
-        return assignment(session, _find_own(session, task_id, annotator), annotator)
+        return _assignment(session, _find_own(session, task_id, annotator), annotator)
 
 
-def keep_draft(database: Database, task_id: int, annotator: str, draft: Answer, revision: object) -> None:
+def keep_draft(database: Database, task_id: int, annotator: str, draft: Answer, revision: int) -> None:
     """Also renews the lease. A draft of a revision that has been saved since is dropped."""
     with database.write() as session:
         draft = draft.checked(len(_find_own(session, task_id, annotator).items))
@@ -87,7 +87,7 @@ def waiting(collection: Collection, state: str) -> Select[Task]:
     return select(Task).filter_by(collection_id=collection.id, state=state).order_by(*_SORT_KEYS[collection.queue])
 
 
-def assignment(session: Session, task: Task, annotator: str) -> Assignment:
+def _assignment(session: Session, task: Task, annotator: str) -> Assignment:
     latest, lease = _latest(session, task.id, annotator), session.get(Lease, (task.id, annotator))
     blind = task.collection.blind
     return Assignment(

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 from sqlalchemy import delete, select
 
+from sentorder.errors import NotFoundError
 from sentorder.store.annotations import Answer, record
-from sentorder.store.checks import NotFoundError, checked_order, plain
+from sentorder.store.checks import checked_order, normalized
 from sentorder.store.database import Database
 from sentorder.store.tables import Annotation, Collection, Task
-from sentorder.store.tasks import find_task, recount, task_key
+from sentorder.store.tasks import find_task, task_key, update_states
 from sentorder.text.limits import checked_items
 
 COLLECTION = "Saved corrections"
 
 
 def save_correction(
-    database: Database, annotator: str, items: object, answer: Answer, suggestion: object, version: str
+    database: Database, annotator: str, items: list[str], answer: Answer, suggestion: list[int], version: str
 ) -> Annotation:
     texts = checked_items(items)
     order, suggested = checked_order(answer.order, len(texts)), checked_order(suggestion, len(texts), "suggestion")
@@ -36,7 +37,7 @@ def save_correction(
 
 def delete_correction(database: Database, task_id: int, annotator: str) -> None:
     """With its earlier revisions, and with the text unless someone else has saved it too."""
-    with database.write() as session:
+    with database.erase() as session:
         task = find_task(session, task_id)
         annotators = set(session.scalars(select(Annotation.annotator).filter_by(task_id=task_id)))
         if task.collection.name != COLLECTION or annotator not in annotators:
@@ -45,9 +46,8 @@ def delete_correction(database: Database, task_id: int, annotator: str) -> None:
             session.delete(task)
         else:
             session.execute(delete(Annotation).filter_by(task_id=task_id, annotator=annotator))
-            recount(session, Task.id == task_id)
-    database.scrub()
+            update_states(session, Task.id == task_id)
 
 
 def _by_text(items: list[str]) -> list[int]:
-    return sorted(range(len(items)), key=lambda index: plain(items[index]))
+    return sorted(range(len(items)), key=lambda index: normalized(items[index]))

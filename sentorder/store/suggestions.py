@@ -1,10 +1,11 @@
 """Which tasks the model should order next, and keeping what it says."""
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import exists, update
 
+from sentorder.store.collections import served_collections
 from sentorder.store.database import Database
 from sentorder.store.queue import waiting
-from sentorder.store.tables import Annotation, Collection, Lease, Task
+from sentorder.store.tables import Annotation, Lease, Task
 
 AHEAD = 50  # how far down a queue to work, unless the queue is sorted by the model's confidence
 
@@ -13,7 +14,7 @@ def tasks_to_suggest(database: Database, count: int = 1) -> list[Task]:
     """Each collection's `count` most urgent open tasks and gold tasks, so that a large collection holds up no other."""
     tasks: list[Task] = []
     with database.read() as session:
-        for collection in session.scalars(select(Collection).where(~Collection.paused)).all():
+        for collection in served_collections(session):
             for state in ("open", "gold"):
                 queue = waiting(collection, state)
                 if collection.queue == "least_confident" or state == "gold":

@@ -5,13 +5,13 @@ Every order is a list of indices into its task's `items`, which never change.
 
 import random
 from datetime import UTC, datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, Text, TypeDecorator, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-QUEUES = ("least_confident", "in_order", "random")
-STATUSES = ("accepted", "corrected", "skipped", "no_single_order")
+Queue = Literal["least_confident", "in_order", "random"]
+Status = Literal["accepted", "corrected", "skipped", "no_single_order"]
 ROLES = ("annotator", "admin")
 
 # SQLite would reuse a deleted row's id, and a stale tab would then write to another row.
@@ -60,7 +60,7 @@ class Collection(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
     guidelines: Mapped[str] = mapped_column(default="")
-    queue: Mapped[str] = mapped_column(default=QUEUES[0])
+    queue: Mapped[str] = mapped_column(default="least_confident")
     overlap: Mapped[int] = mapped_column(default=1)  # how many people do each task
     gold_every: Mapped[int] = mapped_column(default=10)  # one task in so many is gold, while any are left; 0: never
     blind: Mapped[bool] = mapped_column(default=False)  # annotators see no suggestion
@@ -85,7 +85,7 @@ class Task(Base):
     source_id: Mapped[str | None]  # its id in the imported file
     items: Mapped[list[str]]
     gold: Mapped[list[int] | None]
-    state: Mapped[str] = mapped_column(default="open")  # or "done" or "gold". Set by tasks.recount
+    state: Mapped[str] = mapped_column(default="open")  # or "done" or "gold". Set by tasks.update_states
     lot: Mapped[float] = mapped_column(default=random.random)  # its place in a random queue
     suggestion: Mapped[list[int] | None]  # these three are filled in after the import
     confidence: Mapped[float | None]

@@ -2,24 +2,25 @@
 
 import json
 from collections import defaultdict
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Text, cast, exists, func, select, true
 from sqlalchemy.orm import Session
 
-from sentorder.errors import InputError
-from sentorder.store.agreement import Order, plain_order
+from sentorder.store.agreement import Order, canonical_order
 from sentorder.store.checks import MAX_ID, checked_text
 from sentorder.store.collections import find_collection
 from sentorder.store.database import Database
 from sentorder.store.tables import Adjudication, Annotation, Task
-from sentorder.store.tasks import answer_count
+from sentorder.store.tasks import IS_ANSWER, answer_count
 
 PAGE_SIZE = 25
 
+View = Literal["disputed", "flagged", "decided", "gold", "all"]
+
 _IS_DECIDED = exists().where(Adjudication.task_id == Task.id)
 _HAS_REMARK = (Annotation.comment != "") | Annotation.status.in_(["skipped", "no_single_order"])
-_VIEWS: dict[str, ColumnElement[bool]] = {
+_VIEWS: dict[View, ColumnElement[bool]] = {
     "disputed": true(),  # narrowed by disputed_tasks
     "flagged": exists().where(Annotation.task_id == Task.id, Annotation.current, _HAS_REMARK) & ~_IS_DECIDED,
     "decided": _IS_DECIDED,
@@ -30,24 +31,21 @@ _VIEWS: dict[str, ColumnElement[bool]] = {
 
 def disputed_tasks(session: Session, collection_id: int) -> set[int]:
     """Where answers differ, and neither a gold order nor an adjudication settles it."""
-    is_answer = Annotation.current & (Annotation.status != "skipped")
     verdicts = func.count(func.coalesce(cast(Annotation.order, Text), "").distinct())
-    differing = select(Annotation.task_id).join(Task).where(Task.collection_id == collection_id, is_answer)
+    differing = select(Annotation.task_id).join(Task).where(Task.collection_id == collection_id, IS_ANSWER)
     differing = differing.group_by(Annotation.task_id).having(verdicts > 1).correlate(None)
     answers = select(Task.id, Task.items, Annotation.order).join(Annotation)
-    answers = answers.where(Task.id.in_(differing), is_answer, Task.state != "gold", ~_IS_DECIDED)
+    answers = answers.where(Task.id.in_(differing), IS_ANSWER, Task.state != "gold", ~_IS_DECIDED)
     orders: dict[int, set[Order]] = defaultdict(set)
     for task_id, items, order in session.execute(answers):
-        orders[task_id].add(plain_order(items, order or []))
+        orders[task_id].add(canonical_order(items, order or []))
     return {task_id for task_id, given in orders.items() if len(given) > 1}
 
 
 def list_tasks(
-    database: Database, collection_id: int, view: str, search: str = "", page: int = 1, after: int = 0
+    database: Database, collection_id: int, view: View, search: str = "", page: int = 1, after: int = 0
 ) -> dict[str, Any]:
     """Those whose id is above `after`. A page that is past the end gives the last one."""
-    if view not in _VIEWS:
-        raise InputError(f"Unknown view {view[:40]!r}. Choose from: {', '.join(_VIEWS)}.")
     with database.read() as session:
         in_collection = Task.collection_id == find_collection(session, collection_id).id
         matches = session.scalars(select(Task.id).where(in_collection, _VIEWS[view], _has(search)).order_by(Task.id))

@@ -10,12 +10,14 @@ from sqlalchemy import ColumnElement, case, exists, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from sentorder.store.checks import MAX_ID, NotFoundError, checked_name, checked_order, checked_text, plain
+from sentorder.errors import NotFoundError
+from sentorder.store.checks import MAX_ID, checked_name, checked_order, checked_text, normalized
 from sentorder.store.database import Database
 from sentorder.store.tables import Adjudication, Annotation, Collection, Task
 from sentorder.text.limits import checked_items
 
 MAX_SOURCE_ID = 500
+IS_ANSWER = Annotation.current & (Annotation.status != "skipped")  # a skip is none
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class NewTask:
 
 def passage_key(items: Sequence[str]) -> str:
     """The same for the same items, in any order and with any spacing."""
-    return _digest(sorted(map(plain, items)))
+    return _digest(sorted(map(normalized, items)))
 
 
 def task_key(items: Sequence[str], source_id: str | None = None) -> str:
@@ -58,12 +60,11 @@ def add_tasks(database: Database, collection: str, tasks: Iterable[NewTask]) -> 
 
 
 def answer_count() -> ColumnElement[int]:
-    """How many people have answered the task of the enclosing query. A skip is no answer."""
-    is_answer = (Annotation.task_id == Task.id) & Annotation.current & (Annotation.status != "skipped")
-    return select(func.count()).where(is_answer).correlate(Task).scalar_subquery()
+    """How many people have answered the task of the enclosing query."""
+    return select(func.count()).where(Annotation.task_id == Task.id, IS_ANSWER).correlate(Task).scalar_subquery()
 
 
-def recount(session: Session, which: ColumnElement[bool]) -> None:
+def update_states(session: Session, which: ColumnElement[bool]) -> None:
     """Call after changing these tasks' annotations, adjudication or gold order, or their collection's overlap."""
     overlap = select(Collection.overlap).where(Collection.id == Task.collection_id).scalar_subquery()
     is_done = exists().where(Adjudication.task_id == Task.id) | (answer_count() >= overlap)

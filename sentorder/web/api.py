@@ -1,20 +1,64 @@
-"""The routes that order and score a passage."""
+"""The routes that belong to no one page: health, ordering, scoring, checking, placing, and saved corrections."""
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Request
 
+from sentorder.documents.passages import new_sentence
 from sentorder.errors import InputError
 from sentorder.options import Options
+from sentorder.runtime.validation import StrictModel
+from sentorder.store.saved_corrections import delete_correction, save_correction
 from sentorder.text.limits import checked_items
-from sentorder.text.paste import Passage, as_split, check_split, parse
-from sentorder.web.active_orderer import ActiveOrderer
-from sentorder.web.json_routes import Body, as_http_errors, check_keys
+from sentorder.text.paste import Passage, Split, as_split, parse
+from sentorder.web.annotators import AnnotatorBody, AnswerBody, receipt, visitor_name
+from sentorder.web.bodies import json_router
+from sentorder.web.services import Services
+from sentorder.web.threads import own_threads
+
+OPTION_NAMES = [option.name for option in fields(Options)]
 
 
-def routes(active: ActiveOrderer) -> APIRouter:
-    router = APIRouter(prefix="/api")
+class PassageBody(StrictModel):
+    text: str | None = None
+    items: list[str] | None = None
+
+    def passage(self, split: Split = "auto") -> Passage:
+        if (self.text is None) == (self.items is None):
+            raise InputError('Give either "text", to be split, or "items", a list of sentences.')
+        passage = Passage(as_split(self.items or [], split)) if self.text is None else parse(self.text, split=split)
+        checked_items(passage.items)
+        return passage
+
+
+class OrderBody(PassageBody):
+    split: Split = "auto"
+    passed_on = OPTION_NAMES
+
+
+class CheckBody(PassageBody):
+    passed_on = ("pins", "together")
+
+
+class ScoreBody(StrictModel):
+    items: list[str]
+    passed_on = ("verifier",)
+
+
+class PlaceBody(StrictModel):
+    items: list[str]
+    sentence: str
+
+
+class CorrectionBody(AnswerBody):
+    items: list[str]
+    suggestion: list[int]
+
+
+def routes(services: Services) -> APIRouter:
+    """Each checks its input before it asks for the orderer, so that a refusal never waits for the models."""
+    router, active, store = json_router("/api"), services.active, services.store
 
     @router.get("/health")
     async def health() -> dict[str, str]:
@@ -23,26 +67,37 @@ def routes(active: ActiveOrderer) -> APIRouter:
         return {"status": "ok"}
 
     @router.post("/order")
-    def order(body: Body) -> dict[str, Any]:
-        with as_http_errors():
-            check_keys(body, ["text", "items", "split", *(option.name for option in fields(Options))])
-            given = {key: value for key, value in body.items() if value is not None}
-            if ("text" in given) == ("items" in given):
-                raise InputError('Give either "text", to be split, or "items", a list of strings.')
-            check_split(split := given.pop("split", "auto"))
-            if "text" in given:
-                passage = parse(given.pop("text"), split=split)
-            else:
-                passage = Passage(as_split(checked_items(given.pop("items")), split))
-            Options(**given).check(checked_items(passage.items))  # refuse without waiting for the models
-            return active.orderer().order(passage, **given).to_dict()
+    def order(body: OrderBody) -> dict[str, Any]:
+        passage = body.passage(body.split)
+        Options(**body.others).check(passage.items)
+        return active.orderer().order(passage, **body.others).to_dict()
 
     @router.post("/score")
-    def score(body: Body) -> dict[str, float]:
-        with as_http_errors():
-            check_keys(body, ["items", "verifier"])
-            items = checked_items(body.get("items", []))
-            verifier = Options(verifier=body.get("verifier") or Options.verifier).verifier
-            return {"coherence": active.orderer().score(items, verifier=verifier)}
+    def score(body: ScoreBody) -> dict[str, float]:
+        items, verifier = checked_items(body.items), Options(**body.others).verifier
+        return {"coherence": active.orderer().score(items, verifier=verifier)}
+
+    @router.post("/check")
+    def check(body: CheckBody) -> dict[str, Any]:
+        items = body.passage().items
+        Options(**body.others).check(items)
+        return active.orderer().check(items, **body.others).to_dict()
+
+    @router.post("/place")
+    def place(body: PlaceBody) -> dict[str, Any]:
+        *items, sentence = checked_items([*body.items, new_sentence(body.sentence)])
+        placements = active.orderer().place(items, sentence)
+        return {"sentence": sentence, "placements": [asdict(placement) for placement in placements]}
+
+    @router.post("/corrections", status_code=201)
+    @own_threads
+    def add_correction(request: Request, body: CorrectionBody) -> dict[str, int]:
+        annotator = visitor_name(request, body.annotator)
+        return receipt(save_correction(store, annotator, body.items, body.answer(), body.suggestion, active.version))
+
+    @router.post("/corrections/{task_id}/delete", status_code=204)
+    @own_threads
+    def remove_correction(task_id: int, request: Request, body: AnnotatorBody) -> None:
+        delete_correction(store, task_id, visitor_name(request, body.annotator))
 
     return router

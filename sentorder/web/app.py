@@ -5,15 +5,15 @@ from pathlib import Path
 
 import gradio as gr
 from fastapi import FastAPI
-from sqlalchemy.exc import OperationalError
 
 from sentorder.store.accounts import Accounts
 from sentorder.web import api, components
-from sentorder.web.access.guard import Guard, database_failure
+from sentorder.web.access.guard import Guard
 from sentorder.web.access.login import account_routes, login_routes
 from sentorder.web.access.rules import ANYONE, MAX_GRADIO_BYTES, Rules
 from sentorder.web.pages import PAGES
 from sentorder.web.services import Services
+from sentorder.web.statuses import EXCEPTION_HANDLERS
 
 _HERE = Path(__file__).parent
 _SCRIPTS = ["page.js", "access/navbar.js"]
@@ -40,12 +40,13 @@ _THEME = gr.themes.Base(
 
 def create_app(services: Services, *, public: bool = False) -> FastAPI:
     """A `public` app asks everybody to sign in, even if there is no account."""
-    app = FastAPI(title="sentorder", openapi_url=None)  # its documentation pages load scripts from the internet
+    # FastAPI's documentation pages would load scripts from the internet.
+    app = FastAPI(title="sentorder", openapi_url=None, exception_handlers=EXCEPTION_HANDLERS)
     accounts, roles = Accounts(services.store), {page.path: str(page.role) for page in PAGES}
     routers = [
         (login_routes(accounts, roles), ANYONE),
         (account_routes(roles), "annotator"),
-        (api.routes(services.active), "annotator"),
+        (api.routes(services), "annotator"),
         *((page.module("routes").routes(services), page.role) for page in PAGES),
     ]
     for router, _ in routers:
@@ -53,7 +54,6 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
     pages = _build_pages(services)
     events = {index: roles[f"/{event.page}"] for index, event in pages.fns.items()}
     app.add_middleware(Guard, rules=Rules(roles, routers, events), accounts=accounts, public=public)
-    app.add_exception_handler(OperationalError, database_failure)
     warnings.filterwarnings("ignore", "SSR mode is not supported")  # Gradio says so even though it is off
     return gr.mount_gradio_app(
         app,

@@ -18,15 +18,15 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median, quantiles
-from typing import Any
+from typing import Any, get_args
 
 from sqlalchemy import insert, select, text, true, update
 
 from sentorder.models import versions
 from sentorder.store import NewTask, Store
 from sentorder.store.collections import save_collection
-from sentorder.store.tables import QUEUES, Annotation, Task
-from sentorder.store.tasks import recount
+from sentorder.store.tables import Annotation, Queue, Task
+from sentorder.store.tasks import update_states
 
 ORDER = [0, 1, 2, 3, 4]
 LEAD = 2000  # the first tasks, all answered if the first size is 10,000
@@ -70,7 +70,7 @@ def answer(store: Store, annotator: str, count: int) -> None:
     with store.write() as session:
         ids = session.scalars(select(Task.id).where(Task.state == "open", unanswered).order_by(Task.id).limit(count))
         session.execute(insert(Annotation), [row | {"task_id": task_id} for task_id in ids])
-        recount(session, true())
+        update_states(session, true())
 
 
 def grow(store: Store, numbers: range) -> None:
@@ -116,7 +116,7 @@ def main() -> None:
             print("| Case | Next task, ms: median (95th percentile) | Save, ms |\n|---|---|---|")
             for before, size in zip([0, *options.sizes], options.sizes, strict=False):
                 grow(store, range(before, size))
-                for queue in QUEUES:
+                for queue in get_args(Queue):
                     measure(store, port, options.rounds, f"{size:,} tasks, {queue}", queue=queue)
             # The queue's worst case: each search passes every task that waits for this annotator's partner.
             with store.write() as session:

@@ -1,6 +1,5 @@
 """The one check that every request passes: where it comes from, who sent it, and whether they may."""
 
-import sys
 from urllib.parse import urlencode
 
 from fastapi import HTTPException, Request, Response
@@ -11,18 +10,13 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sentorder.store.accounts import Account, Accounts
-from sentorder.store.database import cause_of
 from sentorder.web.access.login import COOKIE, notice
 from sentorder.web.access.origins import check_is_local, check_origin
 from sentorder.web.access.rules import ANYONE, Rules, check_size, is_event
+from sentorder.web.statuses import database_failure
 from sentorder.web.threads import own_threads
 
 _HEADERS = {"X-Frame-Options": "SAMEORIGIN", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
-
-
-def database_failure(_: Request, error: Exception) -> Response:
-    print(f"sentorder: the database failed: {cause_of(error)}", file=sys.stderr, flush=True)
-    return JSONResponse({"detail": "The database failed. Try again, or see the app's log."}, 503)
 
 
 class Guard:
@@ -46,7 +40,7 @@ class Guard:
         except HTTPException as refusal:
             app = self._refusal(request, refusal)
         except OperationalError as error:
-            app = database_failure(request, error)
+            app = database_failure(error)
         except ClientDisconnect:
             return None
         return await app(scope, receive, _with_headers(send))

@@ -6,17 +6,18 @@ from string import Template
 from typing import Any
 from urllib.parse import parse_qsl
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from sentorder.errors import InputError
 from sentorder.store.accounts import SESSION, Accounts
 from sentorder.store.checks import checked_name
 from sentorder.web.access.attempts import WINDOW_SECONDS, Attempts
+from sentorder.web.bodies import BodyReader
 from sentorder.web.threads import own_threads
 
 COOKIE = "sentorder_session"
-_MAX_FORM_BYTES = 5000
+_read_form = BodyReader(5000, "The form is too large for a name and a password.", media_type=None)
 _FRAME = Template((Path(__file__).parent / "frame.html").read_text("utf-8"))
 _FORM = Template((Path(__file__).parent / "form.html").read_text("utf-8"))
 
@@ -32,9 +33,9 @@ def login_routes(accounts: Accounts, pages: dict[str, str]) -> APIRouter:
 
     @router.post("/login")
     async def submit_form(request: Request) -> Response:
-        form = await _read_form(request)
+        form = dict(parse_qsl((await _read_form(request)).decode(errors="replace")))
         try:
-            name = checked_name("name", form.get("name"))
+            name = checked_name("name", form.get("name", ""))
         except InputError as error:
             return _form(str(error), 422)
         address = request.client.host if request.client else ""
@@ -82,11 +83,3 @@ def notice(message: str, status: int) -> Response:
 def _form(problem: str = "", status: int = 200, name: str = "") -> Response:
     content = _FORM.substitute(problem=escape(problem), name=escape(name))
     return HTMLResponse(_FRAME.substitute(title="Sign in · sentorder", content=content), status)
-
-
-async def _read_form(request: Request) -> dict[str, str]:
-    data = b""
-    async for chunk in request.stream():
-        if len(data := data + chunk) > _MAX_FORM_BYTES:
-            raise HTTPException(413, "The form is too large for a name and a password.")
-    return dict(parse_qsl(data.decode(errors="replace")))

@@ -1,7 +1,7 @@
 """Fills in the tasks' suggestions: in the background, and at once for a task that someone is waiting for."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 from sqlalchemy.exc import OperationalError
@@ -16,10 +16,19 @@ _IDLE_SECONDS = 1.0
 _BREATH_SECONDS = 0.05  # lets a waiting visitor have the model first
 
 
-def suggest(active: ActiveOrderer, store: Store, task_id: int, items: list[str]) -> None:
+def suggest(
+    active: ActiveOrderer,
+    store: Store,
+    passages: Mapping[int, list[str]],
+    should_stop: Callable[[], bool] = lambda: False,
+) -> None:
+    """`passages` are by task id. `should_stop` is asked after each."""
     orderer, version = active.orderer(), active.version
-    result = orderer.order(items)
-    keep_suggestion(store, task_id, result.order, result.confidence, version)
+    for task_id, reading in zip(passages, orderer.read_many(passages.values()), strict=True):
+        result = reading.order()
+        keep_suggestion(store, task_id, result.order, result.confidence, version)
+        if should_stop():
+            return
 
 
 @contextmanager
@@ -44,13 +53,7 @@ def _work(active: ActiveOrderer, store: Store, stop: threading.Event) -> None:
             if version != active.version:
                 forget_other_versions(store, active.version)
                 version = active.version
-            if not (tasks := tasks_to_suggest(store, _READ_TOGETHER)):
-                continue
-            orderer, suggester = active.orderer(), active.version
-            for task, reading in zip(tasks, orderer.read_many([task.items for task in tasks]), strict=True):
-                result = reading.order()
-                keep_suggestion(store, task.id, result.order, result.confidence, suggester)
-                if stop.wait(_BREATH_SECONDS):
-                    return
+            if tasks := tasks_to_suggest(store, _READ_TOGETHER):
+                suggest(active, store, {task.id: task.items for task in tasks}, lambda: stop.wait(_BREATH_SECONDS))
         except OperationalError:  # the database may come back
             tasks = []

@@ -9,27 +9,26 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, NotFoundError
 from sentorder.evaluation import report
 from sentorder.evaluation.runner import Runner
 from sentorder.evaluation.runs import Run, RunFiles
 from sentorder.evaluation.uncertainty import estimates
+from sentorder.runtime.validation import StrictModel
 from sentorder.text.spreadsheets import Rows, write_csv
-from sentorder.web.json_routes import Body, as_http_errors
 from sentorder.web.services import Services
 
 
 def add_routes(router: APIRouter, services: Services, runner: Runner, files: RunFiles) -> None:
     def check_exists(number: int) -> None:
         if number not in files.numbers():
-            raise HTTPException(404, f"There is no run {number}. It may have been deleted.")
+            raise NotFoundError(f"There is no run {number}. It may have been deleted.")
 
     def load(number: int) -> Run:
         check_exists(number)
-        with as_http_errors():
-            if not (run := files.load(number)).records:
-                raise InputError(f"Run {number} has ordered no document, so it has no figures.")
-            return run
+        if not (run := files.load(number)).records:
+            raise InputError(f"Run {number} has ordered no document, so it has no figures.")
+        return run
 
     @lru_cache(maxsize=1000)
     def summary(number: int, _changed: int) -> dict[str, Any]:
@@ -51,7 +50,7 @@ def add_routes(router: APIRouter, services: Services, runner: Runner, files: Run
         return {"runs": listed, "models": services.active.version}
 
     @router.post("/runs/{number}/cancel", status_code=204)
-    def cancel(number: int, _: Body) -> None:
+    def cancel(number: int, _: StrictModel) -> None:
         check_exists(number)
         runner.cancel(number)
 

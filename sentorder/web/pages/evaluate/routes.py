@@ -1,4 +1,4 @@
-"""The routes behind the page."""
+"""/api/evaluate: starting runs (start.py), their results (results.py), and the script that draws the charts."""
 
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +8,7 @@ from fastapi.responses import FileResponse
 
 from sentorder.evaluation.runner import Runner
 from sentorder.evaluation.runs import RunFiles
+from sentorder.web.bodies import json_router
 from sentorder.web.pages.evaluate import results, start
 from sentorder.web.services import Services
 
@@ -15,7 +16,7 @@ from sentorder.web.services import Services
 def routes(services: Services) -> APIRouter:
     files = RunFiles()
     runner = Runner(files)
-    router = APIRouter(prefix="/api/evaluate")
+    router = json_router("/api/evaluate")
     start.add_routes(router, services, runner)
     results.add_routes(router, services, runner, files)
 

@@ -1,4 +1,4 @@
-"""The routes behind the page."""
+"""/api/exercises: reading passages, shuffling and exporting a worksheet, advice on it, and grading answers."""
 
 from dataclasses import asdict, fields
 from typing import Annotated, Any
@@ -9,16 +9,44 @@ from sentorder.errors import InputError
 from sentorder.exercises import FORMATS, Exercise, Worksheet, advise, answers_in_file, export, grade, read_passages
 from sentorder.exercises.passages import MAX_FILE_BYTES
 from sentorder.runtime.paths import ASSETS
-from sentorder.web.json_routes import Body, as_http_errors, check_keys
+from sentorder.runtime.validation import StrictModel
+from sentorder.web.bodies import BYTES, file_label, json_router, upload
 from sentorder.web.services import Services
 from sentorder.web.threads import own_threads
-from sentorder.web.uploads import BYTES, label, upload
 
 File = Annotated[bytes, Depends(upload(MAX_FILE_BYTES))]
 
 
+class ExerciseBody(StrictModel):
+    sentences: list[str]
+    passed_on = ("title", "given")
+
+    def exercise(self) -> Exercise:
+        return Exercise(self.sentences, **self.others)
+
+
+class WorksheetBody(StrictModel):
+    exercises: list[ExerciseBody]
+    passed_on = tuple(field.name for field in fields(Worksheet) if field.name != "exercises")
+    null_is_left_out = False  # the page sends it for a box that was emptied
+
+    def worksheet(self) -> Worksheet:
+        exercises = []
+        for number, given in enumerate(self.exercises, start=1):
+            try:
+                exercises.append(given.exercise())
+            except InputError as error:
+                raise InputError(f"Exercise {number}: {error}") from None
+        return Worksheet(exercises, **self.others)
+
+
+class GradeBody(StrictModel):
+    answers: str = ""
+    key: Any = ""  # a worksheet, or a typed key such as "BDAC"
+
+
 def routes(services: Services) -> APIRouter:
-    router = APIRouter(prefix="/api/exercises")
+    router = json_router("/api/exercises")
 
     @router.get("/example")
     async def example() -> dict[str, str]:
@@ -27,64 +55,37 @@ def routes(services: Services) -> APIRouter:
     @router.post("/passages")
     @own_threads
     def passages(data: File, name: str = "The text") -> dict[str, Any]:
-        with as_http_errors():
-            exercises, notes = read_passages(data, label(name))
+        exercises, notes = read_passages(data, file_label(name))
         return {"exercises": list(map(asdict, exercises)), "notes": notes}
 
     @router.post("/shuffle")
     @own_threads
-    def shuffle(body: Body) -> dict[str, Any]:
-        with as_http_errors():
-            sheet = _worksheet(body)
+    def shuffle(body: WorksheetBody) -> dict[str, Any]:
+        sheet = body.worksheet()
         versions = [[{"key": puzzle.key, "answer": puzzle.answer} for puzzle in puzzles] for puzzles in sheet.puzzles]
         return {"versions": versions, "notes": sheet.notes}
 
     @router.post("/export")
     @own_threads
-    def export_file(body: Body, format: str = "html") -> Response:
-        with as_http_errors():
-            content = export(_worksheet(body), format)
+    def export_file(body: WorksheetBody, format: str = "html") -> Response:
+        content = export(body.worksheet(), format)
         headers = {"Content-Disposition": f'attachment; filename="exercise{FORMATS[format].ending}"'}
         return Response(content, media_type=FORMATS[format].media_type, headers=headers)
 
     @router.post("/advice")
-    def advice(body: Body) -> dict[str, Any]:
-        with as_http_errors():
-            return asdict(advise(_exercise(body), services.active.orderer()))
+    def advice(body: ExerciseBody) -> dict[str, Any]:
+        return asdict(advise(body.exercise(), services.active.orderer()))
 
     @router.post("/answers")
     @own_threads
     def answers(data: File, name: str = "The file") -> dict[str, str]:
-        with as_http_errors():
-            return {"text": answers_in_file(data, label(name))}
+        return {"text": answers_in_file(data, file_label(name))}
 
     @router.post("/grade", response_model=None)
     @own_threads
-    def grade_class(body: Body, format: str | None = None) -> dict[str, Any] | Response:
-        with as_http_errors():
-            check_keys(body, ("answers", "key"))
-            key = body.get("key", "")
-            grades = grade(body.get("answers", ""), _worksheet(key) if isinstance(key, dict) else key)
-            return Response(grades.spreadsheet(format), media_type=BYTES) if format else grades.to_dict()
+    def grade_class(body: GradeBody, format: str | None = None) -> dict[str, Any] | Response:
+        key = WorksheetBody.checked(body.key).worksheet() if isinstance(body.key, dict) else body.key
+        grades = grade(body.answers, key)
+        return Response(grades.spreadsheet(format), media_type=BYTES) if format else grades.to_dict()
 
     return router
-
-
-def _exercise(given: object) -> Exercise:
-    if not isinstance(given, dict) or "sentences" not in given:
-        raise InputError('An exercise is an object such as {"sentences": ["She sowed a seed.", "It grew."]}.')
-    check_keys(given, [field.name for field in fields(Exercise)])
-    return Exercise(**given)
-
-
-def _worksheet(given: dict[str, Any]) -> Worksheet:
-    check_keys(given, [field.name for field in fields(Worksheet)])
-    if not isinstance(given.get("exercises"), list):
-        raise InputError("A worksheet needs a list of exercises.")
-    exercises = []
-    for number, exercise in enumerate(given["exercises"], start=1):
-        try:
-            exercises.append(_exercise(exercise))
-        except InputError as error:
-            raise InputError(f"Exercise {number}: {error}") from None
-    return Worksheet(exercises, **{name: value for name, value in given.items() if name != "exercises"})

@@ -1,9 +1,8 @@
-"""The routes behind the page."""
+"""/api/inspect: a search streamed step by step, and a saved trace checked or made into a report."""
 
 from dataclasses import asdict
 from typing import Annotated, Any
 
-import fastapi
 from fastapi import APIRouter, Depends
 from fastapi.responses import HTMLResponse, Response, StreamingResponse
 
@@ -11,28 +10,19 @@ from sentorder import options, systems
 from sentorder.inspection import trace_file
 from sentorder.inspection.example import EXAMPLE
 from sentorder.inspection.report import report_html
-from sentorder.inspection.request import KEYS, Request, read_request
 from sentorder.inspection.run import Inspection, inspect, with_wider_beams
 from sentorder.web.active_orderer import ActiveOrderer
-from sentorder.web.json_routes import Body, as_http_errors, check_keys
+from sentorder.web.bodies import BodyReader, json_router
+from sentorder.web.pages.inspect.request import Search, SearchBody
 from sentorder.web.services import Services
 from sentorder.web.streams import Send, stream
 
-
-async def _trace_bytes(request: fastapi.Request) -> bytearray:
-    data = bytearray()
-    async for chunk in request.stream():
-        data += chunk
-        with as_http_errors():
-            trace_file.check_size(len(data))
-    return data
-
-
-TraceBytes = Annotated[bytearray, Depends(_trace_bytes)]  # a trace can be far larger than a `Body`
+_TOO_LARGE = f"The file is larger than the limit of {trace_file.MAX_BYTES // 10**6} MB for a trace."
+TraceBytes = Annotated[bytes, Depends(BodyReader(trace_file.MAX_BYTES, _TOO_LARGE, None, too_large_status=422))]
 
 
 def routes(services: Services) -> APIRouter:
-    router = APIRouter(prefix="/api/inspect")
+    router = json_router("/api/inspect")
 
     @router.get("/choices")
     async def choices() -> dict[str, Any]:
@@ -48,28 +38,24 @@ def routes(services: Services) -> APIRouter:
         }
 
     @router.post("/run")
-    def run(body: Body) -> StreamingResponse:
-        with as_http_errors():
-            check_keys(body, KEYS)
-            request = read_request(body)
-        return stream(lambda send: _search(services.active, request, send))
+    def run(body: SearchBody) -> StreamingResponse:
+        search = body.search()
+        return stream(lambda send: _search(services.active, search, send))
 
     @router.post("/trace")
     def trace(data: TraceBytes) -> Response:
-        with as_http_errors():
-            return Response(trace_file.dumps(trace_file.loads(bytes(data))), media_type="application/json")
+        return Response(trace_file.dumps(trace_file.loads(data)), media_type="application/json")
 
     @router.post("/report")
     def report(data: TraceBytes) -> HTMLResponse:
-        with as_http_errors():
-            page = report_html(trace_file.loads(bytes(data)))
+        page = report_html(trace_file.loads(data))
         return HTMLResponse(page, headers={"Content-Disposition": 'attachment; filename="sentorder-report.html"'})
 
     return router
 
 
-def _search(active: ActiveOrderer, request: Request, send: Send) -> None:
-    passage, truth, chosen = request.passage, request.truth, asdict(request.options)
+def _search(active: ActiveOrderer, search: Search, send: Send) -> None:
+    passage, truth, chosen = search.passage, search.truth, asdict(search.options)
 
     def finish(run: Inspection) -> None:
         send(finished={key: value for key, value in run.to_dict().items() if key != "trace"})  # its steps were sent

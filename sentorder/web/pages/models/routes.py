@@ -1,4 +1,4 @@
-"""The routes behind the page."""
+"""/api/models: the versions and their state, retraining, promoting, rolling back and deleting."""
 
 from typing import Any
 
@@ -6,58 +6,61 @@ from fastapi import APIRouter
 
 from sentorder.learning.retraining import dataset, job, start
 from sentorder.models import versions
+from sentorder.runtime.validation import StrictModel
 from sentorder.web.active_orderer import ActiveOrderer
-from sentorder.web.json_routes import Body, as_http_errors, check_keys
+from sentorder.web.bodies import json_router
 from sentorder.web.services import Services
+
+
+class RetrainBody(StrictModel):
+    budget: float = 1
+
+
+class VersionBody(StrictModel):
+    version: str
+
+
+class PromoteBody(VersionBody):
+    force: bool = False
 
 
 def routes(services: Services) -> APIRouter:
     """A request can name a version, never a path. Each change answers with the new state."""
-    router, active = APIRouter(prefix="/api/models"), services.active
+    router, active = json_router("/api/models"), services.active
 
     @router.get("")
     def state() -> dict[str, Any]:
-        with as_http_errors():
-            return versions.summary() | {"in_use": active.version, "note": _note(active), "run": job.status()}
+        return versions.summary() | {"in_use": active.version, "note": _note(active), "run": job.status()}
 
     @router.get("/corrections")
     def corrections() -> dict[str, Any]:
-        with as_http_errors():
-            return dataset.count(start.labelled_in(services.store))
+        return dataset.count(start.labelled_in(services.store))
 
     @router.post("/retrain", status_code=202)
-    def retrain(body: Body) -> dict[str, Any]:
-        with as_http_errors():
-            check_keys(body, ["budget"])
-            start.retrain_in_background(services.store, body.get("budget", 1), active.device, on_exit=active.start)
+    def retrain(body: RetrainBody) -> dict[str, Any]:
+        start.retrain_in_background(services.store, body.budget, active.device, on_exit=active.start)
         return state()
 
     @router.post("/cancel")
-    def cancel(_: Body) -> dict[str, Any]:
-        with as_http_errors():
-            job.cancel()
+    def cancel(_: StrictModel) -> dict[str, Any]:
+        job.cancel()
         return state()
 
     @router.post("/promote")
-    def promote(body: Body) -> dict[str, Any]:
-        with as_http_errors():
-            check_keys(body, ["version", "force"])
-            versions.promote(body.get("version", ""), force=body.get("force") is True)
+    def promote(body: PromoteBody) -> dict[str, Any]:
+        versions.promote(body.version, force=body.force)
         active.start()
         return state()
 
     @router.post("/rollback")
-    def rollback(_: Body) -> dict[str, Any]:
-        with as_http_errors():
-            versions.roll_back()
+    def rollback(_: StrictModel) -> dict[str, Any]:
+        versions.roll_back()
         active.start()
         return state()
 
     @router.post("/delete")
-    def delete(body: Body) -> dict[str, Any]:
-        with as_http_errors():
-            check_keys(body, ["version"])
-            versions.delete(body.get("version", ""))
+    def delete(body: VersionBody) -> dict[str, Any]:
+        versions.delete(body.version)
         return state()
 
     return router

@@ -1,4 +1,4 @@
-"""The routes behind the page."""
+"""/api/first-page/order: the order of what the split editor shows, streamed with its progress."""
 
 from dataclasses import asdict, replace
 from typing import Any
@@ -8,35 +8,46 @@ from fastapi.responses import StreamingResponse
 
 from sentorder.options import Options
 from sentorder.result import Result, separator
-from sentorder.text.paste import LEFT_OUT
-from sentorder.web.json_routes import Body, as_http_errors, check_keys
+from sentorder.runtime.validation import StrictModel
+from sentorder.text.paste import LEFT_OUT, Split
+from sentorder.web.bodies import json_router
 from sentorder.web.pages.order.split_view import SplitView, current_view, passage_of
 from sentorder.web.services import Services
 from sentorder.web.streams import Send, stream
 
 
+class Held(StrictModel):
+    """What the user holds fixed in the last result, and the passage that it was of."""
+
+    passage: Any = None
+    passed_on = ("pins", "together")
+
+
+class PasteBody(StrictModel):
+    text: str = ""
+    view: SplitView | None = None
+    split: Split = "auto"
+    held: Held = Held()
+    passed_on = ("effort", "method", "verifier")
+
+
 def routes(services: Services) -> APIRouter:
-    router = APIRouter(prefix="/api/first-page")
+    router = json_router("/api/first-page")
 
     @router.post("/order")
-    def order(body: Body) -> StreamingResponse:
-        with as_http_errors():
-            check_keys(body, ["text", "view", "split", "held", "effort", "method", "verifier"])
-            view = current_view(body.pop("text", ""), body.pop("view", None), body.pop("split", "auto"))
-            passage = passage_of(view)
-            identity = [passage.items, passage.first, passage.last]
-            held = body.pop("held", None)
-            if isinstance(held, dict) and held.get("passage") == identity:  # its pins include the passage's ends
-                passage = replace(passage, first=None, last=None)
-                body |= {"pins": held.get("pins"), "together": held.get("together")}
-            options = Options(**body, first=passage.first, last=passage.last)
-            options.check(passage.items)
+    def order(body: PasteBody) -> StreamingResponse:
+        view = current_view(body.text, body.view, body.split)
+        passage, chosen = passage_of(view), body.others
+        identity = [passage.items, passage.first, passage.last]
+        if body.held.passage == identity:  # its pins include the passage's ends
+            passage, chosen = replace(passage, first=None, last=None), chosen | body.held.others
+        Options(**chosen, first=passage.first, last=passage.last).check(passage.items)
 
         def work(send: Send) -> None:
             if not services.active.is_ready:
                 send(doing="Loading the models. The first time, this downloads 1.9 GB and takes some minutes.")
             orderer = services.active.orderer()
-            result = orderer.order(passage, **body, on_progress=lambda share, doing: send(share=share, doing=doing))
+            result = orderer.order(passage, **chosen, on_progress=lambda share, doing: send(share=share, doing=doing))
             send(result=_shown(result, view or {}) | {"passage": identity})
 
         return stream(work)

@@ -5,10 +5,25 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from sentorder.errors import InputError
+from sentorder.runtime.validation import StrictModel
 from sentorder.text.limits import MAX_ITEMS, check_characters, checked_items
 from sentorder.text.paste import Passage, Split, as_split, parse
 
 SplitView = dict[str, Any]
+
+
+class _CheckedView(StrictModel):
+    """A view comes from the browser, so it may hold anything."""
+
+    source: str = ""
+    split: Split = "auto"
+    problem: str = ""
+    items: list[str] | None = None
+    labels: list[str] | None = None
+    first: int | None = None
+    last: int | None = None
+    notes: list[str] | None = None
+    original: "_CheckedView | None" = None
 
 
 def current_view(text: str, view: SplitView | None = None, split: Split = "auto") -> SplitView | None:
@@ -18,7 +33,7 @@ def current_view(text: str, view: SplitView | None = None, split: Split = "auto"
         if view.get("split", "auto") == split:
             return view
         fresh["original"] = view.get("original")  # a shuffle can still be undone
-    if isinstance(text, str) and not text.strip():
+    if not text.strip():
         return None
     try:
         passage = parse(text, split=split)
@@ -30,19 +45,14 @@ def current_view(text: str, view: SplitView | None = None, split: Split = "auto"
 
 
 def passage_of(view: SplitView | None) -> Passage:
-    """The passage to order. The view comes from the browser, so it is checked."""
-    view = view or {"items": []}
-    if view.get("problem"):
-        raise InputError(view["problem"])
-    split, given = view.get("split"), view.get("items")
-    is_strings = isinstance(given, list) and all(isinstance(item, str) for item in given)
-    items = checked_items(as_split(view["items"], split) if is_strings else given)
-    labels, notes = view.get("labels"), view.get("notes") or []
-    is_text = all(isinstance(own, list) and all(isinstance(one, str) for one in own) for own in (labels or [], notes))
-    if not is_text or (labels and len(labels) != len(items)) or not isinstance(view.get("original") or {}, dict):
+    given = _CheckedView.checked(view or {})
+    if given.problem:
+        raise InputError(given.problem)
+    items, notes = checked_items(as_split(given.items or [], given.split)), given.notes or []
+    if given.labels and len(given.labels) != len(items):
         raise InputError("The split does not match the items. Paste the text again.")
-    check_characters("".join([*(labels or []), *notes]))
-    return Passage(items, labels, view.get("first"), view.get("last"), notes)
+    check_characters("".join([*(given.labels or []), *notes]))
+    return Passage(items, given.labels, given.first, given.last, notes)
 
 
 def shuffled_view(view: SplitView | None, rng: random.Random) -> SplitView:

@@ -1,60 +1,57 @@
-"""The routes behind /review."""
+"""/api/review: collections and their progress, tasks and adjudications, deleting, import and export."""
 
 import codecs
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from typing import IO, Annotated, Any
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import StreamingResponse
 
-from sentorder.errors import InputError
+from sentorder.runtime.validation import StrictModel
 from sentorder.store import adjudication, collections, deleting, export, importing
-from sentorder.store.checks import NotFoundError
 from sentorder.store.progress import progress
-from sentorder.store.task_lists import list_tasks
+from sentorder.store.task_lists import View, list_tasks
 from sentorder.text.packed import MAX_UNPACKED_BYTES
 from sentorder.text.task_files import Choices, read_tasks
 from sentorder.text.task_files.found import MAX_TASKS, Passages
-from sentorder.web.json_routes import Body, as_http_errors, check_keys
+from sentorder.web.annotators import visitor_name
+from sentorder.web.bodies import BYTES, file_label, json_router, upload
 from sentorder.web.services import Services
-from sentorder.web.uploads import BYTES, label, upload
-from sentorder.web.visitor import visitor_name
 
 MAX_UPLOAD_BYTES = 50_000_000
 
 
-async def _errors_as_statuses() -> AsyncIterator[None]:
-    with as_http_errors():
-        try:
-            yield
-        except NotFoundError as error:
-            raise HTTPException(404, str(error)) from None
+class AdjudicationBody(StrictModel):
+    order: list[int] | None  # null: there is no single right order
+    comment: str = ""
+    gold: bool = False
+    adjudicator: str = ""
 
 
 def routes(services: Services) -> APIRouter:
-    router, store = APIRouter(prefix="/api/review", dependencies=[Depends(_errors_as_statuses)]), services.store
+    router, store = json_router("/api/review"), services.store
 
     @router.get("/collections")
     def list_collections(request: Request) -> dict[str, Any]:
         return {
             "collections": collections.list_collections(store),
-            "defaults": collections.default_settings(),
-            "signed_in": bool(getattr(request.state, "account", None)),
+            "defaults": collections.Settings().model_dump(exclude={"name"}),
+            "signed_in": bool(request.state.account),
             "limits": {"upload": MAX_UPLOAD_BYTES, "unpacked": MAX_UNPACKED_BYTES, "tasks": MAX_TASKS},
         }
 
     @router.post("/collections", status_code=201)
-    def add_collection(body: Body) -> dict[str, Any]:
-        return collections.save_collection(store, None, body)
+    def add_collection(body: collections.Settings) -> dict[str, Any]:
+        return collections.save_collection(store, None, body.changes)
 
     @router.get("/collections/{collection}")
     def collection_progress(collection: int, brief: bool = False) -> dict[str, Any]:
         return progress(store, collection, brief=brief)
 
     @router.patch("/collections/{collection}")
-    def change_collection(collection: int, body: Body) -> dict[str, Any]:
-        return collections.save_collection(store, collection, body)
+    def change_collection(collection: int, body: collections.Settings) -> dict[str, Any]:
+        return collections.save_collection(store, collection, body.changes)
 
     @router.delete("/collections/{collection}", status_code=204)
     def delete_collection(collection: int) -> None:
@@ -65,7 +62,7 @@ def routes(services: Services) -> APIRouter:
         deleting.delete_answers(store, collection, annotator, task)
 
     @router.get("/collections/{collection}/tasks")
-    def tasks(collection: int, view: str = "all", search: str = "", page: int = 1, after: int = 0) -> dict[str, Any]:
+    def tasks(collection: int, view: View = "all", search: str = "", page: int = 1, after: int = 0) -> dict[str, Any]:
         return list_tasks(store, collection, view, search, page, after)
 
     @router.get("/tasks/{task}")
@@ -77,12 +74,9 @@ def routes(services: Services) -> APIRouter:
         deleting.delete_task(store, task)
 
     @router.put("/tasks/{task}/adjudication", status_code=204)
-    def adjudicate(task: int, request: Request, body: Body) -> None:
-        check_keys(body, ["adjudicator", "order", "comment", "gold"])
-        if "order" not in body:
-            raise InputError('Give "order": a list of indices, or null if there is no single right order.')
-        name = visitor_name(request, body.get("adjudicator") or "admin")
-        adjudication.adjudicate(store, task, name, body["order"], body.get("comment", ""), body.get("gold", False))
+    def adjudicate(task: int, request: Request, body: AdjudicationBody) -> None:
+        name = visitor_name(request, body.adjudicator or "admin")
+        adjudication.adjudicate(store, task, name, body.order, body.comment, gold=body.gold)
 
     @router.delete("/tasks/{task}/adjudication", status_code=204)
     def withdraw(task: int) -> None:
@@ -100,7 +94,7 @@ def routes(services: Services) -> APIRouter:
         passages: Passages = "auto",
         encoding: str | None = None,
     ) -> dict[str, Any]:
-        name = label(name)  # also a hint of the format
+        name = file_label(name)  # also a hint of the format
         found = read_tasks(data, name, Choices(gold, tuple(column or ()), passages, encoding))
         if preview:
             return importing.preview(store, collection, found)

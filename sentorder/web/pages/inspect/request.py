@@ -1,0 +1,44 @@
+"""What to inspect. Items may be named as a person would name them."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from sentorder.inspection.truth import checked_labels, checked_truth, named_truth
+from sentorder.options import Options
+from sentorder.runtime.validation import StrictModel
+from sentorder.text.naming import item_names, named_items
+from sentorder.text.paste import Passage
+from sentorder.web.api import OPTION_NAMES, PassageBody
+
+
+class Search(NamedTuple):
+    passage: Passage
+    truth: list[int] | None
+    options: Options
+
+
+class OptionsBody(StrictModel):
+    passed_on = OPTION_NAMES  # `prefix` may be names too
+
+
+class SearchBody(PassageBody):
+    labels: list[str] | None = None
+    truth: Any = None  # indices, names such as "2 3 1", or true for the order given
+    options: OptionsBody = OptionsBody()
+
+    def search(self) -> Search:
+        passage = self.passage()
+        if self.text is None:
+            passage = replace(passage, labels=self.labels)
+        size, truth = len(passage.items), self.truth
+        names = item_names(size, checked_labels(passage.labels, size))
+        if truth is True:
+            truth = range(size)
+        elif isinstance(truth, str):
+            truth = named_truth(truth, names)
+        chosen: dict[str, Any] = {"first": passage.first, "last": passage.last} | self.options.others
+        if isinstance(chosen.get("prefix"), str):
+            chosen["prefix"] = named_items(chosen["prefix"], names, "The forced prefix")
+        options = Options(**chosen)
+        options.check(passage.items)
+        return Search(passage, None if truth is None else checked_truth(truth, size), options)

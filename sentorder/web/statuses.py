@@ -1,0 +1,42 @@
+"""The status that each of our errors answers with. The body is {"detail": one sentence}."""
+
+import sys
+from typing import Any
+
+from fastapi import Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from sqlalchemy.exc import OperationalError
+
+from sentorder.errors import InputError, ModelError, NotFoundError
+from sentorder.runtime.validation import sentence
+from sentorder.store.database import cause_of
+
+
+def database_failure(error: Exception) -> Response:
+    print(f"sentorder: the database failed: {cause_of(error)}", file=sys.stderr, flush=True)
+    return _answer(503, "The database failed. Try again, or see the app's log.")
+
+
+def _answer(status: int, message: object) -> Response:
+    return JSONResponse({"detail": str(message).encode(errors="backslashreplace").decode()}, status)
+
+
+async def _handle(_: Request, error: Exception) -> Response:
+    """A coroutine, since FastAPI's threads may all be waiting for the model."""
+    match error:
+        case RequestValidationError():
+            first = error.errors()[0]
+            return _answer(422, sentence(first | {"loc": first["loc"][1:]}))  # without "body", "query" or "path"
+        case NotFoundError():
+            return _answer(404, error)
+        case InputError():
+            return _answer(422, error)
+        case ModelError():
+            return _answer(503, error)
+    return database_failure(error)
+
+
+EXCEPTION_HANDLERS: dict[Any, Any] = dict.fromkeys(
+    [RequestValidationError, InputError, ModelError, OperationalError], _handle
+)
