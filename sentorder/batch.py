@@ -1,20 +1,19 @@
 """Ordering every passage of a file. A bad passage is reported, and costs no other."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import sentorder
 from sentorder.errors import InputError
+from sentorder.files.opening import File
 from sentorder.options import AHEAD_CHARACTERS, Options
 from sentorder.runtime.batching import runs
-from sentorder.text.corpus import Source, read_rows
-from sentorder.text.corpus_forms import pastes
-from sentorder.text.corpus_forms.rows import BadRow
+from sentorder.text.corpus import Choices, Entry, Scan, no_passages, read_entries
 from sentorder.text.limits import checked_items
-from sentorder.text.paste import Passage, Split, as_split, check_split
+from sentorder.text.paste import LEFT_OUT, Passage, Split, as_split, check_split
 
 if TYPE_CHECKING:
     from sentorder.decoding.reading import Reading
@@ -42,7 +41,7 @@ class Outcome:
 def order_file(
     file: str | Path, orderer: "Orderer | None" = None, *, split: Split = "auto", **options: Any
 ) -> Iterator[Outcome]:
-    """Each passage's outcome, as soon as it is known. Takes a corpus, or pastes with blank lines between them.
+    """Each passage's outcome, as soon as it is known. Takes every form of file in docs/reference.md.
 
     The options are those of `Orderer.order`. Only bad options, or a file that gives nothing at all, raise InputError.
     """
@@ -57,7 +56,7 @@ class _Task(NamedTuple):
 
 
 def outcomes(
-    source: Source, name: str, split: Split, load: Callable[[], "Orderer"], options_for: Callable[[Passage], Options]
+    source: File, name: str, split: Split, load: Callable[[], "Orderer"], options_for: Callable[[Passage], Options]
 ) -> Iterator[Outcome]:
     """A file's passages share Joint's passes. A pipe's do not, since its writer may be waiting for an answer."""
     check_split(split)
@@ -71,33 +70,31 @@ def outcomes(
 
 
 def _entries(
-    source: Source, name: str, split: Split, options_for: Callable[[Passage], Options]
+    source: File, name: str, split: Split, options_for: Callable[[Passage], Options]
 ) -> Iterator[_Task | Outcome]:
     """What can be ordered, and the outcome of what cannot."""
 
-    def checked(row_id: str, passage: Passage) -> _Task | Outcome:
+    def checked(entry: Entry) -> _Task | Outcome:
+        passage = entry.paste or Passage(as_split(entry.sentences, split))
+        titles = [note for line in scan.left_out if (note := LEFT_OUT + line) not in passage.notes]
+        scan.left_out.clear()
         try:
             checked_items(passage.items)
-            return _Task(row_id, passage, options_for(passage))
+            return _Task(entry.id, replace(passage, notes=titles + passage.notes), options_for(passage))
         except InputError as error:
-            return Outcome(row_id, error=str(error))
+            return Outcome(entry.id, error=str(error))
 
-    has_begun = False
+    scan, has_begun = Scan(Choices(split=split)), False
     try:
-        for row in read_rows(source, name, partial(pastes.read, split=split)):
+        for entry in read_entries(source, name, scan):
             has_begun = True
-            if isinstance(row, BadRow):
-                yield Outcome(f"line {row.line}", error=str(row))
-            elif isinstance(row, pastes.Paste):
-                yield checked(row.id, row.passage)
-            else:
-                yield checked(row.id, Passage(as_split(row.sentences, split)))
+            yield Outcome(entry.id, error=entry.problem) if entry.problem else checked(entry)
     except InputError as error:
         if not has_begun:
             raise
         yield Outcome(REST, error=str(error))
     if not has_begun:
-        raise InputError(f"{name} has no passages. Give some, with a blank line between each two.")
+        raise no_passages(name)
 
 
 def _characters(entry: _Task | Outcome) -> int:

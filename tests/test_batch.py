@@ -87,7 +87,7 @@ TEXT = b"Tom ran. Ann sat.\n\n"
     ("head", "good", "bad", "cause"),
     [
         (b"", ROW, b"{oops\n", "not JSON"),
-        (b"", ROW, b'{"sentences": ["a", 7]}\n', "list of non-empty strings"),
+        (b"", ROW, b'{"sentences": ["a", 7]}\n', "list of strings"),
         (b"", ROW, b'{"sentences": ["a"]}\n', "only one sentence"),
         (b"", ROW, b"x" * 4_100_000 + b"\n", "over 2,000,000"),
         (ROC.encode(), b'1,T,a,"b, c",c,d,e\n', b'2,T,"a,b,c,d,e\n', "quoted cell"),
@@ -95,8 +95,6 @@ TEXT = b"Tom ran. Ann sat.\n\n"
         (ROC.encode(), b"1,T,a,b,c,d,e\n", b"2,T,a\n", "3 cells"),
         (b"", b"a\tb\n", b"a\t\tb\n", "sentence 2 is empty"),
         (b"", TEXT, b"A line.\n" * 51 + b"\n", "limit is 50"),
-        (b"", TEXT, b"It \x81 broke. It did.\n\n", "broken character"),
-        (b"", TEXT, b"\0\0\0\n\n", "binary"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -107,9 +105,15 @@ def test_a_bad_passage_costs_no_other(outcomes, head, good, bad, cause):
     assert found[2].id == f"line {(head + good * 2).count(10) + 1}"
 
 
+def test_a_stray_byte_costs_no_other_passage(outcomes):
+    found = outcomes(ROW.replace(b"b", "é".encode() * 20_000) * 4 + ROW.replace(b"b", b"\x81") + ROW)
+    assert [bool(one.result) for one in found] == [True] * 4 + [False, True]
+    assert "broken character" in found[4].error
+
+
 def test_a_story_with_a_bad_annotation_is_not_ordered_in_part(outcomes):
     bad, good = outcomes(sind([["a", "", "c"], ["e", "d"]]))
-    assert ('some "text"' in bad.error, good.id, good.result.sentences) == (True, "s1", ["d", "e"])
+    assert ("sentence 2 is empty" in bad.error, good.id, good.result.sentences) == (True, "s1", ["d", "e"])
 
 
 def test_a_cut_off_file_keeps_what_came_before(outcomes):
@@ -125,7 +129,13 @@ def test_any_line_of_junk_leaves_the_passages_around_it(outcomes, form, junk):
     assert found[:4] == found[-4:] == STORIES * 2
 
 
-def test_memory_stays_flat(tmp_path):
+def test_a_title_is_named_and_not_ordered(outcomes):
+    (found,) = outcomes("The race\nTom ran home.\nAnn sat down.")
+    assert (found.result.items, found.result.notes) == (["Tom ran home.", "Ann sat down."], ["Left out: The race"])
+
+
+def test_memory_stays_flat(tmp_path, outcomes):
+    outcomes(ROW)  # loads the libraries
     (tmp_path / "big").write_text((json.dumps({"sentences": ["b" * 9000, "a" * 9000]}) + "\n") * 300)
     tracemalloc.start()
     try:

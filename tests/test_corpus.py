@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from texts import BAKING
 
 from sentorder import InputError
-from sentorder.text.corpus import read_corpus
+from sentorder.text.corpus import Scan, read_corpus, read_entries
 
 CAFE = ["Zoë ran to the café, late again.", '"Sorry," she said.', "It cost €5; nobody minded.", "Tea came.", "She sat."]
 STORIES = [CAFE, BAKING]
@@ -113,6 +113,14 @@ def test_a_document_keeps_its_id_or_is_called_after_its_line(read, form, ids):
         ('"Run."\tTom ran, fast.', ['"Run."', "Tom ran, fast."]),
         ('Tom ran.\t"Then, he fell."', ["Tom ran.", "Then, he fell."]),
         ('Sentence 10,Sentence 2,Sentence 1\nC.,"B\nb.",A.', ["A.", "B b.", "C."]),
+        ("First\tThen\nIt grew.\tIt fell.", ["It grew.", "It fell."]),
+        ("1. It grew.\n2. It fell.", ["It grew.", "It fell."]),
+        ("id,position,sentence\na,2.0,It fell.\na,1.0,It grew.", ["It grew.", "It fell."]),
+        ('{"sentences": ["It fell.", "It grew."], "gold": "2 1"}', ["It grew.", "It fell."]),
+        ('id,text\n1,"It grew. It fell." \n', ["It grew.", "It fell."]),
+        ('Tom woke,\n"A ""big"" day."\nHe left.', ["Tom woke,", '"A ""big"" day."', "He left."]),
+        ('{"line": 3, "s1": 0.5, "s2": 0.1, "text": "x", "sentences": ["a", "b"]}', ["a", "b"]),
+        ('{"line": 3, "text": "It grew. It fell."}', ["It grew.", "It fell."]),
         (ROC + "1,Short,A.,B.,,,", ["A.", "B."]),
     ],
 )
@@ -145,7 +153,6 @@ def test_a_later_row_without_the_labels_loses_no_sentence(read):
         (ROC + "\n1,T,a,b,c, oh,d,e", "line 3: this row has 8 cells"),
         (ROC + '1,T,"a,b,c,d,e\n2,T,a,b,c,d,e', "line 2: a quoted cell"),
         (ROC + "1,T,a,,c,d,e", "line 2: sentence 2 is empty"),
-        ("First\tThen\n" + "It grew.\tIt fell.\n" * 2, "line 1: this row seems to hold headings"),
         ("7\tThe tree\tIt grew.\tIt fell.\n" * 3, "line 1: each row seems to have a title"),
         ("It grew.\tIt fell.\tchecked twice\n" * 3, "line 1: each row seems to have a title or a note"),
         ("a <eos> b\nc <eos> <eos> d", "line 2: sentence 2 is empty"),
@@ -153,13 +160,13 @@ def test_a_later_row_without_the_labels_loses_no_sentence(read):
         ('{"sentences": ["a", "b"\n{"sentences": ["a", "b"]}', "line 1: not JSON"),
         ('oops\n{"sentences": ["a", "b"]}', "line 1: not JSON"),
         ("// exported\n" + sind([["a", "b"]]), "line 1: not JSON"),
-        ('{"text": "It grew."}', 'line 1: "sentences" must be'),
-        ('[\n{"sentences": ["a"]},\n{"text": "b"}\n]', 'line 3: "sentences" must be'),
-        ('{"annotations": [\n[{"story_id": 1, "text": "a"}]]}', "line 2: annotation 1 needs"),
-        (sind([["a", "b"]]).replace('order": 1', 'order": 0'), "line 1: annotation 2 is a second sentence 0"),
+        ('{"title": "It grew."}', 'line 1: It has no "sentences"'),
+        ('[\n{"sentences": ["a"]},\n{"sentences": 7}\n]', "line 3, entry 2: the sentences must be"),
+        ('{"annotations": [\n[{"story_id": 1, "text": "a"}]]}', "line 2, entry 1: an annotation needs"),
+        (sind([["a", "b"]]).replace('order": 1', 'order": 0'), "line 1, entry 2: this is a second sentence 0"),
         ('{\n"annotations": [\n[{"story_id": ', "line 3: the JSON is broken or cut off"),
-        ('{\n"stories": []\n}', 'no "annotations"'),
-        ("id,text\n1,It grew.\n2,It fell.", "no columns named sentence1"),
+        ('{\n"stories": []\n}', 'no "sentences"'),
+        ("id,position,sentence\na,1,It grew.\na,,It fell.", "line 3: this sentence has no number as its position"),
         ("<!DOCTYPE html>\n<p>It grew.</p>", "HTML"),
         (b"\x01\x02\x03 words", "binary"),
         (gzip.compress(b"a\tb" * 1_000_000), "line 1: over 2,000,000 characters"),
@@ -178,11 +185,15 @@ def test_an_empty_file_has_no_documents(read):
 
 @pytest.mark.parametrize("form", ["jsonl", "roc", "eos", "tsv", "paragraphs"])
 def test_documents_come_before_the_file_has_been_read(tmp_path, form):
-    (tmp_path / "corpus").write_bytes(FORMS[form](STORIES * 500).encode() + b"\n\0")
-    assert next(read_corpus(tmp_path / "corpus")).sentences == CAFE
+    (tmp_path / "corpus").write_bytes(FORMS[form](STORIES * 2000).encode())
+    with (tmp_path / "corpus").open("rb") as file:
+        entries = read_entries(file, "corpus", Scan())
+        assert next(entries).sentences == CAFE
+        assert file.tell() < (tmp_path / "corpus").stat().st_size / 4
 
 
-def test_sinds_one_long_line_is_never_held_whole(tmp_path):
+def test_sinds_one_long_line_is_never_held_whole(tmp_path, read):
+    read(sind(STORIES))  # loads the libraries
     start, end = sind(STORIES).split("[", 1)
     with (tmp_path / "sind.json").open("w") as file:
         file.writelines([start, "[", *[json.dumps({"url": "x" * 10_000}) + ","] * 4000, end])
@@ -194,7 +205,7 @@ def test_sinds_one_long_line_is_never_held_whole(tmp_path):
         tracemalloc.stop()
 
 
-SENTENCE = st.text("ab ,;'\"é<>{}[]", max_size=12).map(lambda middle: f"A{middle}.")
+SENTENCE = st.text("ab ,;'\"é<>{}[]", max_size=12).map(lambda middle: " ".join(f"A{middle}.".split()))
 
 
 @settings(max_examples=40)

@@ -201,7 +201,7 @@ def test_the_original_is_never_overwritten(tmp_path):
     [
         (b" \n", "a.txt", "empty"),
         (b"%PDF-1.7", "a.pdf", "is a PDF"),
-        (b"\xd0\xcf\x11\xe0", "a.doc", "old .doc"),
+        (b"\xd0\xcf\x11\xe0", "a.doc", "old Excel or Word"),
         (b"PK\x03\x04 cut off", "a.docx", "damaged"),
         (b"<!DOCTYPE html><p>One. Two.</p>", "a.html", "neither"),
         (b"- One. Two.\n- Three.", "a.md", "no paragraph of two sentences"),

@@ -24,7 +24,7 @@ from sentorder.evaluation.samples import Puzzle, Sample, draw_sample, sample_for
 from sentorder.options import Options
 from sentorder.store import NewTask, Store
 from sentorder.store.annotations import Answer, save
-from sentorder.text.corpus import Document
+from sentorder.text.corpus import Entry
 from sentorder.web.pages.evaluate import routes
 from sentorder.web.pages.evaluate import start as evaluate_start
 from sentorder.web.statuses import EXCEPTION_HANDLERS
@@ -86,7 +86,7 @@ def test_runs_are_compared_on_the_documents_that_they_share():
 
 
 def test_a_pairwise_method_leaves_out_long_documents_after_the_draw():
-    documents = [Document(str(size), [f"Line {n}." for n in range(size)]) for size in range(18, 24)]
+    documents = [Entry(str(size), [f"Line {n}." for n in range(size)]) for size in range(18, 24)]
     sample = sample_for(Options("btsort"), documents, "a.txt", None, 0)
     assert sample.puzzles == [puzzle for puzzle in draw_sample(documents).puzzles if len(puzzle.truth) <= 20]
     assert sample.too_long == 3
@@ -238,7 +238,7 @@ def test_bad_requests_name_their_cause_and_start_nothing(app, monkeypatch):
         (app.upload(b"a\tb\n" * 300), 413, "limit for an upload"),
         (app.upload(iter([b"a\tb\n"] * 300)), 413, "limit for an upload"),
         (app.upload(b"", name="a.txt"), 422, "a.txt has no document"),
-        (app.upload(json.dumps({"text": "a"}), name="a.jsonl"), 422, "a.jsonl, line 1"),
+        (app.upload(json.dumps({"title": "a"}), name="a.jsonl"), 422, "a.jsonl, line 1"),
     ]:
         assert (answer.status_code, cause in answer.json()["detail"]) == (status, True), answer.text
     assert app.runs() == {}

@@ -3,10 +3,13 @@ import io
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from sentorder import InputError
-from sentorder.text.corpus import read_corpus
-from sentorder.text.files import read_passage
+from sentorder import InputError, read_document
+from sentorder.files.decoding import decoded
+from sentorder.files.sheets import text_lines
+from sentorder.text.corpus import read_corpus, read_passage, read_tasks
 from sentorder.text.spelling import plain_spelling
 
 SENTENCES = ["Zoë said “hello”.", "The café cost €5 – cheap."]
@@ -17,6 +20,34 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 def test_a_passage_in_each_encoding(encoding):
     text = "\r\n".join(SENTENCES)
     assert read_passage(io.BytesIO(text.encode(encoding)), "a.txt") == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
+def test_every_page_decodes_alike(encoding):
+    text = "She was naïve. They met at the café."
+    data = text.encode(encoding)
+    assert read_passage(io.BytesIO(data), "a.txt") == read_document(data, "a.txt").text == text
+    assert " ".join(read_tasks(data, "a.txt").entries[0].sentences) == text
+
+
+@pytest.mark.parametrize(
+    "start", ["", "OTTO", "ID3", "+AGE- ~{ab~}", "\x1e", "# coding: cp1251\n", '<meta charset="big5">']
+)
+@pytest.mark.parametrize("before", [0, 65_535, 131_070, 131_071, 131_072, 1_000_000])
+def test_utf8_is_always_right_wherever_its_first_accent_stands(start, before):
+    text = (start + " word" * 200_000)[: max(before, len(start))] + "’ and on"
+    assert decoded(text.encode(), "a.txt").read() == text
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+def test_a_late_accent_in_another_encoding(encoding):
+    text = "A plain line.\r\n" * 20_000 + " ".join(SENTENCES)
+    assert decoded(text.encode(encoding), "a.txt").read() == text
+
+
+@given(st.text("a\r\n", max_size=12), st.integers(0, 12))
+def test_lines_do_not_depend_on_where_a_block_ends(text, cut):
+    assert list(text_lines([text[:cut], text[cut:]])) == list(text_lines([text]))
 
 
 def test_terminal_codes_are_not_text():
@@ -31,7 +62,7 @@ def test_terminal_codes_are_not_text():
         (bytes(range(256)) * 4000, "binary"),
         (b"\0" * 64, "binary"),
         (b"%PDF-1.7 Some text. More text.", "a PDF"),
-        (b"PK\3\4", "Word"),
+        (b"PK\3\4", "damaged"),
         (b"{\\rtf1 Some text.}", "RTF"),
         (b"Words. " * 100_000, "50,000"),
     ],
@@ -50,7 +81,7 @@ def test_a_corpus_in_each_encoding(tmp_path, encoding, pack):
     assert [(d.id, d.sentences) for d in read_corpus(tmp_path / "corpus")] == [("7", SENTENCES)] * 2
 
 
-@pytest.mark.parametrize("row", ["{", "[1]", '{"text": "a"}', '{"sentences": ["a", 1]}', '{"sentences": ["\\ud800"]}'])
+@pytest.mark.parametrize("row", ["{", "[1]", '{"title": "a"}', '{"sentences": ["a", 1]}', '{"sentences": ["\\ud800"]}'])
 def test_a_bad_row_is_named_by_file_and_line(tmp_path, row):
     (tmp_path / "corpus.jsonl").write_text('{"sentences": ["a", "b"]}\n\n' + row)
     with pytest.raises(InputError, match=r"corpus\.jsonl, line 3: "):

@@ -9,13 +9,13 @@ import pytest
 from sqlalchemy import Engine, event
 
 from sentorder.cli import main
+from sentorder.files.spreadsheets import safe_cell, write_xlsx
 from sentorder.store import NewTask
 from sentorder.store.adjudication import adjudicate, task_details
 from sentorder.store.annotations import Answer, save
 from sentorder.store.collections import list_collections
 from sentorder.store.tasks import in_order
 from sentorder.text.corpus import read_corpus
-from sentorder.text.spreadsheets import safe_cell, write_xlsx
 
 ITEMS = ["She sowed a seed.", "It grew.", "It flowered.", "It faded.", "She kept its seeds."]
 FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "  =1"]

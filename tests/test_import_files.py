@@ -13,8 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentorder import InputError
-from sentorder.text import packed
-from sentorder.text.task_files import Choices, read_tasks
+from sentorder.files import archives
+from sentorder.text.corpus import Choices, read_tasks
 
 TEA = ["Zoë filled the kettle, then waited.", "She said, “It’s boiling.”", "The tea was ready; it was hot."]
 BUS = ['"Run!" he shouted.', "Nobody moved, though.", "The bus left.", "They walked home."]
@@ -52,7 +52,7 @@ def read(content, name="a.csv", **choices):
 def passages(content, name="a.csv", **choices):
     found = read(content, name, **choices)
     assert found.problems == []
-    return [entry.items for entry in found.entries]
+    return [entry.sentences for entry in found.entries]
 
 
 def dressed(rows):
@@ -66,7 +66,7 @@ def dressed(rows):
 @pytest.mark.parametrize("rows", [WIDE, TEXT, LONG], ids=["wide", "text", "long"])
 def test_each_layout_of_a_table(rows, dress, separator):
     found = read(workbook(dress(rows)) if separator == "xlsx" else delimited(dress(rows), separator))
-    assert [(entry.key, entry.items) for entry in found.entries] == [("a", TEA), ("b", BUS)]
+    assert [(entry.key, entry.sentences) for entry in found.entries] == [("a", TEA), ("b", BUS)]
     assert found.problems == []
     assert any("spring term" in note for note in found.notes) == (dress is dressed)
 
@@ -79,14 +79,14 @@ def test_each_encoding(encoding):
 @pytest.mark.parametrize(
     ("encoding", "items"),
     [
-        ("cp850", ["Zoë went to the café.", "Her fiancé was naïve about the crème brûlée."]),
+        ("cp1250", ["Łucja wstała wcześnie.", "Poszła do szkoły."]),
         ("cp1251", ["Мира посадила семечко весной в своём саду.", "Летом из него вырос высокий подсолнух."]),
         ("shift_jis", ["春に庭へ種をまきました。", "夏には大きなひまわりの花が咲きました。"]),
     ],
 )
 def test_a_guessed_encoding_is_named(encoding, items):
     found = read(delimited([["s1", "s2"], items]).encode(encoding))
-    assert found.entries[0].items == items
+    assert found.entries[0].sentences == items
     assert "not UTF-8" in found.notes[0]
 
 
@@ -113,6 +113,8 @@ def test_an_encoding_can_be_chosen():
         delimited([["story", "step", "order"], ["a", TEA[2], 10], *LONG[4:], ["a", TEA[0], 1], ["a", TEA[1], 2]]),
         delimited([["id", "sentence"], ["a", TEA[0]], ["", TEA[1]], ["", TEA[2]], *LONG[4:]]),  # merged cells
         delimited([["id", "text"], *LONG[1:]]),
+        delimited([["s0", *WIDE[0]], *(["", *row] for row in WIDE[1:])]),  # an empty column
+        delimited(WIDE).replace("The bus", "The\xa0 bus"),
         delimited([row[::-1] for row in [WIDE[0], [*WIDE[1], ""], WIDE[2]]]),
         delimited(WIDE[:2]) + delimited([WIDE[0], WIDE[2]]),  # two files joined
     ],
@@ -157,6 +159,7 @@ def test_text_can_be_cut_as_chosen():
         "\n".join(json.dumps({"Text": " ".join(items)}, indent=2) for items in BOTH),
         json.dumps({"data": [{"items": items} for items in BOTH]}),
         json.dumps(BOTH),
+        json.dumps([{"id": number, "data": {"text": " ".join(items)}} for number, items in enumerate(BOTH)]),
         gzip.compress("\n".join(map(json.dumps, BOTH)).encode()),
     ],
 )
@@ -190,7 +193,7 @@ def test_a_table_in_word():
 
 def test_every_sheet_with_a_header_is_read():
     found = read(workbook([["Read this first. Then begin."]], WIDE[:2], [TEXT[0], [7.0, TEXT[2][1]]]))
-    assert [(entry.key, entry.items) for entry in found.entries] == [("a", TEA), ("7", BUS)]
+    assert [(entry.key, entry.sentences) for entry in found.entries] == [("a", TEA), ("7", BUS)]
     assert found.notes == ["Left out, having no header: sheet “Sheet”."]
 
 
@@ -207,11 +210,13 @@ def test_a_gold_column(value, gold):
     [
         (delimited([*TEXT, ["c", "Only one."]]), "line 4: It has 1 sentence"),
         (delimited([*TEXT, ["c", "It rained. " * 51]]), "line 4: It has 51 sentences"),
-        (delimited(TEXT) + "c,It rained, hard. It stopped.", "line 4: It has more cells than the header"),
+        (delimited(TEXT) + "c,It rained, hard. It stopped.", "line 4: this row has 3 cells and the header 2"),
         (delimited([*WIDE, ["c", "Stir.", "#NAME?"]]), "line 4: A cell holds the spreadsheet error"),
         ('{"sentences": ["a", "b"], "gold": [1, 1]}', "line 1: The gold value"),
-        ('["a", "b"]\n\n{"sentences": ["a", 1]}', "line 3: Item 2 must be a string"),
+        ('["a", "b"]\n\n{"sentences": ["a", 1]}', "line 3: the sentences must be"),
         ('{"sentences": ["a", "\\ud800"]}', "line 1: The text holds a broken character"),
+        ('id,text\na,"It rained. It stopped.\nb,It froze. We slid.', "line 2: a quoted cell"),
+        ('{"sentences": ["a", "b"]}\n{"sentences": [', "line 2: not JSON"),
         ('{"id": 1}', 'line 1: It has no "sentences"'),
     ],
 )
@@ -234,14 +239,12 @@ def zipped(parts):
         (b"", "no passages"),
         ("id,text\n", "no passages"),
         ("id,size\n1,2", "None of the columns id, size"),
-        ('id,text\na,"It rained. It stopped.\nb,x', "line 2: a quotation mark"),
-        ('{"sentences": ["a", "b"]}\n{"sentences": [', "line 2: not JSON"),
         (b"%PDF-1.7", "a PDF"),
         (bytes(range(256)) * 4, "binary"),
         (b"\xd0\xcf\x11\xe0", "old Excel or Word"),
         (workbook(WIDE)[:-200], "damaged"),
         (workbook([WIDE[0], ["a", "=B9", "x", "y"]]), "B2 holds a formula"),
-        (zipped({"content.xml": "<a/>"}), "not .xlsx or .docx"),
+        (zipped({"mimetype": "a", "content.xml": "<a/>"}), "not .xlsx or .docx"),
         (zipped({"content.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}), "damaged"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
@@ -253,7 +256,7 @@ def test_an_unreadable_file_is_refused(content, cause):
 
 @pytest.mark.parametrize("part", ["word/document.xml", "xl/workbook.xml", None])
 def test_a_file_that_unpacks_too_far_is_refused(part, monkeypatch):
-    monkeypatch.setattr(packed, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1_000_000)
     content = b" " * 1_000_001
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
         read(zipped({part: content}) if part else gzip.compress(content))
@@ -278,4 +281,4 @@ def test_any_text_gives_tasks_or_a_reason(content, name):
     except InputError as error:
         assert str(error).endswith(".")
     else:
-        assert found.problems or all(len(entry.items) > 1 for entry in found.entries)
+        assert found.problems or all(len(entry.sentences) > 1 for entry in found.entries)

@@ -6,7 +6,7 @@ from scipy.stats import kendalltau
 from sentorder.evaluation.metrics import Metrics, measure
 from sentorder.evaluation.samples import draw_sample
 from sentorder.search.orders import kendall_tau
-from sentorder.text.corpus import Document
+from sentorder.text.corpus import Entry
 
 
 def test_a_case_worked_by_hand():
@@ -26,7 +26,7 @@ def test_tau_agrees_with_scipy(order):
 
 
 def test_a_sample_is_seeded_shuffled_and_counts_what_it_leaves_out():
-    documents = [Document(str(size), [f"Line {n}." for n in range(size)]) for size in (0, 1, *range(8, 20), 51)]
+    documents = [Entry(str(size), [f"Line {n}." for n in range(size)]) for size in (0, 1, *range(8, 20), 51)]
     sample = draw_sample(documents)
     assert (len(sample.puzzles), sample.too_short, sample.too_long) == (12, 2, 1)
     assert all(p.shuffled != p.truth and sorted(p.shuffled) == sorted(p.truth) for p in sample.puzzles)

@@ -243,6 +243,6 @@ def test_joint_goes_on_from_its_weights_and_reads_shards_of_paragraphs(write_rec
     further = recipe.model_copy(update={"start_from": "joint", "base_learning_rate": 0})
     second = read_tensors(train(further, tmp_path, resume=False, on_progress=quiet))[0]
     assert all(first[name].equal(second[name]) == ("lora" in name) for name in first if name.endswith("weight"))
-    (tmp_path / "own.1.jsonl.bz2").write_bytes(bz2.compress(json.dumps(BAKING).encode()))
-    with pytest.raises(InputError, match=r"own\.1.*lists of paragraphs"):
+    (tmp_path / "own.1.jsonl.bz2").write_bytes(bz2.compress(json.dumps([BAKING, 7]).encode()))
+    with pytest.raises(InputError, match=r"own\.1.*line 1"):
         train(recipe, tmp_path / "other", resume=False, on_progress=quiet)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sentorder.decoding.plan import canonical_order
 from sentorder.evaluation.samples import Puzzle, draw_sample
-from sentorder.text.corpus import Document, read_corpus
+from sentorder.text.corpus import Entry, read_corpus
 
 LONG_PASSAGES = {10: 12, 16: 6, 30: 3}  # sentences: passages. Without these, confidence there would be a guess
 
@@ -37,15 +37,15 @@ def long_puzzles(corpora: Path, share: float) -> list[Puzzle]:
     return [p for length, count in LONG_PASSAGES.items() for p in puzzles(file, round(share * count), length)]
 
 
-def sources(file: Path) -> Iterator[Document]:
+def sources(file: Path) -> Iterator[Entry]:
     """Each source document's paragraphs, joined. A paragraph's id is its source's, followed by its number."""
     found: dict[str, list[tuple[list[int], list[str]]]] = defaultdict(list)
     for paragraph in read_corpus(file):
         name, numbers, _ = re.split(r"((?:-\d+)+)$", paragraph.id)
         found[name].append(([*map(int, numbers[1:].split("-"))], paragraph.sentences))
     for name, paragraphs in found.items():
-        yield Document(name, [sentence for _, paragraph in sorted(paragraphs) for sentence in paragraph])
+        yield Entry(name, [sentence for _, paragraph in sorted(paragraphs) for sentence in paragraph])
 
 
-def _long_passages(file: Path, length: int) -> Iterator[Document]:
-    return (Document(whole.id, whole.sentences[:length]) for whole in sources(file) if len(whole.sentences) >= length)
+def _long_passages(file: Path, length: int) -> Iterator[Entry]:
+    return (Entry(whole.id, whole.sentences[:length]) for whole in sources(file) if len(whole.sentences) >= length)

@@ -21,8 +21,8 @@ from sentorder.batch import Outcome, outcomes
 from sentorder.cli import pins, shared
 from sentorder.cli.order import SplitInto, as_lines
 from sentorder.errors import InputError
+from sentorder.files.spreadsheets import write_csv
 from sentorder.options import Options
-from sentorder.text.spreadsheets import write_csv
 
 Writer = Callable[[IO[bytes], Iterator[Outcome]], None]
 
@@ -31,8 +31,8 @@ def batch(
     file: Annotated[
         Path,
         Argument(
-            help="Passages with a blank line between them (two, with --split paragraphs), or a corpus in any form "
-            "that evaluate reads; - for standard input."
+            help=f"{shared.FILE_FORMS} In text, a blank line parts passages (two, with --split paragraphs). "
+            "- is standard input."
         ),
     ],
     output: Annotated[

@@ -19,13 +19,7 @@ T = TypeVar("T")
 
 
 def evaluate(
-    file: Annotated[
-        Path,
-        Argument(
-            help="Documents in their true order: JSON Lines, plain text with blank lines between them, "
-            "ROCStories CSV, <eos> lines, TSV or SIND's JSON. It may be gzipped."
-        ),
-    ],
+    file: Annotated[Path, Argument(help=f"Documents in their true order. {shared.FILE_FORMS}")],
     limit: Annotated[int | None, Option(min=1, help="Use a random sample of this many documents.")] = None,
     seed: Annotated[int, Option(help="Chooses the sample and the shuffles.")] = 0,
     method: shared.Method = "joint",

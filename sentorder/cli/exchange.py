@@ -20,7 +20,7 @@ commands = Typer()
 
 @commands.command("import")
 def import_(
-    file: Annotated[Path, Argument(help="Text, CSV, TSV, xlsx, docx or JSON Lines; - for standard input.")],
+    file: Annotated[Path, Argument(help=f"{shared.FILE_FORMS} - is standard input.")],
     collection: Annotated[str, Option(help="The collection to add to. It is made if need be.")] = "Tasks",
     preview: Annotated[bool, Option("--preview", help="Show what would be imported, and import nothing.")] = False,
     gold: Annotated[bool, Option("--gold", help="The passages are in their right order, to test annotators.")] = False,
@@ -40,7 +40,7 @@ def import_(
 ) -> None:
     """Add passages to annotate: all of a file or nothing, and none twice."""
     from sentorder.store import Store, collections, importing
-    from sentorder.text.task_files import Choices, read_tasks
+    from sentorder.text.corpus import Choices, read_tasks
 
     given = {"name": collection, "overlap": overlap, "queue": queue, "blind": blind}
     settings = collections.Settings.checked({name: value for name, value in given.items() if value is not None}).changes

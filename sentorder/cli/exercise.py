@@ -34,9 +34,7 @@ commands = Typer()
 
 @commands.command()
 def exercise(
-    file: Annotated[
-        Path, Argument(help="Passages in their true order: text, docx, xlsx, CSV or JSON Lines; - for standard input.")
-    ],
+    file: Annotated[Path, Argument(help=f"Passages in their true order. {shared.FILE_FORMS} - is standard input.")],
     format: Annotated[
         str | None, Option(help=f"{', '.join(FORMATS)}. By default, the output's ending, or else html.")
     ] = None,

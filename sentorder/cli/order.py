@@ -11,12 +11,13 @@ from typer import Argument, Option
 
 import sentorder
 from sentorder.cli import pins, shared
+from sentorder.files.opening import open_binary
 from sentorder.options import Options
-from sentorder.text.files import open_binary, read_passage
+from sentorder.text.corpus import read_passage
 from sentorder.text.limits import checked_items
 from sentorder.text.naming import item_names
 from sentorder.text.paragraphs import are_paragraphs
-from sentorder.text.paste import Split
+from sentorder.text.paste import Passage, Split, as_split, parse
 
 if TYPE_CHECKING:
     from sentorder.result import Result
@@ -25,7 +26,7 @@ SplitInto = Annotated[Split, Option(help="What counts as an item. Labels and bul
 
 
 def order(
-    file: Annotated[Path | None, Argument(help="A text file. By default, standard input.")] = None,
+    file: Annotated[Path | None, Argument(help=f"One passage. {shared.FILE_FORMS} By default, standard input.")] = None,
     method: shared.Method = "joint",
     verify: shared.Verify = True,
     verifier: shared.Verifier = "lm",
@@ -40,7 +41,8 @@ def order(
 ) -> None:
     """Put one passage in order, and print an item a line."""
     options, named = Options(method, verify, verifier, effort, beam_size), pins.NamedPins(pin, together)
-    passage = sentorder.parse(_read(file), split=split)
+    found = _read(file, split)
+    passage = parse(found, split=split) if isinstance(found, str) else Passage(as_split(found, split))
     checked_items(passage.items)
     options = named.added_to(options, passage)
     with shared.progress_bar() as bar:
@@ -76,9 +78,9 @@ def _doubts(result: "Result") -> Iterator[str]:
         yield f"Nearly as good: {' '.join(other)} in place of {' '.join(own)}"
 
 
-def _read(file: Path | None) -> str:
+def _read(file: Path | None, split: Split) -> str | list[str]:
     if file is None or str(file) == "-":
         shared.ask_for_paste("the sentences")
-        return read_passage(sys.stdin.buffer, "The input")
+        return read_passage(sys.stdin.buffer, "The input", split)
     with open_binary(file) as stream:
-        return read_passage(stream, str(file))
+        return read_passage(stream, str(file), split)

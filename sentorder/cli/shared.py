@@ -12,6 +12,8 @@ from sentorder.systems import METHODS, VERIFIERS
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+FILE_FORMS = "Text, docx, xlsx, CSV, TSV, JSON or JSON Lines, compressed or not."
+
 Method = Annotated[str, Option(help=f"The proposer: {', '.join(METHODS)}.")]
 Verify = Annotated[bool, Option(help="Rescore with CoVer.")]
 Verifier = Annotated[str, Option(help=f"CoVer's backbone: {', '.join(VERIFIERS)}.")]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from sentorder.errors import InputError
-from sentorder.text.files import open_binary
+from sentorder.files.opening import open_binary
 
 
 def read_bytes(file: Path, limit: int) -> bytes:

@@ -15,7 +15,7 @@ from sentorder.documents.prose import Prose
 from sentorder.documents.sources import read_source
 from sentorder.documents.text_source import TextSource
 from sentorder.errors import InputError
-from sentorder.text.files import open_binary
+from sentorder.files.opening import open_binary
 from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, check_characters
 
 if TYPE_CHECKING:

@@ -14,15 +14,14 @@ NEWLINE = r"(?:\r\n|\r|\n)"
 LINE = re.compile(rf"([^\r\n]*)(?:{NEWLINE}|\Z)")
 
 _BOM = "\ufeff"
-_CODECS = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252", "mac_roman", "cp850"]
 BREAKABLE = "\0"  # stands for a space while a paragraph is wrapped again; decoding has removed any real one
 
 
 class TextSource(ABC):
     format: str
 
-    def __init__(self, text: str, words: int, data: bytes, guessed_encoding: str | None) -> None:
-        self._text, self._data, self._guessed_encoding = text, data, guessed_encoding
+    def __init__(self, text: str, words: int, data: bytes, encoding: str) -> None:
+        self._text, self._data, self._encoding = text, data, encoding
         self.words = words
         self.blocks = self._read(text)
 
@@ -50,7 +49,7 @@ class TextSource(ABC):
     def write(self, rewritten: Rewritten, moved: Moved) -> bytes:
         """In the file's own encoding, unless that lacks a new character."""
         text = self.text(rewritten, moved)
-        for mark, codec in product(["", _BOM], [*_CODECS, self._guessed_encoding or "utf-8"]):
+        for mark, codec in product(["", _BOM], [self._encoding, f"{self._encoding}-be"]):  # "utf-16" is either
             with suppress(UnicodeError, LookupError):
                 if (mark + self._text).encode(codec) == self._data:
                     return (mark + text).encode(codec)

@@ -8,7 +8,6 @@ from copy import deepcopy
 from itertools import count
 from typing import Any
 
-import docx
 from docx.opc.oxml import serialize_part_xml
 from docx.oxml import parse_xml
 
@@ -16,8 +15,8 @@ from sentorder.documents import word_runs
 from sentorder.documents.blocks import Block, Kind, Moved, Rewritten, kind_of
 from sentorder.documents.limits import counted_words
 from sentorder.documents.word_runs import W, plain_text
-from sentorder.errors import InputError
-from sentorder.text.packed import xml_parts
+from sentorder.files.archives import naming_damage
+from sentorder.files.office import open_word
 
 _STYLE_NAMES: dict[Kind, str] = {
     "heading": r"heading|title",
@@ -32,10 +31,8 @@ class Word:
     format = "docx"
 
     def __init__(self, data: bytes, name: str) -> None:
-        try:
-            if not any(part.startswith("word/") for part in xml_parts(data, name)):
-                raise InputError(f"{name} is not a Word document. Save it as .docx, .txt or .md.")
-            document = docx.Document(io.BytesIO(data))
+        document = open_word(data, name)
+        with naming_damage(name):
             self._data, self._root, self._part = data, document.element, document.part.partname.membername
             self._styles = {style.get(f"{W}styleId"): style for style in document.styles.element.iter(f"{W}style")}
             self._notes = {
@@ -46,10 +43,6 @@ class Word:
             }
             self.words = counted_words(plain_text(self._root.body), name)
             self.blocks = list(self._read())
-        except InputError:
-            raise
-        except Exception:  # the libraries raise a dozen kinds of error for a damaged file
-            raise InputError(f"{name} is damaged, or is no ordinary .docx. In Word, save it as .docx again.") from None
 
     def write(self, rewritten: Rewritten, moved: Moved) -> bytes:
         root = deepcopy(self._root)

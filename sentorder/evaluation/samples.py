@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from sentorder.errors import InputError
 from sentorder.options import Options
-from sentorder.text.corpus import Document
+from sentorder.text.corpus import Entry
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
 
 
@@ -25,7 +25,7 @@ class Sample:
     too_long: int = 0  # and those past the orderer's limits
 
 
-def draw_sample(documents: Iterable[Document], limit: int | None = None, seed: int = 0) -> Sample:
+def draw_sample(documents: Iterable[Entry], limit: int | None = None, seed: int = 0) -> Sample:
     """A random `limit` documents, or all. For one seed, a smaller sample is the start of a larger one."""
     sample = Sample()
     rng = random.Random(seed)
@@ -35,7 +35,7 @@ def draw_sample(documents: Iterable[Document], limit: int | None = None, seed: i
     return sample
 
 
-def sample_for(options: Options, documents: Iterable[Document], name: str, limit: int | None, seed: int) -> Sample:
+def sample_for(options: Options, documents: Iterable[Entry], name: str, limit: int | None, seed: int) -> Sample:
     """`draw_sample`, less what is too long for the method. Those go after the draw, so that methods share a sample."""
     sample = draw_sample(documents, limit, seed)
     if not sample.puzzles:
@@ -55,7 +55,7 @@ def sample_for(options: Options, documents: Iterable[Document], name: str, limit
     return sample
 
 
-def _orderable(documents: Iterable[Document], sample: Sample) -> Iterator[Document]:
+def _orderable(documents: Iterable[Entry], sample: Sample) -> Iterator[Entry]:
     for document in documents:
         try:
             checked_items(document.sentences)

@@ -9,10 +9,9 @@ from sentorder.errors import InputError
 from sentorder.exercises.labels import WORD, symbols, tidy
 from sentorder.exercises.passages import check_size
 from sentorder.exercises.worksheet import Puzzle
-from sentorder.text.encodings import decode_file
+from sentorder.files.opening import opened
+from sentorder.files.sheets import NO_SEPARATOR, SheetRow, best_separator, delimited, row_of, text_lines
 from sentorder.text.limits import check_characters
-from sentorder.text.office import read_office
-from sentorder.text.tables import NO_SEPARATOR, Row, best_separator, read_delimited, row_of
 
 MAX_CHARACTERS = 200_000
 MAX_LINES = 5000
@@ -44,9 +43,10 @@ class Script(NamedTuple):
 def answers_in_file(data: bytes, name: str = "The file") -> str:
     """The text of a txt, CSV, xlsx or docx file, for `grade`. Cells have tabs between them."""
     check_size(data, name)
-    if not data.startswith(b"PK\x03\x04"):
-        return _checked(decode_file(data, name)[0])
-    rows = [row for sheet in read_office(data, name) for row in sheet.rows]
+    with opened(data, name) as content:
+        if not isinstance(content, list):
+            return _checked(content.read(MAX_CHARACTERS))
+    rows = [row for sheet in content for row in sheet.rows]
     return _checked("\n".join("\t".join(" ".join(cell.split()) for cell in row.cells) for row in rows).rstrip())
 
 
@@ -98,12 +98,16 @@ def _checked(text: str) -> str:
     return text
 
 
-def _rows(text: str) -> list[Row]:
+def _rows(text: str) -> list[SheetRow]:
     """Only a header shows that commas divide cells, and not the letters of one answer."""
-    separator = best_separator(text, lambda rows: (max(map(_header_merit, rows[:_HEAD_ROWS]), default=0),))
+    lines = list(text_lines([text]))
+    separator = best_separator(lines, lambda rows: (max(map(_header_merit, rows[:_HEAD_ROWS]), default=0),))
     if separator == NO_SEPARATOR:
         return [row_of(number, [line]) for number, line in enumerate(text.splitlines(), start=1)]
-    return read_delimited(text, separator, "The answers").rows
+    rows = list(delimited(lines, separator, lines))
+    if bad := next((row for row in rows if row.problem), None):
+        raise InputError(f"The answers, line {bad.number}: {bad.problem}")
+    return rows
 
 
 def _role(heading: str) -> str:
@@ -111,12 +115,12 @@ def _role(heading: str) -> str:
     return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, words)), "" if words else "aside")
 
 
-def _header_merit(row: Row) -> int:
+def _header_merit(row: SheetRow) -> int:
     roles = [role for role in map(_role, row.cells) if role not in ("", "aside")]
     return len(roles) if "answer" in roles or (len(row.cells) > 1 and _role(row.cells[0]) and roles) else 0
 
 
-def _from_cells(row: Row, roles: list[str]) -> Script:
+def _from_cells(row: SheetRow, roles: list[str]) -> Script:
     cells = row.cells + [""] * (len(roles) - len(row.cells))
 
     def of(role: str) -> list[str]:

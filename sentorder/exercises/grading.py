@@ -12,7 +12,7 @@ from sentorder.errors import InputError
 from sentorder.exercises.answers import Script, by_exercise, read_scripts
 from sentorder.exercises.labels import read_key, read_order
 from sentorder.exercises.worksheet import Exercise, Puzzle, Worksheet
-from sentorder.text.spreadsheets import write_csv, write_xlsx
+from sentorder.files.spreadsheets import write_csv, write_xlsx
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sentorder.errors import InputError
 from sentorder.exercises.worksheet import MAX_EXERCISES, MAX_TITLE, Exercise
+from sentorder.text.corpus import read_tasks
 from sentorder.text.limits import check_characters
 
 MAX_FILE_BYTES = 20_000_000  # a Word file may be mostly pictures
@@ -17,21 +18,18 @@ class Passages(NamedTuple):
 
 
 def read_passages(source: str | bytes, name: str = "The text") -> Passages:
-    """From a text, or from the bytes of a txt, Markdown, docx, xlsx, CSV or JSON Lines file called `name`."""
-    from sentorder.text.task_files import Choices, read_tasks  # it would slow `sentorder --help` down
-
+    """From a text, or from the bytes of a file called `name`."""
     if isinstance(source, str):
         check_characters(source)
         source = source.encode()
     check_size(source, name)
-    found = read_tasks(source, name, Choices(limit=MAX_EXERCISES))
+    found = read_tasks(source, name, limit=MAX_EXERCISES)
     exercises, problems, left_out = [], list(found.problems), list(found.left_out)
     for entry in found.entries:
-        sentences = [entry.items[index] for index in entry.gold] if entry.gold else entry.items
         try:
-            exercise = Exercise(sentences)
+            exercise = Exercise(entry.ordered)
         except InputError as error:
-            problems.append(f"“{sentences[0][:40]}”: {error}")
+            problems.append(f"“{entry.ordered[0][:40]}”: {error}")
             continue
         if entry.title and len(entry.title) <= MAX_TITLE:
             exercise = replace(exercise, title=entry.title.lstrip("#").strip(" *_"))

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sentorder.errors import InputError, check_format
+from sentorder.files.decoding import decoded
 from sentorder.inspection.run import Inspection
 from sentorder.inspection.truth import checked_labels, checked_truth
 from sentorder.inspection.verdict import Diagnosis
-from sentorder.text.files import decode
 from sentorder.text.limits import check_characters, checked_items
 
 FORMAT_VERSION = 2
@@ -43,7 +43,7 @@ def loads(data: bytes, name: str = "The file") -> list[Inspection]:
     """The runs in a saved trace. `name` is what errors call it."""
     check_size(len(data), name)
     try:
-        fields = json.loads(decode(data, name))
+        fields = json.loads(decoded(data, name).read())
     except InputError:
         raise InputError(f"{name} is not text, so it is not a trace. {_REMEDY}") from None
     except json.JSONDecodeError as error:

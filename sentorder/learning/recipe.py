@@ -17,9 +17,10 @@ from pydantic import (
 )
 
 from sentorder.errors import InputError
+from sentorder.files.decoding import DecodedText
+from sentorder.files.opening import open_binary
 from sentorder.learning.corpora import Paragraphs, corpus_files, read_documents
 from sentorder.runtime.paths import fingerprint
-from sentorder.text.files import decode, open_binary
 
 
 class _Table(BaseModel):
@@ -118,7 +119,7 @@ class Recipe(Schedule):
     def load(cls, path: Path, data: Path | None = None) -> "Recipe":
         """Corpus files are looked for in `data`, or else beside the recipe."""
         with open_binary(path) as file:
-            text = decode(file.read(), str(path))
+            text = DecodedText(file, str(path)).read()
         try:
             fields = tomllib.loads("\n".join(text.splitlines()))
             recipe = cls.model_validate(fields | {"data": data or path.parent / str(fields.get("data", ""))})

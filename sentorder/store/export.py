@@ -8,12 +8,12 @@ from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
 from sentorder.errors import check_choice
+from sentorder.files.spreadsheets import write_csv, write_xlsx
 from sentorder.store.collections import find_collection
 from sentorder.store.corrections import settled_orders
 from sentorder.store.database import Database
 from sentorder.store.tables import Adjudication, Annotation, Collection, Task
 from sentorder.store.tasks import in_order
-from sentorder.text.spreadsheets import write_csv, write_xlsx
 
 FORMATS = {"jsonl": ".jsonl", "csv": ".csv", "xlsx": ".xlsx", "corpus": ".corpus.jsonl"}  # with their files' endings
 

@@ -11,7 +11,7 @@ from sentorder.store.collections import collection_id_of
 from sentorder.store.database import Database
 from sentorder.store.tables import Collection, Task
 from sentorder.store.tasks import NewTask, add_tasks, in_order, task_key
-from sentorder.text.task_files import Entry, Found
+from sentorder.text.corpus import Entry, Found
 
 _SHOWN = 5
 
@@ -22,7 +22,7 @@ def preview(database: Database, collection: str, found: Found) -> dict[str, Any]
     with database.read() as session:
         stored = session.execute(select(Task.key, Task.state).join(Collection).where(Collection.name == name))
         states = {row.key: row.state for row in stored}
-    entries = {task_key(entry.items, entry.key): entry for entry in reversed(found.entries)}  # the first one counts
+    entries = {task_key(entry.sentences, entry.key): entry for entry in reversed(found.entries)}  # the first one counts
     new = [entry for key, entry in entries.items() if key not in states]
     notes = list(found.notes)
     if plain := sum(bool(entry.gold) and states.get(key, "gold") != "gold" for key, entry in entries.items()):
@@ -36,7 +36,7 @@ def preview(database: Database, collection: str, found: Found) -> dict[str, Any]
         "notes": notes,
         "columns": found.columns,
         "is_prose": found.is_prose,
-        "sample": [{"id": entry.key, "items": entry.items, "gold": entry.gold} for entry in found.entries[:_SHOWN]],
+        "sample": [{"id": entry.key, "items": entry.sentences, "gold": entry.gold} for entry in found.entries[:_SHOWN]],
     }
 
 
@@ -57,8 +57,8 @@ def import_tasks(database: Database, collection: str, found: Found) -> dict[str,
 
 def _new_task(entry: Entry) -> NewTask:
     """Annotators' browsers get the items as stored, so a gold task is not stored in its right order."""
-    places = list(range(len(entry.items)))
+    places = list(range(len(entry.sentences)))
     if entry.gold != places:
-        return NewTask(entry.items, entry.key, entry.gold)
-    shuffle = random.Random(task_key(entry.items, entry.key)).sample(places, len(places))
-    return NewTask(in_order(entry.items, shuffle), entry.key, [shuffle.index(place) for place in places])
+        return NewTask(entry.sentences, entry.key, entry.gold)
+    shuffle = random.Random(task_key(entry.sentences, entry.key)).sample(places, len(places))
+    return NewTask(in_order(entry.sentences, shuffle), entry.key, [shuffle.index(place) for place in places])

@@ -14,8 +14,8 @@ function startForm(choices, onStarted) {
     examples: "Short model-written passages, for trying the page. They are too few to judge a method by.",
     corrections: "The orders that people have saved in this app. A retrained model has seen some of them.",
     upload:
-      "JSON Lines, plain text with blank lines between documents, ROCStories CSV, <eos> lines, TSV or SIND’s " +
-      "JSON, gzipped or not, with sentences in their true order. You can also drop it here.",
+      "JSON Lines, text with blank lines between documents, Word, Excel, CSV, TSV, <eos> lines or SIND’s " +
+      "JSON, compressed or not, with sentences in their true order. You can also drop it here.",
   };
   const hint = h("p", { class: "hint" });
   const upload = field("Corpus file", picker);

@@ -14,8 +14,8 @@ from sentorder.evaluation import report
 from sentorder.evaluation.runner import Runner
 from sentorder.evaluation.runs import Run, RunFiles
 from sentorder.evaluation.uncertainty import estimates
+from sentorder.files.spreadsheets import Rows, write_csv
 from sentorder.runtime.validation import StrictModel
-from sentorder.text.spreadsheets import Rows, write_csv
 from sentorder.web.services import Services
 
 

@@ -18,7 +18,7 @@ from sentorder.evaluation.samples import sample_for
 from sentorder.options import EFFORTS, MAX_BEAM_SIZE, METHODS, VERIFIERS, Options
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
-from sentorder.text.corpus import Document, read_corpus
+from sentorder.text.corpus import Entry, read_corpus
 from sentorder.web.bodies import BodyReader, parsed_json
 from sentorder.web.services import Services
 
@@ -40,7 +40,7 @@ class RunBody(Settings):
 
 
 def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
-    def start(name: str, documents: Iterable[Document], settings: Settings) -> dict[str, int]:
+    def start(name: str, documents: Iterable[Entry], settings: Settings) -> dict[str, int]:
         options, beam_sizes = Options(**settings.others), list(BEAM_SIZES) if settings.beam_sweep else []
         sample = sample_for(options, documents, name, settings.limit, settings.seed)
         orderer = services.active.orderer()  # a run keeps these weights, even if others are promoted meanwhile
@@ -65,7 +65,7 @@ def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
             return start("Examples", read_corpus(EXAMPLES), settings)
         if not (corrections := services.store.corrections()):
             raise InputError("There are no corrections yet. Save one on the first page, or annotate some tasks.")
-        return start("Corrections", (Document(f"task {c.task_id}", c.sentences) for c in corrections), settings)
+        return start("Corrections", (Entry(f"task {c.task_id}", c.sentences) for c in corrections), settings)
 
     @router.post("/uploads", status_code=201)
     async def start_on_upload(request: Request, name: str = "The upload", settings: str = "{}") -> dict[str, int]:

@@ -9,10 +9,11 @@ from typing import Any
 import gradio as gr
 
 from sentorder.errors import InputError
+from sentorder.files.opening import open_binary
 from sentorder.options import EFFORTS, Options
 from sentorder.runtime.paths import ASSETS
 from sentorder.systems import METHODS, VERIFIERS, titles
-from sentorder.text.files import open_binary, read_passage
+from sentorder.text.corpus import read_passage
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
 from sentorder.text.paste import Split
 from sentorder.web.components import component
@@ -114,7 +115,8 @@ def _open_file(upload: str) -> tuple[Any, ...]:
     path = Path(upload)
     try:
         with open_binary(path) as stream:
-            return "\n".join(read_passage(stream, path.name).splitlines()), None
+            found = read_passage(stream, path.name)
+        return "\n".join(found.splitlines() if isinstance(found, str) else found), None
     except InputError as error:
         return gr.skip(), {"problem": str(error)}
     finally:

@@ -8,13 +8,12 @@ from typing import IO, Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import StreamingResponse
 
+from sentorder.files.archives import MAX_UNPACKED_BYTES
 from sentorder.runtime.validation import StrictModel
 from sentorder.store import adjudication, collections, deleting, export, importing
 from sentorder.store.progress import progress
 from sentorder.store.task_lists import View, list_tasks
-from sentorder.text.packed import MAX_UNPACKED_BYTES
-from sentorder.text.task_files import Choices, read_tasks
-from sentorder.text.task_files.found import MAX_TASKS, Passages
+from sentorder.text.corpus import MAX_TASKS, Choices, Passages, read_tasks
 from sentorder.web.annotators import visitor_name
 from sentorder.web.bodies import BYTES, file_label, json_router, upload
 from sentorder.web.services import Services

@@ -1,4 +1,4 @@
-"""Excel and Word files as sheets of rows."""
+"""Opening Word and Excel files, and reading them as sheets of rows."""
 
 import io
 import re
@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from sentorder.errors import InputError
-from sentorder.text.packed import xml_parts
-from sentorder.text.tables import Row, Sheet, row_of
+from sentorder.files.archives import checked_parts, naming_damage
+from sentorder.files.sheets import Sheet, SheetRow, bounded, row_of
 
 PARAGRAPH = "paragraph"
 
@@ -21,12 +21,18 @@ _NOT_BODY_TEXT = (f"{_W}moveFrom", f"{_W}del", f"{_W}txbxContent", f"{_W}pPr")
 _HEADING = re.compile("heading|title|subtitle|caption|toc", re.IGNORECASE)
 
 
-def read_office(data: bytes, name: str) -> list[Sheet]:
+def open_word(data: bytes, name: str) -> Any:
+    """python-docx's document."""
+    if not _is_word(checked_parts(data, name)):
+        raise InputError(f"{name} is not a Word document. Save it as .docx, .txt or .md.")
+    return _word(data, name)
+
+
+def read_sheets(data: bytes, parts: dict[str, bytes], name: str) -> list[Sheet]:
     """A workbook's visible sheets; or a document's paragraphs, as a sheet of one column, and its tables."""
-    try:
-        parts = xml_parts(data, name)
-        if any(part.startswith("word/") for part in parts):
-            return _document(data)
+    with naming_damage(name):
+        if _is_word(parts):
+            return _document(_word(data, name))
         if "xl/workbook.xml" not in parts:
             raise InputError(f"{name} is a zip file, but not .xlsx or .docx. Save it as one of those, or as CSV.")
         for content in parts.values():
@@ -36,10 +42,17 @@ def read_office(data: bytes, name: str) -> list[Sheet]:
                     "Open the file in a spreadsheet program and save it."
                 )
         return _workbook(data)
-    except InputError:
-        raise
-    except Exception:  # the libraries raise a dozen kinds of error for a damaged file
-        raise InputError(f"{name} is damaged or cut off. Open it in Excel or Word and save it again.") from None
+
+
+def _is_word(parts: dict[str, bytes]) -> bool:
+    return any(part.startswith("word/") for part in parts)
+
+
+def _word(data: bytes, name: str) -> Any:
+    import docx
+
+    with naming_damage(name):
+        return docx.Document(io.BytesIO(data))
 
 
 def _workbook(data: bytes) -> list[Sheet]:
@@ -51,7 +64,7 @@ def _workbook(data: bytes) -> list[Sheet]:
     sheets = []
     for sheet in visible:
         sheet.reset_dimensions()  # some programs state them wrongly
-        values = enumerate(sheet.iter_rows(values_only=True), start=1)
+        values = enumerate(bounded(sheet.iter_rows(values_only=True)), start=1)
         rows = [row_of(number, map(_cell_text, cells[:_MAX_COLUMNS])) for number, cells in values]
         sheets.append(Sheet(rows, f"sheet “{sheet.title}”" if len(visible) > 1 else ""))
     return sheets
@@ -65,24 +78,21 @@ def _cell_text(value: object) -> str:
     return "" if value is None else str(value).replace("_x000D_", "")
 
 
-def _document(data: bytes) -> list[Sheet]:
-    import docx
-
-    document = docx.Document(io.BytesIO(data))
+def _document(document: Any) -> list[Sheet]:
     styles = {style.style_id: style.name or "" for style in document.styles}
-    lines: list[Row] = []
+    lines: list[SheetRow] = []
     tables: list[Sheet] = []
     previous_list, number = None, 0
     for block in _children(document.element.body, "p", "tbl"):
         if block.tag == f"{_W}tbl":
             tables.append(_table(block, f"table {len(tables) + 1}"))
-            lines.append(Row(number, []))
+            lines.append(SheetRow(number, []))
             continue
         number += 1
         style = styles.get(_setting(block, "pStyle"), "")
         own_list = _setting(block, "numId") or (style if style.startswith("List ") else None)
         if own_list != previous_list:
-            lines.append(Row(number, []))
+            lines.append(SheetRow(number, []))
         previous_list = own_list
         text = "" if _HEADING.match(style) else _text(block).strip()
         text = f"• {text}" if own_list and text else text  # Word keeps a list's numbers out of its text

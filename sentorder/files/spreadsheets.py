@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import IO, Any
 
 from sentorder.errors import InputError
-from sentorder.text.tables import MAX_ROWS
+from sentorder.files.sheets import MAX_ROWS
 
 Rows = Iterable[Mapping[str, object]]
 

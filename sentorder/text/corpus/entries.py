@@ -1,0 +1,165 @@
+"""What every form yields, an entry for each passage, and what the forms share in making one."""
+
+import json
+import re
+from ast import literal_eval
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, repeat
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from sentorder.errors import InputError
+from sentorder.text.limits import MAX_CHARACTERS, check_characters
+from sentorder.text.paste import LEFT_OUT, Passage, Split, parse
+from sentorder.text.sentences import split_sentences
+
+EOS = "<eos>"
+HEAD_CHARACTERS = 20_000  # how much of a file decides its form
+
+Passages = Literal["auto", "lines", "blocks"]
+T = TypeVar("T")
+
+_YES = ("yes", "y", "true", "x", "1", "1.0", "gold", "✓")
+_NO = ("", "no", "n", "false", "0", "0.0", "-", "none", "null", "na", "n/a", "nan", "[]")
+_BAR = re.compile(r"(?<=[.!?”\"]) ?\|+")
+
+
+class Entry(NamedTuple):
+    """A passage of a file, or the `problem` that kept one from being read."""
+
+    id: str  # the file's own, or else the place
+    sentences: list[str]
+    place: str = ""  # such as "line 12"
+    problem: str = ""
+    gold: list[int] | None = None  # the right order, as indices into the sentences
+    title: str = ""  # the line above it, which is among the scan's `left_out`
+    paragraphs: list[list[str]] | None = None  # the sentences again, where the file groups them
+    text: str = ""  # what the sentences were split from, if they were
+    paste: Passage | None = None  # and how, with its labels
+
+    @property
+    def key(self) -> str | None:
+        return None if self.id == self.place else self.id
+
+    @property
+    def ordered(self) -> list[str]:
+        return [self.sentences[index] for index in self.gold] if self.gold else self.sentences
+
+
+def refused(place: str, problem: str) -> Entry:
+    return Entry(place, [], place, problem)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a person can settle where a file is ambiguous."""
+
+    gold: bool = False  # every passage stands in its right order
+    columns: tuple[str, ...] = ()  # the columns that hold the sentences
+    passages: Passages = "auto"  # in text: a passage a line, or passages between empty lines
+    encoding: str | None = None
+    split: Split = "auto"
+
+
+@dataclass
+class Scan:
+    """One reading of a file: what was chosen for it, and what has been noticed so far."""
+
+    choices: Choices = field(default_factory=Choices)
+    is_prose: bool = False
+    notes: list[str] = field(default_factory=list)  # how the file was read
+    left_out: list[str] = field(default_factory=list)  # titles and the like
+    columns: dict[str, bool] = field(default_factory=dict)  # a table's columns, and whether each gave sentences
+
+    def note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+    def entry(self, place: str, content: Any, key: str = "", gold: object = None) -> Entry:
+        """`content` is a text to split, a list of sentences, or a list of paragraphs that are such lists."""
+        text, paste, paragraphs = "", None, None
+        try:
+            if isinstance(content, str) and isinstance(content := _divided(content), str):
+                text, paste = content, self._parsed(content)
+                content = paste.items
+            if isinstance(content, list) and set(map(type, content)) == {list}:
+                paragraphs, content = content, list(chain.from_iterable(content))
+            _check(content, key)
+            order = None if gold is None else _gold_order(gold, len(content))
+        except InputError as error:
+            return refused(place, str(error))
+        order = order or (list(range(len(content))) if self.choices.gold else None)
+        return Entry(key or place, content, place, "", order, "", paragraphs, text, paste)
+
+    def _parsed(self, text: str) -> Passage:
+        if len(text) > MAX_CHARACTERS:  # too long to order, but not to train on
+            check_characters(text)
+            return Passage([found for line in text.splitlines() for found in split_sentences(" ".join(line.split()))])
+        paste = parse(
+            text, split="lines" if self.choices.split == "auto" and is_benchmark(text) else self.choices.split
+        )
+        for note in paste.notes:
+            if note.startswith(LEFT_OUT):
+                self.left_out.append(note.removeprefix(LEFT_OUT))
+            else:
+                self.note("Some passages do not look like English, so the model's suggestions may be poor.")
+        return paste
+
+
+def is_benchmark(text: str) -> bool:
+    """Benchmarks are lower-cased, and their lines are items with or without full stops."""
+    return "\n" in text and text.islower()
+
+
+def peek(items: Iterable[T], size: Callable[[T], int]) -> tuple[list[T], Iterator[T]]:
+    """The first items, enough to tell a form by, and then all the items."""
+    items, head, characters, filled = iter(items), [], 0, 0
+    for item in items:
+        head.append(item)
+        characters, filled = characters + size(item), filled + bool(size(item))
+        if (characters >= HEAD_CHARACTERS and filled > 1) or len(head) >= HEAD_CHARACTERS:
+            break
+    return head, chain(head, items)
+
+
+def at_eos(text: str) -> list[str]:
+    return [part.strip() for part in text.strip().removesuffix(EOS).split(EOS)]
+
+
+def _divided(text: str) -> Any:
+    """The sentences, if the text itself marks them."""
+    if re.match(r"\[\s*[\"']", text) and text.endswith("]") and len(text) < 2 * MAX_CHARACTERS:
+        for read in (json.loads, literal_eval):  # a list in a cell, as pandas writes it
+            try:
+                return read(text)
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+    if EOS in text:
+        return at_eos(text)
+    if "|" in text and _BAR.search(text) and "\n" not in text:
+        return [part.strip() for part in _BAR.split(text) if part.strip()]
+    return text if text.strip() else []
+
+
+def _check(sentences: object, key: str) -> None:
+    if not isinstance(sentences, list) or not all(map(isinstance, sentences, repeat(str))):
+        raise InputError('the sentences must be a text, or a list of strings such as ["First.", "Second."].')
+    if not all(filled := list(map(str.strip, sentences))):
+        raise InputError(f"sentence {filled.index('') + 1} is empty. Fill it in or remove it.")
+    check_characters("".join([key, *sentences]))
+
+
+def _gold_order(gold: object, size: int) -> list[int] | None:
+    """From a yes, or from the items' numbers or letters in their right order."""
+    text = str(gold).strip().lower()
+    if text in _NO:
+        return None
+    if text in _YES:
+        return list(range(size))
+    symbols = re.findall(r"-?\d+" if isinstance(gold, list) else r"\d+|[a-z]", text)
+    symbols = list(symbols[0]) if len(symbols) == 1 else symbols
+    for names in (map(str, range(size)), map(str, range(1, size + 1)), "abcdefghijklmnopqrstuvwxyz"[:size]):
+        index = {name: place for place, name in enumerate(names)}
+        if len(symbols) == size and set(symbols) == set(index):
+            return [index[symbol] for symbol in symbols]
+    raise InputError(f"The gold value {text[:40]!r} is not yes, no, or an order of all {size} sentences, as in 2 1 3.")

@@ -1,0 +1,50 @@
+"""Forms with a sentence a row, such as SIND's. A passage's rows may lie anywhere, so all are kept until the end."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sentorder.text.corpus.entries import Entry, Scan, refused
+
+
+class Part(NamedTuple):
+    place: str
+    key: str | int  # a number if the passage has no id
+    sentence: str
+    position: str = ""
+    gold: str = ""
+    problem: str = ""
+
+
+def read_groups(parts: Iterable[Part], scan: Scan) -> Iterator[Entry]:
+    groups: dict[str | int, list[Part]] = defaultdict(list)
+    for part in parts:
+        groups[part.key].append(part)
+    for key, group in groups.items():
+        if fault := next(_faults(group), None):  # a passage that lacks a sentence is not passed off as whole
+            yield fault
+            continue
+        sentences = [part.sentence for part in sorted(group, key=lambda part: position_of(part.position) or 0)]
+        gold = next((part.gold for part in group if part.gold), None)
+        yield scan.entry(group[0].place, sentences, key if isinstance(key, str) else "", gold)
+
+
+def position_of(text: str) -> float | None:
+    try:
+        return number if math.isfinite(number := float(text)) else None
+    except ValueError:
+        return None
+
+
+def _faults(group: list[Part]) -> Iterator[Entry]:
+    positions, seen = [position_of(part.position) for part in group], set()
+    is_numbered = set(positions) != {None}
+    for part, position in zip(group, positions, strict=True):
+        if part.problem:
+            yield refused(part.place, part.problem)
+        elif is_numbered and position is None:
+            yield refused(part.place, "this sentence has no number as its position. Give it one.")
+        elif is_numbered and position in seen:
+            yield refused(part.place, f"this is a second sentence {position:g} of its passage. Renumber or remove one.")
+        seen.add(position)

@@ -1,0 +1,72 @@
+"""Telling a file's form from its content."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sentorder.errors import InputError
+from sentorder.files.office import PARAGRAPH
+from sentorder.files.opening import File, opened
+from sentorder.files.sheets import TOO_LONG, Sheet, SheetRow, TextLine, bounded, delimited, row_of, text_lines, whole
+from sentorder.text.corpus.columns import named_header, separator_of
+from sentorder.text.corpus.entries import HEAD_CHARACTERS, Entry, Scan, peek
+from sentorder.text.corpus.prose import read_prose
+from sentorder.text.corpus.records import is_json, read_records
+from sentorder.text.corpus.tables import read_table
+
+_FENCE = re.compile(r"```\w*")  # around a table copied from a chat or from Markdown
+_LIST_LINE = re.compile(r"(?!.*<eos>)\s*(?:\S+\t)?[^\t]*\s*")
+
+
+def read_entries(file: File, name: str, scan: Scan, *, is_bounded: bool = False) -> Iterator[Entry]:
+    """Streams. A bad row is an entry with a `problem`; what no form can get past raises InputError.
+
+    `name` is what errors call the file. `is_bounded` limits its unpacked size, for a caller that keeps every entry.
+    """
+    with opened(file, name, scan.choices.encoding, is_bounded=is_bounded) as content:
+        if isinstance(content, list):
+            yield from _read_sheets(content, name, scan)
+            return
+        lines = (line for line in text_lines(content) if not _FENCE.fullmatch(line.text))
+        yield from _read_lines(bounded(lines) if is_bounded else lines, name, scan)
+        if not (scan.choices.encoding or content.encoding.startswith("utf")):
+            scan.note(
+                f"The file is not UTF-8, and was read as {content.encoding}. "
+                "If its letters look wrong, choose the encoding."
+            )
+
+
+def is_paste(text: str, name: str) -> bool:
+    """Whether a text is plain, or a list with a tab after each label."""
+    head = [line for line in text_lines([text[:HEAD_CHARACTERS]]) if line.text.strip()]
+    if not head or is_json(head):
+        return not head
+    is_list = all(_LIST_LINE.fullmatch(line.text) for line in head) and not named_header(delimited(head, "\t", head))
+    return separator_of(head, name) in (None, "\t" if is_list else None)
+
+
+def _read_lines(lines: Iterable[TextLine], name: str, scan: Scan) -> Iterator[Entry]:
+    head, lines = peek(lines, lambda line: len(line.text.strip()))
+    filled = [line for line in head if line.text.strip()]
+    if filled and re.match(r"(?i)\s*<(?:\?xml|!doctype|html)", filled[0].text):
+        raise InputError(f"{name} is HTML or XML. Save it as plain text, with a blank line between passages.")
+    if filled and is_json(filled):
+        return read_records(lines, filled, name, scan)
+    if separator := filled and separator_of(filled, name):
+        return read_table(Sheet(delimited(lines, separator, filled), unit="line"), name, scan)
+    rows = (
+        SheetRow(number, [], problem=TOO_LONG) if is_cut else row_of(number, [part])
+        for number, text, is_cut in whole(lines)
+        for part in text.split("\f")  # a new page ends a passage
+    )
+    return read_prose(Sheet(rows, unit="line"), scan)
+
+
+def _read_sheets(sheets: list[Sheet], name: str, scan: Scan) -> Iterator[Entry]:
+    """Where some sheets have a header that we know, the others are taken for notes."""
+    sheets = [sheet for sheet in sheets if any(row.cells for row in sheet.rows)]
+    headed = [sheet for sheet in sheets if sheet.unit != PARAGRAPH and named_header(sheet.rows)]
+    for sheet in sheets:
+        if headed and sheet not in headed:
+            scan.note(f"Left out, having no header: {sheet.name or 'the text outside the tables'}.")
+        else:
+            yield from read_prose(sheet, scan) if sheet.unit == PARAGRAPH else read_table(sheet, name, scan)

@@ -1,0 +1,93 @@
+"""What commands want of a file: a corpus, some tasks, or one passage."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+from sentorder.errors import InputError
+from sentorder.files.opening import opened
+from sentorder.text.corpus.entries import Choices, Entry, Scan
+from sentorder.text.corpus.reader import is_paste, read_entries
+from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, MIN_ITEMS, checked_items
+from sentorder.text.paste import Split
+
+MAX_TASKS = 200_000
+MAX_KEY_LENGTH = 200
+MAX_PASSAGE_BYTES = 20_000_000  # a Word file may be mostly pictures
+
+_COUNTED = 1000  # passages
+
+
+def read_corpus(path: Path, name: str | None = None) -> Iterator[Entry]:
+    """Stream a file's passages, each in its true order. A bad row stops it. Errors call the file `name`."""
+    name = name or str(path)
+    for entry in read_entries(path, name, Scan()):
+        if entry.problem:
+            raise InputError(f"{name}, {entry.place}: {entry.problem}")
+        yield entry._replace(sentences=entry.ordered, gold=None, paragraphs=None) if entry.gold else entry
+
+
+@dataclass
+class Found(Scan):
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # one for each passage that cannot be a task
+
+
+def read_tasks(data: bytes, name: str, choices: Choices | None = None, limit: int = MAX_TASKS) -> Found:
+    """Every passage that can be ordered, and what is wrong with the others."""
+    found = Found(choices or Choices())
+    for number, entry in enumerate(read_entries(data, name, found, is_bounded=True), start=1):
+        if number > limit:
+            raise InputError(f"The file has more than the limit of {limit:,} passages. Split it.")
+        try:
+            _check_task(entry)
+            found.entries.append(entry._replace(text="", paste=None))
+        except InputError as error:
+            found.problems.append(f"{entry.place}: {error}")
+    if not found.entries and not found.problems:
+        raise no_passages(name)
+    if found.left_out:
+        examples = ", ".join(f"“{line[:60]}”" for line in found.left_out[:3])
+        more = f" and {len(found.left_out) - 3:,} more" if len(found.left_out) > 3 else ""
+        found.note(f"Left out as titles or remarks: {examples}{more}.")
+    return found
+
+
+def read_passage(stream: BinaryIO, name: str, split: Split = "auto") -> str | list[str]:
+    """A file's one passage: a text to paste, or sentences that the file has already split."""
+    if len(data := stream.read(MAX_PASSAGE_BYTES + 1)) > MAX_PASSAGE_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_PASSAGE_BYTES // 10**6} MB. Use sentorder batch.")
+    with opened(data, name) as content:
+        if not isinstance(content, list) and is_paste(text := content.read(2 * MAX_CHARACTERS), name):
+            if len(text) > 2 * MAX_CHARACTERS:
+                raise InputError(
+                    f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters. Order it in parts."
+                )
+            return text
+    entries = list(islice(read_entries(data, name, Scan(Choices(split=split)), is_bounded=True), _COUNTED + 1))
+    if not entries:
+        raise no_passages(name)
+    if len(entries) > 1:
+        count = f"over {_COUNTED:,}" if len(entries) > _COUNTED else len(entries)
+        raise InputError(f"{name} has {count} passages. Give one, or order them all with sentorder batch.")
+    if entries[0].problem:
+        raise InputError(f"{name}, {entries[0].place}: {entries[0].problem}")
+    return entries[0].text or entries[0].sentences
+
+
+def no_passages(name: str) -> InputError:
+    return InputError(f"{name} has no passages. Give a passage a row, or leave an empty line between passages.")
+
+
+def _check_task(entry: Entry) -> None:
+    if entry.problem:
+        raise InputError(entry.problem)
+    if not MIN_ITEMS <= (size := len(entry.sentences)) <= MAX_ITEMS:
+        raise InputError(
+            f"It has {size:,} sentence{'s' * (size != 1)}, and a passage needs {MIN_ITEMS} to {MAX_ITEMS}."
+        )
+    checked_items(entry.sentences)
+    if entry.key and (len(entry.key) > MAX_KEY_LENGTH or not entry.key.isprintable()):
+        raise InputError(f"The id must be plain text of at most {MAX_KEY_LENGTH} characters. Shorten it.")
