@@ -134,6 +134,17 @@ def test_every_pages_routes_check_the_role(team):
     assert team.stranger.get("api/health").json() == {"detail": "The models are loading."}
 
 
+def test_modules_are_open_and_revalidated_and_nothing_beside_them_is_served(team):
+    address = "modules/pages/review/static/page.js"
+    module = team.stranger.get(address)
+    assert (module.status_code, module.headers["Cache-Control"]) == (200, "no-cache")
+    assert module.headers["Content-Type"] == "text/javascript; charset=utf-8"
+    assert team.stranger.get(address, headers={"If-None-Match": module.headers["ETag"]}).status_code == 304
+    assert team.stranger.get(address, headers={"If-None-Match": '"an older one"'}).text == module.text
+    for name in ("app.py", "static", "static/%2e%2e/app.py", "pages/review/routes.py", "%2fstatic/dom.js"):
+        assert team.admin.get(f"modules/{name}").status_code == 404, name
+
+
 def test_gradios_events_have_their_pages_role(team, monkeypatch):
     with_an_event = SimpleNamespace(build=lambda _: gr.Button().click(lambda: None), routes=lambda _: APIRouter())
     monkeypatch.setattr(Page, "module", lambda *_: with_an_event)

@@ -109,6 +109,9 @@ def test_the_wheel_works_outside_the_checkout_and_offline(tmp_path, orderer):
     subprocess.run(build, cwd=Path(__file__).parents[1], check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name.partition("/")[0].partition("-")[0] for name in wheel.namelist()} == {"sentorder"}
+        package = Path(__file__).parents[1]
+        static = {path.relative_to(package).as_posix() for path in package.glob("sentorder/web/**/static/*.*s")}
+        assert "sentorder/web/static/dom.js" in static and static <= set(wheel.namelist())
         wheel.extractall(tmp_path)
     code = """
 import socket, sys

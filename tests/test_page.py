@@ -186,6 +186,26 @@ def test_check_my_draft_takes_the_text_along_outside_the_url(app, server):
     )
 
 
+def test_what_happens_before_the_modules_have_loaded_is_not_lost(app):
+    waiting = []
+    app.page.route("**/static/page.js", lambda route: waiting.append(route))
+    app.page.reload(wait_until="domcontentloaded")
+    with app.page.expect_response(lambda answer: "run/predict" in answer.url):
+        app.box.fill(" ".join(JUMBLED_BAKING))
+    app.press("Order")
+    expect(app.items).to_have_count(0)
+    waiting.pop().continue_()
+    expect(app.items).to_have_count(5)
+    expect(app.sentences).to_have_text(BAKING)
+
+
+def test_a_module_that_does_not_load_leaves_a_message(browser, server):
+    with browser.new_page() as page:
+        page.route("**/static/dom.js", lambda route: route.abort())
+        page.goto(server.url + "draft")
+        expect(page.get_by_role("alert")).to_contain_text("This page did not load")
+
+
 def test_a_mended_split_is_what_gets_ordered(app):
     app.box.fill("She dug a hole. She sowed. It rained and it grew. Delete me.")
     app.items.nth(3).click()

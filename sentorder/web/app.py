@@ -7,7 +7,7 @@ import gradio as gr
 from fastapi import FastAPI
 
 from sentorder.store.accounts import Accounts
-from sentorder.web import api, components
+from sentorder.web import api, browser_code
 from sentorder.web.access.guard import Guard
 from sentorder.web.access.login import account_routes, login_routes
 from sentorder.web.access.rules import ANYONE, MAX_GRADIO_BYTES, Rules
@@ -16,7 +16,6 @@ from sentorder.web.services import Services
 from sentorder.web.statuses import EXCEPTION_HANDLERS
 
 _HERE = Path(__file__).parent
-_SCRIPTS = ["page.js", "access/navbar.js"]
 
 _THEME = gr.themes.Base(
     primary_hue="teal",
@@ -45,6 +44,7 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
     accounts, roles = Accounts(services.store), {page.path: str(page.role) for page in PAGES}
     routers = [
         (login_routes(accounts, roles), ANYONE),
+        (browser_code.module_routes(), ANYONE),
         (account_routes(roles), "annotator"),
         (api.routes(services), "annotator"),
         *((page.module("routes").routes(services), page.role) for page in PAGES),
@@ -60,8 +60,8 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
         pages,
         path="/",
         theme=_THEME,
-        css="\n".join(path.read_text("utf-8") for path in [_HERE / "page.css", *components.STYLE_SHEETS]),
-        head="".join(f"<script>{(_HERE / name).read_text('utf-8')}</script>" for name in _SCRIPTS),
+        css=browser_code.styles(),
+        head=browser_code.NAVBAR,
         favicon_path=str(_HERE / "icon.png"),
         pwa=True,
         max_file_size=MAX_GRADIO_BYTES,

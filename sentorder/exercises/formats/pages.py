@@ -4,8 +4,9 @@ from pathlib import Path
 
 from sentorder.exercises.formats.rendering import render
 from sentorder.exercises.worksheet import Worksheet
+from sentorder.files.inline_modules import inline_modules
 
-_SORTABLE = Path(__file__).parents[2] / "web" / "components" / "sortable.js"  # importing `web` would load Gradio
+_PRACTICE = Path(__file__).parent / "templates" / "practice.js"
 
 
 def printable(sheet: Worksheet) -> bytes:
@@ -13,4 +14,4 @@ def printable(sheet: Worksheet) -> bytes:
 
 
 def practice(sheet: Worksheet) -> bytes:
-    return render("practice.html", sheet=sheet, sortable=_SORTABLE.read_text("utf-8"))
+    return render("practice.html", sheet=sheet, scripts=inline_modules(_PRACTICE))

@@ -1,7 +1,7 @@
 """The pages, a folder each, and who may open them.
 
 A folder's `page.build(services)` lays the page out. Its `routes.routes(services)` gives the JSON routes behind it,
-which need the same role as the page.
+which need the same role as the page. Its `static/` has its styles and its modules, which start from `page.js`.
 """
 
 from importlib import import_module

@@ -1,5 +1,7 @@
 // Sentences are compared by their text, so equal ones may swap.
 
+import { makeSortable } from "../../../web/static/sortable.js";
+
 const sections = [...document.querySelectorAll("section")];
 const solved = new Set();
 const textOf = (row) => row.querySelector(".text").textContent;
@@ -51,7 +53,8 @@ function setUp(section) {
     free.forEach((row) => mark(row, isRight(row) ? "right" : "wrong"));
     if (reveal) reveal.hidden = isSolved;
     if (isSolved) solved.add(section);
-    if (sections.length > 1) document.getElementById("solved").textContent = `Solved: ${solved.size} of ${sections.length}`;
+    if (sections.length > 1)
+      document.getElementById("solved").textContent = `Solved: ${solved.size} of ${sections.length}`;
   }
 
   given.forEach((row) => row.addEventListener("pointerdown", (event) => event.stopPropagation()));

@@ -16,7 +16,7 @@ from sentorder.systems import METHODS, VERIFIERS, titles
 from sentorder.text.corpus import read_passage
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS
 from sentorder.text.paste import Split
-from sentorder.web.components import component
+from sentorder.web.browser_code import calling, component
 from sentorder.web.pages.order.split_view import SplitView, current_view, shuffled_view
 from sentorder.web.services import Services
 
@@ -30,23 +30,12 @@ _PLACEHOLDER = (
 _EFFORT_INFO = "Time against quality. Best takes about three times as long."
 _UNITS = [("Sentences", "auto"), ("Paragraphs", "paragraphs")]
 _QUIET: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden", "queue": False}
-_RESULT_SCRIPTS = [
-    *("requests", "sortable", "annotate/client", "annotate/save_correction"),
-    *("beam_steps", "doubts", "holds", "ordered_list", "ordering"),
-]
-_ASK_FOR_ORDER = """(text, view, split, effort, method, verifier) => {
-  const detail = { text, view, split, effort, method, verifier };
-  document.dispatchEvent(new CustomEvent("sentorder:order", { detail }));
-}"""
-_OPEN_AS_DRAFT = """(text, split) => {
-  if (text.trim()) sessionStorage.setItem("sentorder.draft", JSON.stringify({ text, split })); // see page.js
-  location.assign("/draft");
-}"""
+_SHORTCUT = Path(__file__).parent / "static" / "shortcut.js"
 
 
 def build(services: Services) -> None:
     examples = json.loads((ASSETS / "examples" / "examples.json").read_text("utf-8"))
-    gr.HTML(_MASTHEAD, elem_id="masthead", js_on_load=None)
+    gr.HTML(_MASTHEAD, elem_id="masthead", js_on_load=_SHORTCUT.read_text("utf-8"))
     with gr.Row(elem_id="columns"):
         with gr.Column(scale=5, min_width=300):
             text = gr.Textbox(
@@ -75,14 +64,14 @@ def build(services: Services) -> None:
                 verifier = _choice(
                     "CoVer's backbone", titles(VERIFIERS), Options.verifier, "The language model is the better."
                 )
-            split = component("split", ["split_editor"])
+            split = component("order", "split", event="unshuffle")
         with gr.Column(scale=6, min_width=300):
-            result = component("result", _RESULT_SCRIPTS)
+            result = component("order", "result")
 
     paste = [text, split, unit]
-    gr.on([order_button.click, text.submit], None, [*paste, effort, method, verifier], js=_ASK_FOR_ORDER)
+    gr.on([order_button.click, text.submit], None, [*paste, effort, method, verifier], js=calling("order", "order"))
     gr.on([text.change, unit.change], _resplit, paste, split, trigger_mode="always_last", **_QUIET)
-    draft_button.click(None, [text, unit], js=_OPEN_AS_DRAFT)
+    draft_button.click(None, [text, unit], js=calling("order", "checkDraft"))
     shuffle_button.click(_shuffle, paste, [text, split, result], **_QUIET)
     split.unshuffle(_unshuffle, split, [*paste, result], **_QUIET)
     open_button.upload(_open_file, open_button, [text, result], **_QUIET)

@@ -1,0 +1,127 @@
+// One task: its list, comment and buttons.
+
+import { h, showMessage, singleClick } from "../../../static/dom.js";
+import { chance } from "../../../static/format.js";
+import { movableList } from "../../../static/movable_list.js";
+import { isSameOrder, sentence } from "../../../static/sentences.js";
+import { actions, announce, button, heading, problem } from "../../../static/widgets.js";
+import { keyButton } from "./keys.js";
+
+const IDLE_SECONDS = 120; // a longer pause counts as this much work
+
+/** `on` has change(work), submit(answer), back() and forward(). */
+export function taskCard(task, draft, on) {
+  const start = draft ?? task.answer ?? {};
+  const history = [];
+  let shown = start.shown ?? task.shown;
+  let order = start.order ?? shown;
+  let suggestion = task.suggestion;
+  let isWaiting = !suggestion && !task.blind && !task.answer; // for the model
+  let seconds = start.seconds ?? 0;
+  let lastActive = performance.now();
+
+  const contents = task.items.map((text, index) => {
+    const mover = (label, sign, places) =>
+      button(sign, () => shift(rows[index], places), { tabindex: -1, "aria-label": label });
+    const movers = h("span.movers", mover("Move up", "↑", -1), mover("Move down", "↓", 1));
+    return [sentence("", text), movers];
+  });
+  const how = "Drag a sentence to move it, or select it and press ↑ or ↓.";
+  const movable = movableList("ol.sentences", "The sentences in order", contents, how, (item) => {
+    change(movable.order(), "");
+    return `Sentence ${shown.indexOf(item) + 1} moved`;
+  });
+  const { list, rows, help, shift } = movable;
+  const verdict = h("span", { role: "status" });
+  const failure = problem();
+  const comment = h("textarea", { rows: 1, maxlength: 2000, dir: "auto", "aria-keyshortcuts": "C" }, start.comment);
+  Object.assign(comment, { ariaLabel: "Comment", placeholder: "Comment (optional)", oninput: () => on.change(work()) });
+  const submit = (status) => singleClick(() => on.submit({ ...work(), status }));
+  const saveButton = keyButton(h("span"), "Enter", { class: "primary", onclick: submit() });
+  const undo = () => change(history.pop() ?? shown, "Undone.", true);
+  const undoButton = keyButton("Undo", "U", { onclick: undo });
+  const useSuggestion = () => change(suggestion, "This is the suggestion.");
+  const suggestionButton = keyButton("Use the suggestion", "M", { onclick: useSuggestion });
+
+  function work() {
+    seconds += Math.min(IDLE_SECONDS, (performance.now() - lastActive) / 1000);
+    lastActive = performance.now();
+    return { order, shown, comment: comment.value, seconds: Math.round(seconds * 10) / 10 };
+  }
+
+  function change(newOrder, announcement, isUndo = false) {
+    if (!isUndo) history.push(order);
+    order = newOrder;
+    draw();
+    on.change(work());
+    announce(announcement);
+  }
+
+  function describe() {
+    const given = { skipped: "You skipped this one.", no_single_order: "You found no single right order." };
+    if (task.answer) return given[task.answer.status] ?? "You saved this one. A change keeps your earlier answer too.";
+    if (task.blind) return "Put the sentences in order. This collection shows no suggestion.";
+    if (isWaiting) return "The model is working on this one. You can start without it.";
+    if (!suggestion) return "Put the sentences in order. The model has no suggestion.";
+    if (!isSameOrder(order, suggestion)) return "Your order differs from the model’s.";
+    return `The model’s suggestion, ${chance(task.confidence)} likely to be right.`;
+  }
+
+  function draw() {
+    const focused = document.activeElement;
+    if (!isSameOrder(order, movable.order())) movable.arrange(order);
+    shown.forEach((index, place) => (rows[index].querySelector(".name").textContent = place + 1));
+    const isSuggestion = isSameOrder(order, suggestion);
+    if (verdict.textContent !== describe()) verdict.textContent = describe();
+    saveButton.firstChild.textContent = isSuggestion && !task.answer ? "Accept" : "Save";
+    saveButton.disabled = isWaiting && isSameOrder(order, shown); // or a quick Enter would save a shuffle
+    undoButton.disabled = !history.length && isSameOrder(order, shown);
+    suggestionButton.hidden = !suggestion || isSuggestion;
+    if (list.contains(focused)) focused.focus({ preventScroll: true });
+    else if (focused.disabled || focused.hidden) list.firstChild.focus({ preventScroll: true });
+  }
+
+  const element = h(
+    "section.result.task",
+    { "aria-label": `Task ${task.id}` },
+    heading(
+      `Task ${task.id}`,
+      undoButton,
+      keyButton("Back", "B", { onclick: on.back }),
+      task.answer && keyButton("Resume", "R", { onclick: on.forward }),
+    ),
+    h("p.verdict", verdict),
+    list,
+    help,
+    comment,
+    failure,
+    actions(
+      saveButton,
+      keyButton("No single right order", "N", { onclick: submit("no_single_order") }),
+      keyButton("Skip", "S", { onclick: submit("skipped") }),
+      suggestionButton,
+    ),
+  );
+  draw();
+
+  return {
+    element,
+    focus: () => list.firstChild.focus({ preventScroll: true }),
+    selectByName: (name) => rows[shown[name - 1]]?.focus(),
+    selectNeighbour(step) {
+      const place = [...list.children].indexOf(document.activeElement) + step;
+      list.children[Math.max(0, place)]?.focus();
+    },
+    /** Work that has begun is not rearranged. Without `answer`, the model failed. */
+    receiveSuggestion(answer) {
+      const isUntouched = isWaiting && !history.length && isSameOrder(order, shown) && !list.querySelector(".dragged");
+      [isWaiting, suggestion, task.confidence] = [false, answer?.suggestion, answer?.confidence];
+      if (suggestion && isUntouched) order = shown = suggestion;
+      draw();
+    },
+    showProblem(message) {
+      showMessage(failure, message);
+      if (message) failure.scrollIntoView({ block: "nearest" });
+    },
+  };
+}

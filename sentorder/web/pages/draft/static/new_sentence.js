@@ -1,0 +1,67 @@
+// Asking where a new sentence fits in a paragraph.
+
+import { fill, h } from "../../../static/dom.js";
+import { askJson } from "../../../static/requests.js";
+import { actions, button, hint, problem } from "../../../static/widgets.js";
+import { choice, choices } from "./proposals.js";
+import { decide, draft } from "./session.js";
+
+const SHOWN_PLACES = 3;
+
+/** `show(gap)` marks a place in the paragraph. */
+export function newSentenceForm(id, show, close) {
+  const box = h("textarea", { rows: 2, id: "new-sentence", required: true, oninput: forget });
+  const answer = h("div", { "aria-live": "polite" });
+  let turn = 0;
+
+  function forget() {
+    turn++;
+    fill(answer);
+    show(null);
+  }
+
+  function offer({ position, probability }, rank, sentence) {
+    const size = draft.orders[id].length;
+    const title = !position ? "At the start" : position === size ? "At the end" : `After sentence ${position}`;
+    const insert = () => {
+      close();
+      decide(draft.insert(id, position, sentence), id, `Added the sentence ${title.toLowerCase()}.`);
+    };
+    const best = probability >= 0.6 ? "The best place." : "The best place, but it is close.";
+    const add = button("Add it here", insert, { class: rank ? "small" : "primary" });
+    return choice(title, rank ? "Also possible." : best, () => show(position), add);
+  }
+
+  async function find(event) {
+    event.preventDefault();
+    forget();
+    const [own, { items, pins }] = [turn, draft.question(id)];
+    const closed = pins.map(([end]) => (end ? items.length : 0));
+    fill(answer, hint("Looking…"));
+    try {
+      const { sentence, placements } = await askJson("place", { items, sentence: box.value });
+      if (own !== turn) return;
+      const open = placements.filter(({ position }) => !closed.includes(position));
+      const best = open.filter(({ probability }, rank) => !rank || probability >= 0.05).slice(0, SHOWN_PLACES);
+      fill(answer, choices(best.map((place, rank) => offer(place, rank, sentence))));
+      show(best[0].position);
+    } catch (error) {
+      if (own === turn) fill(answer, problem(error.message));
+    }
+  }
+
+  const node = h(
+    "form.new-sentence",
+    { onsubmit: find, onkeydown: (event) => event.key === "Escape" && close() },
+    h("label", { for: box.id }, "New sentence"),
+    box,
+    actions(button("Where does it fit?", null, { type: "submit" }), button("Close", close)),
+    answer,
+  );
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    node.requestSubmit();
+  });
+  return { id, node, box, forget };
+}

@@ -1,0 +1,69 @@
+// The form that runs the search again with other options or sentences.
+
+import { h } from "../../../static/dom.js";
+import { field, fields, input } from "../../../static/fields.js";
+import { capitalised } from "../../../static/format.js";
+import { nameOf, namesOf } from "../../../static/sentences.js";
+import { actions, button, fold } from "../../../static/widgets.js";
+import { form, optionFields, wideField } from "./forms.js";
+
+export function whatIfForm(choices, run) {
+  const options = optionFields(choices);
+  const prefix = input("text", { placeholder: "none", autocomplete: "off" });
+  const weights = choices.terms.map((term) => [term, input("number", { min: 0, step: "any", required: true })]);
+  const editors = h("div.editors");
+  const start = h("button.primary", "Run what-if");
+  const force = (items) => (prefix.value = namesOf(view.run, items));
+  const forceTruth = button("Force the true order", () => force(view.run.truth));
+  const forceSelected = button("Force the selected prefix", () => force(view.selected.prefix));
+  const reset = button("Reset", () => load(view.runs[0]));
+  let [view, filledFor] = [null, null];
+
+  function load(source) {
+    options.write(source.options);
+    prefix.value = namesOf(source, source.options.prefix ?? []);
+    for (const [term, box] of weights) box.value = source.options.weights?.[term] ?? 1;
+    const editor = (item, index) => {
+      const name = nameOf(source, index);
+      return h("div", h("span.name", name), h("textarea", { rows: 1, "aria-label": `Sentence ${name}` }, item));
+    };
+    editors.replaceChildren(...source.items.map(editor));
+  }
+
+  function submit() {
+    const [original] = view.runs;
+    const changed = weights.map(([term, box]) => [term, Number(box.value)]).filter(([, weight]) => weight !== 1);
+    run({
+      items: [...editors.querySelectorAll("textarea")].map((editor) => editor.value),
+      labels: original.labels,
+      truth: original.truth,
+      options: {
+        ...original.options,
+        ...options.read(),
+        prefix: prefix.value,
+        weights: changed.length ? Object.fromEntries(changed) : null,
+      },
+    });
+  }
+
+  function update(current) {
+    view = current;
+    const [original, other] = view.runs;
+    if (filledFor !== original.items) load(other ?? original);
+    filledFor = original.items;
+    forceTruth.hidden = !view.run.truth;
+    start.disabled = !original.isFinished;
+  }
+
+  const weightFields = weights.map(([term, box]) => field(`${capitalised(term)} ×`, box));
+  const root = form(
+    "what-if",
+    submit,
+    fields(options.nodes),
+    fields(weightFields),
+    fields(wideField("Forced prefix", prefix), forceSelected, forceTruth),
+    fold({}, "Edit the sentences", editors),
+    actions(start, reset),
+  );
+  return { root, update };
+}

@@ -1,0 +1,132 @@
+// The result: a list to rearrange and pin, with its doubts, its CoVer score, the runners-up and Copy.
+// It draws Result.to_dict() with {separator, original, options}.
+
+import { copyText } from "../../../static/clipboard.js";
+import { h } from "../../../static/dom.js";
+import { decimal } from "../../../static/format.js";
+import { handOver } from "../../../static/hand_over.js";
+import { movableList } from "../../../static/movable_list.js";
+import { isSameOrder, nameOf, namesOf, sentence } from "../../../static/sentences.js";
+import { announcer, button, fold, heading, note } from "../../../static/widgets.js";
+import { beamSteps } from "./beam_steps.js";
+import { confidenceInWords, drawRival, joinInWords } from "./doubts.js";
+import { saveCorrection } from "./save_correction.js";
+import { scoreMeter } from "./score_meter.js";
+
+export function drawResult(result, holds) {
+  const choices = [result, ...result.alternatives];
+  const names = (order) => namesOf(result, order);
+  const texts = (order) => order.map((index) => result.items[index]);
+  const isSame = (order) => isSameOrder(order, currentOrder());
+  const noun = result.separator === "\n\n" ? "paragraph" : "sentence";
+
+  const contents = result.items.map((text, item) => {
+    const place = () => currentOrder().indexOf(item);
+    const hold = (kind, toggle) => h("button", { class: `hold ${kind}`, onclick: () => (toggle(), refresh()) });
+    const tie = hold("tie", () => holds.toggleTie(item, currentOrder()[place() + 1]));
+    const pin = hold("pin", () => holds.togglePin(item, place()));
+    const join = h("div.join", h("span.sureness"), tie);
+    return [sentence(nameOf(result, item), text), pin, join];
+  });
+  const how = `Drag a ${noun}, or select it and press ↑ or ↓. Pin what you know, and order again.`;
+  const movable = movableList("ol.sentences", `The ${noun}s in order`, contents, how, keepHolds);
+  const { list, rows, help, order: currentOrder } = movable;
+  const answer = h("strong.answer");
+  const verdict = h("p.verdict");
+  const meter = scoreMeter(result, currentOrder);
+  const copyButton = button("Copy", () => copyText(texts(currentOrder()).join(result.separator), copyButton));
+  const choiceButtons = choices.map((choice, rank) =>
+    h(
+      "button.choice",
+      { onclick: () => arrange(choice.order) },
+      h("span.hint", rank ? `Runner-up ${rank}` : "Best"),
+      h("span.names", names(choice.order)),
+      h("span.hint", `CoVer ${decimal(choice.coherence)}`),
+    ),
+  );
+  const choiceGroup = h("div.choices", { role: "group", "aria-label": "The best orders" }, choiceButtons);
+  const rivalButton = button("", () => arrange(isSame(result.rival.order) ? result.order : result.rival.order));
+  const againButton = button("Order again", () => document.getElementById("order").click(), { class: "small again" });
+  const releaseButton = button("Release all", () => (holds.clear(), refresh(), rows[currentOrder()[0]].focus()));
+  let shown; // the order before a move
+
+  function arrange(order) {
+    movable.arrange(order);
+    refresh();
+  }
+
+  function dressRow(item, place, order) {
+    const [row, name, next] = [rows[item], nameOf(result, item), order[place + 1]];
+    const dress = (kind, isOn, text, label) => {
+      const control = row.querySelector(kind);
+      Object.assign(control, { textContent: text, ariaLabel: label, title: label, ariaPressed: String(isOn) });
+    };
+    const [isPinned, isTied] = [holds.isPinned(item), holds.isTied(item)];
+    dress(".pin", isPinned, isPinned ? "Pinned" : "Pin", `Pin ${name} at place ${place + 1}`);
+    dress(".tie", isTied, isTied ? "Kept together" : "Keep together", `Keep together: ${names([item, next ?? item])}`);
+    const { words, isDoubtful } = joinInWords(result, item, next);
+    row.querySelector(".sureness").textContent = words;
+    row.querySelector(".join").classList.toggle("doubtful", Boolean(isDoubtful));
+  }
+
+  function refresh() {
+    const order = (shown = currentOrder());
+    holds.keepTo(order);
+    order.forEach(dressRow);
+    againButton.hidden = !holds.haveChanged();
+    releaseButton.hidden = !holds.count();
+    rivalButton.textContent = isSame(result.rival?.order) ? "Go back" : "Use it";
+    answer.textContent = names(order);
+    verdict.textContent = isSame(result.order) ? confidenceInWords(result.confidence) : "You changed the order.";
+    if (isSame(result.order) && (result.options.pins?.length || result.options.together?.length))
+      verdict.append(" This assumes that what you fixed is right.");
+    if (result.original) {
+      const matches = JSON.stringify(texts(order)) === JSON.stringify(result.original);
+      verdict.append(matches ? " It matches your original." : " It differs from your original.");
+    }
+    choiceButtons.forEach((choice, rank) => choice.setAttribute("aria-pressed", isSame(choices[rank].order)));
+    meter.update();
+  }
+
+  /** The true order, if one is known: the user's rearrangement, or else the text before Shuffle. */
+  function truth() {
+    if (!isSame(result.order)) return currentOrder();
+    const left = [...result.items];
+    const order = result.original?.map((text) => {
+      const index = left.indexOf(text);
+      left[index] = null;
+      return index;
+    });
+    return order?.length === result.items.length && !order.includes(-1) ? order : undefined;
+  }
+
+  function inspect() {
+    const changed = holds.haveChanged() && { first: null, last: null, ...holds.asOptions() };
+    const { items, labels, options } = result;
+    handOver("inspect", { items, labels, options: { ...options, ...changed }, truth: truth() });
+  }
+
+  function keepHolds(item) {
+    const order = holds.afterMove(currentOrder(), item, shown.indexOf(item));
+    const place = order.indexOf(item);
+    rows[item].before(...order.slice(0, place).map((other) => rows[other])); // it would lose the focus if it moved
+    rows[item].after(...order.slice(place + 1).map((other) => rows[other]));
+    refresh();
+  }
+
+  arrange(result.order);
+
+  return [
+    heading([result.labels ? "Answer: " : "Order: ", answer], copyButton),
+    verdict,
+    ...result.notes.map(note),
+    list,
+    h("div.holding", help, releaseButton, againButton),
+    result.rival && drawRival(result, rivalButton),
+    meter.node,
+    saveCorrection(result, currentOrder),
+    choices.length > 1 && fold({ class: "runners-up" }, "Runners-up", choiceGroup),
+    beamSteps(result, button("Open in the inspector", inspect)),
+    announcer,
+  ];
+}

@@ -1,0 +1,116 @@
+// Choosing a file, seeing what it holds, and importing it.
+
+import { fill, h } from "../../../static/dom.js";
+import { checkbox, field, fields, input, select } from "../../../static/fields.js";
+import { checkFile, megabytes, onFileDrop } from "../../../static/files.js";
+import { plural, whole } from "../../../static/format.js";
+import { query } from "../../../static/requests.js";
+import { whenCalm } from "../../../static/when_calm.js";
+import { card, hint } from "../../../static/widgets.js";
+import { call } from "./client.js";
+import { drawPreview } from "./import_preview.js";
+import { go } from "./place.js";
+
+const PASSAGES = { auto: "Detect", lines: "One a line", blocks: "Between empty lines" };
+const ENCODINGS = [
+  ["", "Detect"],
+  ["utf-8", "UTF-8"],
+  ["cp1252", "Western (Windows)"],
+  ["mac_roman", "Western (Mac)"],
+  ["cp850", "Western (DOS)"],
+  ["cp1250", "Central European"],
+  ["cp1251", "Cyrillic"],
+  ["cp932", "Japanese"],
+  ["gb18030", "Chinese"],
+  ["cp949", "Korean"],
+];
+const LAYOUTS = [
+  ["Text, Word", "A paragraph is a passage. So is a list, or a sentence a line, up to an empty line."],
+  [
+    "CSV, TSV, Excel",
+    "A column “text”; or “sentence 1”, “sentence 2” and so on; or a sentence a row, under “id” and “sentence”. A column “gold” with yes marks rows that are in their right order.",
+  ],
+  ["JSON Lines", '{"id": "a1", "sentences": ["First.", "Second."]}'],
+];
+
+export function importPanel({ report, listing }) {
+  const { limits } = listing;
+  const picker = input("file", { onchange: () => choose(picker.files[0]) });
+  picker.addEventListener("click", () => (picker.value = "")); // or choosing the same file, mended, would do nothing
+  const target = input("text", { maxlength: 100, value: report?.collection.name ?? "Tasks" });
+  const result = h("div.preview", { "aria-live": "polite" });
+  const showPreview = whenCalm(result, readFile);
+  const gold = checkbox(false, showPreview.now);
+  const passages = select(PASSAGES, "auto", { onchange: showPreview.now });
+  const encoding = select(ENCODINGS, "", { onchange: showPreview.now });
+  const passagesField = field("Passages", passages);
+  const columnsField = h("fieldset.actions", { hidden: true });
+  const choices = h("div", { hidden: true }, fields(field("Encoding", encoding), passagesField), columnsField);
+  let file, columns;
+  target.addEventListener("input", showPreview);
+
+  function choose(chosen) {
+    [file, columns, passages.value, encoding.value] = [chosen, [], "auto", ""];
+    passagesField.hidden = columnsField.hidden = true;
+    choices.hidden = !file;
+    showPreview.now();
+  }
+
+  async function upload(options) {
+    await checkFile(file, limits.upload, "Split it.");
+    const reading = { gold: gold.checked, column: columns, passages: passages.value, encoding: encoding.value };
+    const asked = query({ collection: target.value || " ", name: file.name, ...reading, ...options });
+    return call("POST", `import?${asked}`, file);
+  }
+
+  async function readFile(isStale) {
+    fill(result, file && hint(`Reading ${file.name}…`));
+    const preview = file && (await upload({ preview: true }));
+    if (!preview || isStale()) return;
+    passagesField.hidden = !preview.is_prose;
+    if (!columns.length) offerColumns(preview.columns);
+    fill(result, drawPreview(preview, commit));
+  }
+
+  function offerColumns(offered) {
+    const boxes = Object.entries(offered).map(([name, isUsed]) => [name, checkbox(isUsed, onchange)]);
+    function onchange() {
+      columns = boxes.filter(([, box]) => box.checked).map(([name]) => name);
+      showPreview.now();
+    }
+    const switches = boxes.map(([name, box]) => field(name, box));
+    fill(columnsField, h("legend", "Columns that hold the sentences"), switches);
+    columnsField.hidden = !boxes.length;
+  }
+
+  async function commit(preview) {
+    const done = await upload({ skip_unusable: preview.unusable > 0 });
+    const message = `Imported ${plural(done.new, "task")} from ${file.name}.`;
+    await go({ collection: done.collection_id, tab: "progress" }, message);
+  }
+
+  const zone = h(
+    "div.drop",
+    field("Choose a file, or drop it here", picker),
+    hint(
+      `Text, CSV, TSV, Excel, Word or JSON Lines. Up to ${megabytes(limits.upload)} `,
+      `(${megabytes(limits.unpacked)} unpacked) and ${whole(limits.tasks)} passages.`,
+    ),
+  );
+  onFileDrop(zone, (files) => choose((picker.files = files)[0]));
+
+  const layouts = LAYOUTS.map(([kind, layout]) => [h("dt", kind), h("dd", layout)]);
+  return card(
+    report ? "Import passages" : "Import the passages that you want put in order",
+    zone,
+    h("details", h("summary.hint", "How to lay a file out"), h("dl", layouts)),
+    fields(field("Into the collection", target, "A new name makes a new collection.")),
+    field(
+      "These are gold tasks",
+      gold,
+      "Each passage stands in its right order. They are shuffled and mixed in, to check annotators.",
+    ),
+    choices,
+    result,
+  );
+}

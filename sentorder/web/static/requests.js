@@ -1,0 +1,41 @@
+// Talking to the app's JSON routes.
+
+/**
+ * The response to a GET or, with a body, a POST. A Blob is sent as a file, and anything else as JSON.
+ * A failure throws the app's own message.
+ */
+export async function ask(route, body, options) {
+  const headers = { "Content-Type": body instanceof Blob ? "application/octet-stream" : "application/json" };
+  const content = body && { method: "POST", headers, body: body instanceof Blob ? body : JSON.stringify(body) };
+  const response = await fetch(`/api/${route}`, { cache: "no-store", ...content, ...options }).catch(() => {
+    throw new Error("The app does not answer. Check that it is still running.");
+  });
+  if (response.ok) return response;
+  const { detail } = await response.json().catch(() => ({}));
+  const message = typeof detail === "string" ? detail : `The app answered ${response.status}. Try again.`;
+  throw Object.assign(new Error(message), { status: response.status });
+}
+
+/** The answer itself, or null if there is none. */
+export async function askJson(...request) {
+  const response = await ask(...request);
+  return response.status === 204 ? null : response.json();
+}
+
+/** A list repeats its name, and empty values are left out. */
+export function query(values) {
+  const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
+  return new URLSearchParams(pairs.filter(([, value]) => value));
+}
+
+/** The events of a response that `stream` in streams.py sends, as they arrive. */
+export async function* jsonLines(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk; !(chunk = await reader.read()).done; ) {
+    const lines = chunk.value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    yield* lines.map((line) => JSON.parse(line));
+  }
+}
