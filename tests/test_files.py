@@ -23,8 +23,10 @@ def test_a_passage_in_each_encoding(encoding):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman"])
-def test_every_page_decodes_alike(encoding):
-    text = "She was naïve. They met at the café."
+@pytest.mark.parametrize(
+    "text", ["The naïve café opened. It closed.", "José Muñoz left. Ana stayed.", "Wait… it rained — hard. We ran."]
+)
+def test_every_page_decodes_alike(encoding, text):
     data = text.encode(encoding)
     assert read_passage(io.BytesIO(data), "a.txt") == read_document(data, "a.txt").text == text
     assert " ".join(read_tasks(data, "a.txt").entries[0].sentences) == text

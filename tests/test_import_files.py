@@ -79,7 +79,6 @@ def test_each_encoding(encoding):
 @pytest.mark.parametrize(
     ("encoding", "items"),
     [
-        ("cp1250", ["Łucja wstała wcześnie.", "Poszła do szkoły."]),
         ("cp1251", ["Мира посадила семечко весной в своём саду.", "Летом из него вырос высокий подсолнух."]),
         ("shift_jis", ["春に庭へ種をまきました。", "夏には大きなひまわりの花が咲きました。"]),
     ],

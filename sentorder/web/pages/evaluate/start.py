@@ -15,9 +15,10 @@ from sentorder.evaluation.examine import BEAM_SIZES
 from sentorder.evaluation.runner import Runner
 from sentorder.evaluation.runs import SYSTEM_OPTIONS, Plan
 from sentorder.evaluation.samples import sample_for
-from sentorder.options import EFFORTS, MAX_BEAM_SIZE, METHODS, VERIFIERS, Options
+from sentorder.options import EFFORTS, MAX_BEAM_SIZE, Options
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
+from sentorder.systems import METHODS, VERIFIERS, titles
 from sentorder.text.corpus import Entry, read_corpus
 from sentorder.web.bodies import BodyReader, parsed_json
 from sentorder.web.services import Services
@@ -50,8 +51,8 @@ def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
     @router.get("/choices")
     def choices() -> dict[str, Any]:
         return {
-            "methods": list(METHODS),
-            "verifiers": list(VERIFIERS),
+            "methods": titles(METHODS),
+            "verifiers": titles(VERIFIERS),
             "efforts": list(EFFORTS),
             "beam_sizes": BEAM_SIZES,
             "examples": sum(1 for _ in read_corpus(EXAMPLES)),

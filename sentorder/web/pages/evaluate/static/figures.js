@@ -3,8 +3,7 @@
 import { h } from "../../../static/dom.js";
 import { decimal, joined } from "../../../static/format.js";
 
-export const METHOD_NAMES = { joint: "Joint", btsort: "B-TSort", berson: "BERSON", slm: "SLM" };
-export const VERIFIER_NAMES = { lm: "CoVer, language model", encoder: "CoVer, encoder" };
+export const methodTitles = {}; // by name, from the app's table of systems
 export const METRIC_NAMES = { acc: "Acc", tau: "τ", pmr: "PMR" };
 
 export const metricText = (name, value) => (name === "tau" ? decimal(value, 3) : decimal(100 * value, 1));
@@ -12,7 +11,7 @@ const rangeText = (name, { low, high }) => `${metricText(name, low)} to ${metric
 
 export function systemName({ method, verify, verifier, effort, beam_size: beam }) {
   const cover = verify ? ` + CoVer${verifier === "lm" ? "" : ` (${verifier})`}` : " alone";
-  const parts = [(METHOD_NAMES[method] ?? method) + cover, effort !== "balanced" && effort, beam && `beam ${beam}`];
+  const parts = [(methodTitles[method] ?? method) + cover, effort !== "balanced" && effort, beam && `beam ${beam}`];
   return joined(parts, ", ");
 }
 

@@ -9,7 +9,7 @@ import { actions, announce, announcer, heading, hint, note } from "../../../stat
 import { charts } from "./charts.js";
 import { API, answerOf, remembered } from "./client.js";
 import { failures } from "./failures.js";
-import { systemName } from "./figures.js";
+import { methodTitles, systemName } from "./figures.js";
 import { isActive, runList } from "./run_list.js";
 import { scores } from "./scores.js";
 import { startForm } from "./start_form.js";
@@ -117,6 +117,10 @@ export default function mount(root) {
   const followTheme = new MutationObserver(() => drawn && attempt(drawn.draw));
   followTheme.observe(document.body, { attributeFilter: ["class"] });
   const onStarted = (number) => ((state.awaited = number), refresh());
-  const addForm = async () => failure.before(startForm(await answerOf("choices"), onStarted));
-  attempt(() => Promise.all([refresh(), addForm()]));
+  attempt(async () => {
+    const choices = await answerOf("choices");
+    Object.assign(methodTitles, choices.methods);
+    failure.before(startForm(choices, onStarted));
+    await refresh();
+  });
 }

@@ -7,7 +7,6 @@ import { capitalised, whole } from "../../../static/format.js";
 import { query } from "../../../static/requests.js";
 import { actions, hint, reportIn } from "../../../static/widgets.js";
 import { answerOf } from "./client.js";
-import { METHOD_NAMES, VERIFIER_NAMES } from "./figures.js";
 
 export function startForm(choices, onStarted) {
   const { limits } = choices;
@@ -30,7 +29,6 @@ export function startForm(choices, onStarted) {
   const upload = field("Corpus file", picker);
   const number = (label, name, attributes) => field(label, input("number", { name, max: limits[name], ...attributes }));
   const menu = (label, name, options, chosen) => field(label, select(options, chosen, { name }));
-  const titled = (names, titles) => names.map((name) => [name, titles[name] ?? name]);
   const efforts = choices.efforts.map((name) => [name, capitalised(name)]);
   const sweep = `Also try beams of ${choices.beam_sizes.join(", ")} (several times slower)`;
   const form = h(
@@ -45,8 +43,8 @@ export function startForm(choices, onStarted) {
     ),
     about,
     fields(
-      menu("Method", "method", titled(choices.methods, METHOD_NAMES)),
-      menu("Verifier", "verifier", [...titled(choices.verifiers, VERIFIER_NAMES), ["", "None"]]),
+      menu("Method", "method", Object.entries(choices.methods)),
+      menu("Verifier", "verifier", [...Object.entries(choices.verifiers), ["", "None"]]),
       menu("Effort", "effort", efforts, "balanced"),
       number("Beam size", "beam_size", { min: 1, placeholder: "By effort" }),
     ),
