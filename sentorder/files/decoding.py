@@ -10,7 +10,7 @@ from sentorder.errors import InputError
 # What today's editors and spreadsheets save, less the code pages for which short Western files would be mistaken.
 _CANDIDATES = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "mac-roman", "cp1251", "cp1254", "cp1255", "cp874"),
+    *("cp1252", "mac-roman", "cp1251", "cp1254", "cp1255", "cp1258", "cp874"),
     *("cp932", "gb18030", "cp949", "big5hkscs"),
 )
 _BLOCK_BYTES = 65_536
