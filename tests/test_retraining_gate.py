@@ -47,8 +47,8 @@ def test_the_held_out_rule_never_changes():
 
 
 def test_a_large_store_is_learned_a_part_at_a_time():
-    first = dataset.within(dataset.to_learn(LESSONS, set()), 300, cost=lambda _: 10)
-    second = dataset.within(dataset.to_learn(LESSONS, {one.digest for one in first}), 300, cost=lambda _: 10)
+    first = dataset.within_budget(dataset.to_learn(LESSONS, set()), 300, cost=lambda _: 10)
+    second = dataset.within_budget(dataset.to_learn(LESSONS, {one.digest for one in first}), 300, cost=lambda _: 10)
     assert (len(first), len({one.key for one in first + second})) == (30, 60)
 
 

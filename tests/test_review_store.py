@@ -7,7 +7,7 @@ from sentorder import InputError
 from sentorder.store import NewTask, Store, deleting
 from sentorder.store.adjudication import adjudicate, task_details, withdraw
 from sentorder.store.annotations import Answer, save
-from sentorder.store.collections import Settings, list_collections, save_collection
+from sentorder.store.collections import CollectionSettings, list_collections, save_collection
 from sentorder.store.progress import progress
 from sentorder.store.tables import Annotation
 from sentorder.store.task_lists import list_tasks
@@ -87,7 +87,7 @@ def test_a_decision_settles_a_dispute_until_it_is_withdrawn(worked):
 
 
 def test_settings_are_checked_and_take_effect(worked):
-    assert Settings(name="Other").model_dump().items() <= list_collections(worked)[1].items()
+    assert CollectionSettings(name="Other").model_dump().items() <= list_collections(worked)[1].items()
     save_collection(worked, 1, {"overlap": 3, "blind": True})
     assert counts(worked)[:2] == (0, 5)
     before = list_collections(worked)

@@ -1,13 +1,9 @@
 """sentorder batch"""
 
-import codecs
 import json
-import os
-import stat
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
 from functools import cache, partial
 from io import BufferedReader
 from itertools import chain
@@ -20,9 +16,11 @@ import sentorder
 from sentorder.batch import Outcome, outcomes
 from sentorder.cli import pins, shared
 from sentorder.cli.order import SplitInto, as_lines
+from sentorder.cli.streams import STDIN, name_of, refuse_to_overwrite, writing
 from sentorder.errors import InputError
 from sentorder.files.spreadsheets import write_csv
 from sentorder.options import Options
+from sentorder.runtime.heap import keep_few_kernels
 
 Writer = Callable[[IO[bytes], Iterator[Outcome]], None]
 
@@ -52,14 +50,12 @@ def batch(
 ) -> None:
     """Put many passages in order. A bad one is reported, the rest are ordered, and the exit status is 2."""
     options, named = Options(method, verify, verifier, effort, beam_size), pins.NamedPins(pin, together)
-    is_piped, output = str(file) == "-", None if str(output) == "-" else output
+    output = None if str(output) == "-" else output
     write = _writer(output, as_json)
-    _refuse_to_overwrite(None if is_piped else file, output)
+    refuse_to_overwrite(file, output)
 
     @cache
     def load() -> "sentorder.Orderer":
-        from sentorder.runtime.heap import keep_few_kernels
-
         keep_few_kernels()
         try:
             return sentorder.Orderer(models, device)
@@ -67,31 +63,16 @@ def batch(
             shared.note(f"sentorder: {error}")
             raise Exit(2) from None
 
-    source = cast(BufferedReader, sys.stdin.buffer) if is_piped else file
-    found = outcomes(source, "The input" if is_piped else str(file), split, load, partial(named.added_to, options))
+    source = cast(BufferedReader, sys.stdin.buffer) if file == STDIN else file
+    found = outcomes(source, name_of(file), split, load, partial(named.added_to, options))
     found = chain([next(found)], found)  # an unreadable input leaves an earlier output as it was
     counts = Counter[str]()
-    try:
-        with output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
-            write(stream, _reported(found, counts, stream))
-            stream.flush()
-    except OSError as error:
-        if output is None:
-            raise
-        raise InputError(f"Cannot write {output}: {str(error.strerror).lower()}. Choose another --output.") from None
+    with writing(output, in_place=True) as stream:
+        write(stream, _reported(found, counts, stream))
     failures = f"; {counts['failed']:,} could not be ordered" if counts["failed"] else ""
-    shared.note(f"Ordered {counts['ordered']:,} {'passage' if counts['ordered'] == 1 else 'passages'}{failures}.")
+    shared.note(f"Ordered {shared.counted(counts['ordered'], 'passage')}{failures}.")
     if failures:
         raise Exit(2)
-
-
-def _refuse_to_overwrite(file: Path | None, output: Path | None) -> None:
-    """Under any name: a link, or a shell's redirection."""
-    with suppress(OSError):  # one of them is no file
-        read = file.stat() if file else os.fstat(sys.stdin.fileno())
-        written = output.stat() if output else os.fstat(sys.stdout.fileno())
-        if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
-            raise InputError(f"{output or 'The output'} is the input, which is never overwritten. Choose another file.")
 
 
 def _reported(found: Iterator[Outcome], counts: Counter[str], stream: IO[bytes]) -> Iterator[Outcome]:
@@ -150,5 +131,4 @@ def _write_csv(stream: IO[bytes], found: Iterator[Outcome]) -> None:
             cells |= {"text": result.text, "notes": "\n".join(result.notes)}
         return cells
 
-    stream.write(codecs.BOM_UTF8)  # or Excel garbles accents
     write_csv(stream, fields, map(row, found))

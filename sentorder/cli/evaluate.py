@@ -12,6 +12,7 @@ import sentorder
 from sentorder.cli import shared
 from sentorder.errors import InputError
 from sentorder.evaluation.samples import Sample, sample_for
+from sentorder.models import versions
 from sentorder.options import Options
 from sentorder.text.corpus import read_corpus
 
@@ -48,7 +49,6 @@ def evaluate(
     from sentorder.evaluation.metrics import measure
     from sentorder.evaluation.report import report
     from sentorder.evaluation.runs import Plan, Run, RunFiles
-    from sentorder.models import versions
 
     orderer = sentorder.Orderer(models, device)
     if details or save:

@@ -1,6 +1,5 @@
 """sentorder import, sentorder export"""
 
-import codecs
 import json
 import sys
 from contextlib import closing
@@ -10,8 +9,8 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option, Typer
 
 from sentorder.cli import shared
-from sentorder.cli.streams import read_bytes, writing
-from sentorder.errors import InputError
+from sentorder.cli.streams import name_of, read_bytes, refuse_to_overwrite, writing
+from sentorder.errors import InputError, check_choice
 
 MAX_FILE_BYTES = 500_000_000
 
@@ -43,8 +42,10 @@ def import_(
     from sentorder.text.corpus import Choices, read_tasks
 
     given = {"name": collection, "overlap": overlap, "queue": queue, "blind": blind}
-    settings = collections.Settings.checked({name: value for name, value in given.items() if value is not None}).changes
-    name = "The input" if str(file) == "-" else str(file)
+    settings = collections.CollectionSettings.checked(
+        {name: value for name, value in given.items() if value is not None}
+    ).changes
+    name = name_of(file)
     found = read_tasks(read_bytes(file, MAX_FILE_BYTES), name, Choices(gold, tuple(column or ()), passages, encoding))
     if not preview:
         importing.check_usable(found, name, skip_unusable=skip_unusable, remedy="give --skip-unusable")
@@ -74,21 +75,20 @@ def export(
 
     endings = [name for name, ending in exporting.FORMATS.items() if str(output).lower().endswith(ending)]
     format = (format or ["jsonl", *endings][-1]).lower()
-    exporting.check_format(format)
+    check_choice("format", format, exporting.FORMATS)
     if format == "xlsx" and not output and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Give --output annotations.xlsx.")
     with closing(Store(db)) as store:
-        if output and store.is_sqlite and output.resolve() == Path(store.name).resolve():
-            raise InputError(f"{output} is the database itself. Choose another --output.")
+        refuse_to_overwrite(Path(store.name), output)
         chosen = None if collection is None else collections.collection_id_of(store, collection)
         if collection is not None and chosen is None:
             names = ", ".join(entry["name"] for entry in collections.list_collections(store))
             raise InputError(f"There is no collection {collection!r}. Choose from: {names or 'none yet'}.")
         with writing(output) as stream:
-            if format == "csv" and output:
-                stream.write(codecs.BOM_UTF8)  # or Excel misreads it
-            count = exporting.export(store, stream, format, chosen, history=history)
-    shared.note(f"Exported {_counted(count, 'passage' if format == 'corpus' else 'annotation')} from {store.name}.")
+            count = exporting.export(store, stream, format, chosen, history=history, bom=bool(output))
+    shared.note(
+        f"Exported {shared.counted(count, 'passage' if format == 'corpus' else 'annotation')} from {store.name}."
+    )
 
 
 def _print_report(report: dict[str, Any], collection: str, *, preview: bool) -> None:
@@ -98,8 +98,4 @@ def _print_report(report: dict[str, Any], collection: str, *, preview: bool) -> 
         shared.note(line)
     counts = {"gold": "of them gold", "repeated": "already there", "unusable": "unusable"}
     details = "".join(f"; {report[name]:,} {words}" for name, words in counts.items() if report[name])
-    print(f"{'Would add' if preview else 'Added'} {_counted(report['new'], 'task')} to “{collection}”{details}.")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    print(f"{'Would add' if preview else 'Added'} {shared.counted(report['new'], 'task')} to “{collection}”{details}.")

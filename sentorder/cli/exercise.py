@@ -11,7 +11,7 @@ from typer import Argument, Option, Typer
 import sentorder
 from sentorder import exercises
 from sentorder.cli import shared
-from sentorder.cli.streams import read_bytes, writing
+from sentorder.cli.streams import read_bytes, refuse_to_overwrite, writing
 from sentorder.errors import InputError, ModelError
 from sentorder.exercises import FORMATS, Advice, Exercise, Grades, Worksheet
 from sentorder.exercises.grading import Score
@@ -60,14 +60,14 @@ def exercise(
     format = (format or [*endings, "html"][0]).lower()
     if format in ("docx", "qti") and not output and sys.stdout.isatty():
         raise InputError(f"A {format} file cannot be shown in a terminal. Give --output sheet{FORMATS[format].ending}.")
-    _check_is_new(output, file)
+    refuse_to_overwrite(file, output)
     chosen = _read_exercises(file, give_first, give)
     sheet = Worksheet(chosen, title, instruction, versions, seed, labels, answer_key, paper)
     content = exercises.export(sheet, format)
     with writing(output) as stream:
         stream.write(content)
     if output:
-        shared.note(f"Wrote {len(chosen)} exercise{'s' if len(chosen) > 1 else ''} to {output}.")
+        shared.note(f"Wrote {shared.counted(len(chosen), 'exercise')} to {output}.")
     has_versions = format in ("html", "docx")
     for line in sheet.notes if has_versions else ["Only html and docx have versions."] * (versions > 1):
         shared.note(line)
@@ -104,9 +104,10 @@ def grade(
         raise InputError("Give either --key, such as --key BDAC, or --passages with the worksheet's own file.")
     if key and (give_first or give):
         raise InputError('With --key, put what was given in brackets, as in --key "(A)CBD".')
-    _check_is_new(output, answers, passages)
+    refuse_to_overwrite(answers, output)
     text = exercises.answers_in_file(read_bytes(answers, MAX_FILE_BYTES), str(answers))
     if passages:
+        refuse_to_overwrite(passages, output)
         sheet = Worksheet(_read_exercises(passages, give_first, give), versions=versions, seed=seed, labels=labels)
         for number, puzzles in enumerate(sheet.puzzles, start=1):
             shared.note(f"Key of version {number}: {'; '.join(puzzle.answer for puzzle in puzzles)}")
@@ -118,11 +119,6 @@ def grade(
     print(json.dumps(grades.to_dict(), ensure_ascii=False) if as_json else _marks(grades), flush=True)
     for line in grades.notes + [f"Not graded. {problem}" for problem in grades.problems]:
         shared.note(line)
-
-
-def _check_is_new(output: Path | None, *sources: Path | None) -> None:
-    if output and output.exists() and any(source and source.exists() and output.samefile(source) for source in sources):
-        raise InputError(f"{output} is the file that is being read. Choose another --output.")
 
 
 def _read_exercises(file: Path, give_first: bool, give: list[str] | None) -> list[Exercise]:

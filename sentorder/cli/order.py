@@ -1,7 +1,6 @@
 """sentorder order"""
 
 import json
-import sys
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -11,7 +10,7 @@ from typer import Argument, Option
 
 import sentorder
 from sentorder.cli import pins, shared
-from sentorder.files.opening import open_binary
+from sentorder.cli.streams import STDIN, name_of, reading
 from sentorder.options import Options
 from sentorder.text.corpus import read_passage
 from sentorder.text.limits import checked_items
@@ -26,7 +25,7 @@ SplitInto = Annotated[Split, Option(help="What counts as an item. Labels and bul
 
 
 def order(
-    file: Annotated[Path | None, Argument(help=f"One passage. {shared.FILE_FORMS} By default, standard input.")] = None,
+    file: Annotated[Path, Argument(help=f"One passage. {shared.FILE_FORMS} - is standard input.")] = STDIN,
     method: shared.Method = "joint",
     verify: shared.Verify = True,
     verifier: shared.Verifier = "lm",
@@ -41,7 +40,8 @@ def order(
 ) -> None:
     """Put one passage in order, and print an item a line."""
     options, named = Options(method, verify, verifier, effort, beam_size), pins.NamedPins(pin, together)
-    found = _read(file, split)
+    with reading(file, "the sentences") as stream:
+        found = read_passage(stream, name_of(file), split)
     passage = parse(found, split=split) if isinstance(found, str) else Passage(as_split(found, split))
     checked_items(passage.items)
     options = named.added_to(options, passage)
@@ -76,11 +76,3 @@ def _doubts(result: "Result") -> Iterator[str]:
     if rival := result.rival:
         own, other = placed[rival.start : rival.end], [names[item] for item in rival.order[rival.start : rival.end]]
         yield f"Nearly as good: {' '.join(other)} in place of {' '.join(own)}"
-
-
-def _read(file: Path | None, split: Split) -> str | list[str]:
-    if file is None or str(file) == "-":
-        shared.ask_for_paste("the sentences")
-        return read_passage(sys.stdin.buffer, "The input", split)
-    with open_binary(file) as stream:
-        return read_passage(stream, str(file), split)

@@ -6,7 +6,9 @@ from typing import Annotated, Any
 from typer import Argument, Context, Exit, Option, Typer
 
 from sentorder.cli import shared
-from sentorder.cli.reporter import Reporter
+from sentorder.cli.training_progress import TrainingProgress
+from sentorder.learning.retraining import job
+from sentorder.models import versions
 
 commands = Typer()
 models = Typer(rich_markup_mode=None)
@@ -24,8 +26,7 @@ def retrain(
     as_json: shared.Json = False,
 ) -> None:
     """Fine-tune the active model on the corrections, and use the result if it is better."""
-    from sentorder.learning.retraining import job, start
-    from sentorder.models import versions
+    from sentorder.learning.retraining import start
     from sentorder.store import Store
 
     if cancel:
@@ -35,7 +36,7 @@ def retrain(
     labelled = start.labelled_in(Store(db))
     try:
         with shared.progress_bar() as bar:
-            name = start.retrain(labelled, budget, device, Reporter(bar))
+            name = start.retrain(labelled, budget, device, TrainingProgress(bar))
     except job.Cancelled:
         shared.note("The retraining was cancelled. Nothing changed.")
         raise Exit(130) from None
@@ -53,8 +54,7 @@ def list_by_default(context: Context, db: shared.Db = None, as_json: shared.Json
 @models.command("list")
 def list_versions(db: shared.Db = None, as_json: shared.Json = False) -> None:
     """Each version with what the gate found, and how many corrections there are."""
-    from sentorder.learning.retraining import dataset, job, start
-    from sentorder.models import versions
+    from sentorder.learning.retraining import dataset, start
     from sentorder.store import Store
 
     count = dataset.count(start.labelled_in(Store(db)))
@@ -77,8 +77,6 @@ def promote(
     version: Version, force: Annotated[bool, Option("--force", help="Even if it did not pass the gate.")] = False
 ) -> None:
     """Make a version active."""
-    from sentorder.models import versions
-
     versions.promote(version, force=force)
     print(f"The active version is {version}.")
 
@@ -86,16 +84,12 @@ def promote(
 @models.command()
 def rollback() -> None:
     """Undo the latest promotion."""
-    from sentorder.models import versions
-
     print(f"The active version is {versions.roll_back()}.")
 
 
 @models.command()
 def delete(version: Version) -> None:
     """Delete a version that is not active."""
-    from sentorder.models import versions
-
     versions.delete(version)
     print(f"Deleted {version}.")
 

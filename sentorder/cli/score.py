@@ -55,7 +55,7 @@ def score(
             finding.accept()
         document.save(output)
         made = sum(bool(finding.check.moves) for finding in findings)
-        shared.note(f"Saved {output}, with {made} move{'' if made == 1 else 's'}.")
+        shared.note(f"Saved {output}, with {shared.counted(made, 'move')}.")
 
 
 def _read(file: Path | None) -> "Document":

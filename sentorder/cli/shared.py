@@ -25,6 +25,10 @@ Db = Annotated[str | None, Option(help="An SQLite file or a PostgreSQL URL. By d
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 

@@ -1,34 +1,58 @@
 """Reading and writing the files that a command names."""
 
+import os
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, BinaryIO
 
+from sentorder.cli import shared
 from sentorder.errors import InputError
 from sentorder.files.opening import open_binary
 
+STDIN = Path("-")  # standard input
+
+
+def name_of(file: Path) -> str:
+    return "The input" if file == STDIN else str(file)
+
+
+def reading(file: Path, what: str = "the text") -> AbstractContextManager[BinaryIO]:
+    if file != STDIN:
+        return open_binary(file)
+    shared.ask_for_paste(what)
+    return nullcontext(sys.stdin.buffer)
+
 
 def read_bytes(file: Path, limit: int) -> bytes:
-    """The name - stands for standard input."""
-    with sys.stdin.buffer if str(file) == "-" else open_binary(file) as stream:
+    with reading(file) as stream:
         data = stream.read(limit + 1)
     if len(data) > limit:
-        raise InputError(f"{file} is larger than the limit of {limit // 10**6} MB. Split it.")
+        raise InputError(f"{name_of(file)} is larger than the limit of {limit // 10**6} MB. Split it.")
     return data
 
 
+def refuse_to_overwrite(source: Path, output: Path | None) -> None:
+    """Under any name: a link, or a shell's redirection."""
+    with suppress(OSError):  # one of them is no file
+        read = os.fstat(sys.stdin.fileno()) if source == STDIN else source.stat()
+        written = output.stat() if output else os.fstat(sys.stdout.fileno())
+        if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
+            raise InputError(f"{output or 'The output'} is being read, and is never overwritten. Choose another file.")
+
+
 @contextmanager
-def writing(output: Path | None) -> Iterator[IO[bytes]]:
-    """An earlier file stays until the new one is whole."""
+def writing(output: Path | None, *, in_place: bool = False) -> Iterator[IO[bytes]]:
+    """Unless `in_place`, an earlier file stays until the new one is whole."""
     if output is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
     try:
-        if output.exists() and not output.is_file():  # a pipe or a device must not be replaced
+        if in_place or (output.exists() and not output.is_file()):  # a pipe or a device must not be replaced
             with output.open("wb") as stream:
                 yield stream
             return

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from sentorder.cli import shared
-from sentorder.cli.reporter import Reporter
+from sentorder.cli.training_progress import TrainingProgress
 from sentorder.runtime.paths import home
 
 
@@ -26,5 +26,5 @@ def train(
     from sentorder.learning import trainer
 
     with shared.progress_bar() as bar:
-        weights = trainer.train(loaded, folder, resume=resume, on_progress=Reporter(bar))
+        weights = trainer.train(loaded, folder, resume=resume, on_progress=TrainingProgress(bar))
     print(weights)

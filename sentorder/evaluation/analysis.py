@@ -33,25 +33,25 @@ class Rate:
         return self.count / self.total
 
 
-def error_by_distance(pairs: Sequence[Pair], starts: Sequence[int] = DISTANCES) -> dict[str, Rate]:
+def error_by_distance(pairs: Sequence[Pair]) -> dict[str, Rate]:
     """Figure 4: the share of sentence pairs, so far apart in the true order, that come out the wrong way round."""
-    return _rates(((abs(a - b), a > b) for pair in pairs for a, b in combinations(true_positions(*pair), 2)), starts)
+    return _rates(((abs(a - b), a > b) for pair in pairs for a, b in combinations(true_positions(*pair), 2)), DISTANCES)
 
 
-def preference_error_by_distance(records: Sequence[Record], starts: Sequence[int] = DISTANCES) -> dict[str, Rate]:
+def preference_error_by_distance(records: Sequence[Record]) -> dict[str, Rate]:
     """Figure 4's curve without CoVer, which comes from the pair classifier and not from an order. A tie is half."""
-    return _rates(((distance, 0.5 if p == 0.5 else p < 0.5) for distance, p in _preferences(records)), starts)
+    return _rates(((distance, 0.5 if p == 0.5 else p < 0.5) for distance, p in _preferences(records)), DISTANCES)
 
 
-def confidence_by_distance(records: Sequence[Record], starts: Sequence[int] = DISTANCES) -> dict[str, Rate]:
+def confidence_by_distance(records: Sequence[Record]) -> dict[str, Rate]:
     """Figure 4: the mean probability of the direction that the proposer prefers, right or wrong."""
-    return _rates(((distance, max(p, 1 - p)) for distance, p in _preferences(records)), starts)
+    return _rates(((distance, max(p, 1 - p)) for distance, p in _preferences(records)), DISTANCES)
 
 
-def error_by_position(pairs: Sequence[Pair], starts: Sequence[int] = POSITIONS) -> dict[str, Rate]:
+def error_by_position(pairs: Sequence[Pair]) -> dict[str, Rate]:
     """Table 6: the share of sentences at a true position, from 1, that are put elsewhere."""
     places = (enumerate(zip(*pair, strict=True), start=1) for pair in pairs)
-    return _rates(((position, a != b) for document in places for position, (a, b) in document), starts)
+    return _rates(((position, a != b) for document in places for position, (a, b) in document), POSITIONS)
 
 
 def first_and_last(pairs: Sequence[Pair]) -> dict[str, Rate]:

@@ -54,10 +54,10 @@ class Run:
 
 
 class RunFiles:
-    """The runs in a folder, by number."""
+    """The runs in SENTORDER_HOME, by number."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self._folder = folder or home() / "evaluations"
+    def __init__(self) -> None:
+        self._folder = home() / "evaluations"
 
     def path(self, number: int) -> Path:
         return self._folder / f"{number}.jsonl"

@@ -1,6 +1,5 @@
 """Marks for a class. Equal sentences may swap, and what was given earns nothing."""
 
-import codecs
 import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -77,7 +76,6 @@ class Grades:
         ]
         stream = io.BytesIO()
         if format == "csv":
-            stream.write(codecs.BOM_UTF8)  # or Excel misreads it
             write_csv(stream, list(answers[0]), answers)
         elif format == "xlsx":
             pupils = [

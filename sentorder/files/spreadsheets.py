@@ -28,9 +28,9 @@ def safe_cell(value: object) -> object:
     return "'" + text if _FORMULA.match(text) else text
 
 
-def write_csv(stream: IO[bytes], fields: Sequence[str], rows: Rows) -> int:
-    """UTF-8, with lists as JSON. Returns the number of rows."""
-    writer = csv.writer(codecs.getwriter("utf-8")(stream))
+def write_csv(stream: IO[bytes], fields: Sequence[str], rows: Rows, *, bom: bool = True) -> int:
+    """UTF-8, with lists as JSON. Returns the number of rows. Excel garbles accents without the byte order mark."""
+    writer = csv.writer(codecs.getwriter("utf-8-sig" if bom else "utf-8")(stream))
     writer.writerow(fields)
     count = 0
     for row in rows:

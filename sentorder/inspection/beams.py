@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING
 
-from sentorder.inspection.truth import reading_alike
+from sentorder.inspection.truth import with_same_text
 from sentorder.options import Options
 from sentorder.search import Step
 
@@ -33,7 +33,7 @@ def try_beams(
         def watch(step: Step, size: int = size) -> None:
             if on_trying:
                 on_trying(size)
-            if not reading_alike(step.kept, reading.items, truth[: len(step.kept[0].prefix)]):
+            if not with_same_text(step.kept, reading.items, truth[: len(step.kept[0].prefix)]):
                 raise _Lost
 
         try:

@@ -26,22 +26,14 @@ class _File(BaseModel):
     runs: Annotated[list[Inspection], Field(min_length=1, max_length=2)]
 
 
-def to_dict(runs: Sequence[Inspection]) -> dict[str, Any]:
-    return {"format": FORMAT_VERSION, "runs": [run.to_dict() for run in runs]}
-
-
 def dumps(runs: Sequence[Inspection]) -> str:
-    return json.dumps(to_dict(runs), separators=(",", ":"))
-
-
-def check_size(size: int, name: str = "The file") -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB for a trace. {_REMEDY}")
+    return json.dumps({"format": FORMAT_VERSION, "runs": [run.to_dict() for run in runs]}, separators=(",", ":"))
 
 
 def loads(data: bytes, name: str = "The file") -> list[Inspection]:
     """The runs in a saved trace. `name` is what errors call it."""
-    check_size(len(data), name)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB for a trace. {_REMEDY}")
     try:
         fields = json.loads(decoded(data, name).read())
     except InputError:

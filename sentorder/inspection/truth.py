@@ -39,7 +39,7 @@ def checked_truth(truth: object, size: int) -> list[int]:
     return [int(index) for index in indices]
 
 
-def reading_alike(candidates: Iterable[Candidate], items: Sequence[str], prefix: Sequence[int]) -> Candidate | None:
+def with_same_text(candidates: Iterable[Candidate], items: Sequence[str], prefix: Sequence[int]) -> Candidate | None:
     """The first of `candidates` that has the same text as `prefix`."""
     text = [items[item] for item in prefix]
     return next((other for other in candidates if [items[item] for item in other.prefix] == text), None)
@@ -49,7 +49,7 @@ def as_searched(result: Result, truth: Sequence[int]) -> list[int]:
     """`truth`, with equal items exchanged so that it runs through the search's own prefixes, and keeps to its pins."""
     start: list[int] = []
     for length, step in enumerate(result.trace.steps, start=1):
-        if not (reached := reading_alike(step.candidates, result.items, truth[:length])):
+        if not (reached := with_same_text(step.candidates, result.items, truth[:length])):
             break
         start = list(reached.prefix)
     pins, left = result.options.constraints(result.items), [item for item in truth if item not in start]

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from sentorder.inspection.beams import BeamTrial, try_beams
-from sentorder.inspection.truth import as_searched, checked_truth, kept_path, reading_alike
+from sentorder.inspection.truth import as_searched, checked_truth, kept_path, with_same_text
 from sentorder.result import Result
 from sentorder.search import Candidate
 
@@ -113,7 +113,7 @@ def _standing(gap: float) -> str:
 def _cut(result: Result, prefix: Sequence[int]) -> tuple[Cause, list[int] | None, float | None]:
     """Why `prefix` was not kept, the last candidate that made that cut, and the distance between the two."""
     step = result.trace.steps[len(prefix) - 1]
-    lost = reading_alike(step.candidates, result.items, prefix)
+    lost = with_same_text(step.candidates, result.items, prefix)
     if lost is None:
         return "not offered", None, None
     if lost.verified or not result.options.verify:

@@ -29,7 +29,7 @@ def accelerator_for(device: torch.device) -> Accelerator:
 
 
 def fit(
-    objective: Objective, recipe: Schedule, accelerator: Accelerator, checkpoint: Path, on_progress: OnProgress
+    objective: Objective, schedule: Schedule, accelerator: Accelerator, checkpoint: Path, on_progress: OnProgress
 ) -> None:
     """Train the objective's model in place, going on from `checkpoint` if that exists."""
     objective.to(accelerator.device).train()
@@ -37,18 +37,18 @@ def fit(
         for name, module in objective.named_modules():
             if name.endswith(".base_layer"):
                 module.bfloat16()
-    optimizer = _optimizer(objective, recipe)
+    optimizer = _optimizer(objective, schedule)
     peak_rates = [group["lr"] for group in optimizer.param_groups]
-    start = _restore(checkpoint, objective.model, optimizer, recipe) if checkpoint.exists() else 0
+    start = _restore(checkpoint, objective.model, optimizer, schedule) if checkpoint.exists() else 0
     loss_of, stepper = accelerator.prepare(objective, optimizer)
     batches = objective.batches[accelerator.process_index :: accelerator.num_processes]
     steps = len(objective.batches) // accelerator.num_processes
-    end = min(steps, recipe.cooldown[1]) if recipe.cooldown else steps
+    end = min(steps, schedule.cooldown[1]) if schedule.cooldown else steps
     saved_at = time.monotonic()
     for step in range(start, end):
-        torch.manual_seed(hash((recipe.seed, step, accelerator.process_index)))
+        torch.manual_seed(hash((schedule.seed, step, accelerator.process_index)))
         for group, peak in zip(optimizer.param_groups, peak_rates, strict=True):
-            group["lr"] = peak * rate_share(step, steps, recipe)
+            group["lr"] = peak * rate_share(step, steps, schedule)
         loss = loss_of(batches[step])
         accelerator.backward(loss)
         accelerator.clip_grad_norm_(objective.parameters(), 1.0)
@@ -56,39 +56,39 @@ def fit(
         stepper.zero_grad()
         due = step + 1 == end or time.monotonic() - saved_at >= CHECKPOINT_SECONDS
         if due and accelerator.is_main_process:
-            _save(checkpoint, objective.model, optimizer, recipe, step + 1)
+            _save(checkpoint, objective.model, optimizer, schedule, step + 1)
             saved_at = time.monotonic()
         on_progress("Training", step + 1, end, loss.item())
 
 
-def rate_share(step: int, steps: int, recipe: Schedule) -> float:
+def rate_share(step: int, steps: int, schedule: Schedule) -> float:
     """Linear warm-up, then linear decay to zero at the last step or at the cooldown's."""
-    if recipe.cooldown and step > recipe.cooldown[0]:
-        start, end = recipe.cooldown
-        return rate_share(start, steps, recipe) * (end - step) / (end - start)
-    warmup_steps = max(1.0, recipe.warmup * steps)
+    if schedule.cooldown and step > schedule.cooldown[0]:
+        start, end = schedule.cooldown
+        return rate_share(start, steps, schedule) * (end - step) / (end - start)
+    warmup_steps = max(1.0, schedule.warmup * steps)
     return min((step + 1) / warmup_steps, (steps - step) / max(1.0, steps - warmup_steps), 1.0)
 
 
-def _optimizer(objective: Objective, recipe: Schedule) -> torch.optim.AdamW:
+def _optimizer(objective: Objective, schedule: Schedule) -> torch.optim.AdamW:
     trainable = [parameter for parameter in objective.parameters() if parameter.requires_grad]
     groups = [
-        {"params": [p for p in trainable if p not in objective.pretrained], "lr": recipe.learning_rate},
-        {"params": [p for p in trainable if p in objective.pretrained], "lr": recipe.base_learning_rate},
+        {"params": [p for p in trainable if p not in objective.pretrained], "lr": schedule.learning_rate},
+        {"params": [p for p in trainable if p in objective.pretrained], "lr": schedule.base_learning_rate},
     ]
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=recipe.weight_decay, fused=True)
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=schedule.weight_decay, fused=True)
 
 
-def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Schedule, step: int) -> None:
+def _save(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, schedule: Schedule, step: int) -> None:
     tensors = {f"model/{name}": tensor for name, tensor in trained_tensors(model).items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": tensor for name, tensor in moments.items()}
-    write_tensors(path, tensors, {"step": step, "recipe": recipe.fingerprint()})
+    write_tensors(path, tensors, {"step": step, "recipe": schedule.fingerprint()})
 
 
-def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, recipe: Schedule) -> int:
+def _restore(path: Path, model: nn.Module, optimizer: torch.optim.Optimizer, schedule: Schedule) -> int:
     tensors, facts = read_tensors(path)
-    if facts["recipe"] != recipe.fingerprint():
+    if facts["recipe"] != schedule.fingerprint():
         raise InputError(f"{path} belongs to another recipe. Undo the change, or choose another --output folder.")
     owners: dict[str, dict[str, torch.Tensor]] = {}
     for key, tensor in tensors.items():

@@ -2,10 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate
 from typing import NamedTuple, TypeVar
-
-from sentorder.models.tokens import Encoded, token_count
 
 T = TypeVar("T")
 
@@ -16,21 +13,14 @@ def shuffled(things: Sequence[T], rng: random.Random) -> list[T]:
     return copy
 
 
-def draw(
-    documents: Sequence[list[str]], encode: Callable[[Sequence[str]], Encoded], tokens: float, rng: random.Random
-) -> Iterator[list[str]]:
-    """Random documents until `tokens` are spent. None comes twice before all have come once."""
+def draw(one_pass: Callable[[], Sequence[T]], size: Callable[[T], float], total: float) -> Iterator[T]:
+    """From one pass after another, until the sizes reach `total`. So nothing comes twice before all has come once."""
     while True:
-        for document in rng.sample(documents, len(documents)):
-            if tokens <= 0:
+        for thing in one_pass():
+            if total <= 0:
                 return
-            tokens -= token_count(encode(document))
-            yield document
-
-
-def opening(document: Encoded, tokens: int) -> Encoded:
-    """As many whole items from the start as fit."""
-    return [item for item, end in zip(document, accumulate(map(len, document)), strict=True) if end <= tokens]
+            total -= size(thing)
+            yield thing
 
 
 class Jumble(NamedTuple):

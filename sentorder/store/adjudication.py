@@ -11,13 +11,13 @@ from sentorder.store.agreement import canonical_order, consensus
 from sentorder.store.annotations import MAX_COMMENT
 from sentorder.store.checks import checked_name, checked_order, checked_text
 from sentorder.store.database import Database
-from sentorder.store.tables import Adjudication, Annotation, Task, now
-from sentorder.store.tasks import find_task, update_states
+from sentorder.store.tables import Adjudication, Annotation, Task, find, now
+from sentorder.store.tasks import update_states
 
 
 def task_details(database: Database, task_id: int) -> dict[str, Any]:
     with database.read() as session:
-        task = find_task(session, task_id)
+        task = find(session, Task, task_id)
         annotations = session.scalars(select(Annotation).filter_by(task_id=task_id).order_by(Annotation.id)).all()
         decision = session.get(Adjudication, task_id)
 
@@ -58,7 +58,7 @@ def adjudicate(
     if gold and order is None:
         raise InputError("A gold task needs an order.")
     with database.write() as session:
-        task = find_task(session, task_id)
+        task = find(session, Task, task_id)
         decision = Adjudication(
             task_id=task_id,
             order=None if order is None else checked_order(order, len(task.items)),
@@ -74,6 +74,6 @@ def adjudicate(
 def withdraw(database: Database, task_id: int) -> None:
     """Makes it an ordinary task again, without a decision or a gold order."""
     with database.write() as session:
-        find_task(session, task_id).gold = None
+        find(session, Task, task_id).gold = None
         session.execute(delete(Adjudication).filter_by(task_id=task_id))
         update_states(session, Task.id == task_id)

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 
 from sentorder.store.checks import MAX_NAME, checked_name, checked_order, checked_text
 from sentorder.store.database import Database
-from sentorder.store.tables import Annotation, Lease, Status, Task
-from sentorder.store.tasks import find_task, in_order, update_states
+from sentorder.store.tables import Annotation, Lease, Status, Task, find
+from sentorder.store.tasks import in_order, update_states
 
 MAX_COMMENT = 2000
 _WITHOUT_ORDER = ("skipped", "no_single_order")
@@ -47,7 +47,7 @@ def starting_order(task: Task, annotator: str) -> list[int]:
 def save(database: Database, task_id: int, annotator: str, answer: Answer) -> Annotation:
     """On disk when it returns. It needs no lease, so that late work is never turned away."""
     with database.write() as session:
-        task = find_task(session, task_id)
+        task = find(session, Task, task_id)
         return record(session, task, checked_name("annotator", annotator), answer, task.suggestion, task.model_version)
 
 

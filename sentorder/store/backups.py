@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sentorder.errors import InputError
 from sentorder.runtime.paths import home
 from sentorder.store.database import Database, cause_of
-from sentorder.store.migrations import migrate, newest_revision, revision_of
+from sentorder.store.migrations import migrate, revision_of
 from sentorder.store.tables import now
 
 
@@ -44,7 +44,7 @@ def restore(path: Path, target: Database) -> None:
                 if not (path.is_file() and revision_of(backup)):
                     raise InputError(f"There is no sentorder backup at {path}. Check the name.")
                 _copy_pages(backup, Path(copy.name))
-            migrate(copy, newest_revision())
+            migrate(copy)
             _copy_rows(copy, target)
         except (DBAPIError, sqlite3.Error) as error:
             raise InputError(f"Cannot restore {path}: {cause_of(error)}. Try another backup.") from None
@@ -64,7 +64,7 @@ def _copy_pages(database: Database, path: Path) -> None:
 
 def _copy_from_postgresql(database: Database, path: Path) -> None:
     with closing(Database(path)) as copy:
-        migrate(copy, revision_of(database) or newest_revision())
+        migrate(copy, revision_of(database) or "head")
         _copy_rows(database, copy)
 
 

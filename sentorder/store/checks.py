@@ -2,12 +2,12 @@
 
 import unicodedata
 from reprlib import repr as short
+from typing import Any
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, is_index_list
 from sentorder.text.limits import check_characters
 
 MAX_NAME = 100
-MAX_ID = 2**31 - 1
 
 
 def normalized(text: str) -> str:
@@ -32,8 +32,7 @@ def checked_name(what: str, value: object) -> str:
     return name
 
 
-def checked_order(order: object, size: int, what: str = "order") -> list[int]:
-    numbers = list(order) if isinstance(order, list | tuple) else []
-    if any(type(number) is not int for number in numbers) or sorted(numbers) != list(range(size)):
+def checked_order(order: Any, size: int, what: str = "order") -> list[int]:
+    if not is_index_list(order, size) or len(order) != size:
         raise InputError(f"The {what} must list each number from 0 to {size - 1} once, not {short(order)}.")
-    return numbers
+    return [int(number) for number in order]

@@ -7,11 +7,11 @@ from pydantic import AfterValidator, Field
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from sentorder.errors import InputError, NotFoundError
+from sentorder.errors import InputError
 from sentorder.runtime.validation import StrictModel
-from sentorder.store.checks import MAX_ID, checked_name, checked_text
+from sentorder.store.checks import checked_name, checked_text
 from sentorder.store.database import Database
-from sentorder.store.tables import Collection, Queue, Task
+from sentorder.store.tables import Collection, Queue, Task, find
 from sentorder.store.tasks import update_states
 
 MAX_GUIDELINES = 20_000
@@ -19,7 +19,7 @@ MAX_OVERLAP = 100
 MAX_GOLD_EVERY = 1000
 
 
-class Settings(StrictModel):
+class CollectionSettings(StrictModel):
     """Changes to a collection, from a request or the command line. What is left out stays as it is."""
 
     name: Annotated[str, AfterValidator(lambda name: checked_name("collection's name", name))] = ""
@@ -36,12 +36,6 @@ class Settings(StrictModel):
     @property
     def changes(self) -> dict[str, Any]:
         return self.model_dump(exclude_unset=True)
-
-
-def find_collection(session: Session, collection_id: int) -> Collection:
-    if not (collection := session.get(Collection, collection_id) if 0 < collection_id <= MAX_ID else None):
-        raise NotFoundError(f"There is no collection {collection_id}. It may have been deleted.")
-    return collection
 
 
 def collection_id_of(database: Database, name: str) -> int | None:
@@ -62,14 +56,16 @@ def served_collections(session: Session) -> Sequence[Collection]:
 
 
 def settings_of(collection: Collection) -> dict[str, Any]:
-    return {name: getattr(collection, name) for name in ("id", *Settings.model_fields)}
+    return {name: getattr(collection, name) for name in ("id", *CollectionSettings.model_fields)}
 
 
 def save_collection(database: Database, collection_id: int | None, settings: Mapping[str, object]) -> dict[str, Any]:
     """Changes the given settings. Without an id, it makes a new collection."""
-    settings = Settings.checked(dict(settings) if collection_id is not None else {"name": "", **settings}).changes
+    settings = CollectionSettings.checked(
+        dict(settings) if collection_id is not None else {"name": "", **settings}
+    ).changes
     with database.write() as session:
-        collection = Collection() if collection_id is None else find_collection(session, collection_id)
+        collection = Collection() if collection_id is None else find(session, Collection, collection_id)
         name, overlap = settings.get("name", collection.name), collection.overlap
         if name != collection.name and session.scalar(select(Collection.id).filter_by(name=name)):
             raise InputError(f"There is a collection named {name!r} already. Choose another name.")

@@ -9,10 +9,9 @@ from sqlalchemy.orm import Session
 
 from sentorder.errors import check_choice
 from sentorder.files.spreadsheets import write_csv, write_xlsx
-from sentorder.store.collections import find_collection
 from sentorder.store.corrections import settled_orders
 from sentorder.store.database import Database
-from sentorder.store.tables import Adjudication, Annotation, Collection, Task
+from sentorder.store.tables import Adjudication, Annotation, Collection, Task, find
 from sentorder.store.tasks import in_order
 
 FORMATS = {"jsonl": ".jsonl", "csv": ".csv", "xlsx": ".xlsx", "corpus": ".corpus.jsonl"}  # with their files' endings
@@ -42,24 +41,26 @@ _FIELDS = [*(column.key for column in _COLUMNS[:7]), "sentences", *(column.key f
 _CORPUS_FIELDS = ["id", "sentences", "task_id", "settled_by"]
 
 
-def check_format(format: str) -> None:
-    check_choice("format", format, FORMATS)
-
-
 def export(
-    database: Database, stream: IO[bytes], format: str, collection_id: int | None = None, *, history: bool = False
+    database: Database,
+    stream: IO[bytes],
+    format: str,
+    collection_id: int | None = None,
+    *,
+    history: bool = False,
+    bom: bool = True,
 ) -> int:
     """Writes one snapshot, and returns the number of its rows. `history` adds the annotations that edits replaced."""
-    check_format(format)
+    check_choice("format", format, FORMATS)
     with database.read() as session:
-        chosen = true() if collection_id is None else Task.collection_id == find_collection(session, collection_id).id
+        chosen = true() if collection_id is None else Task.collection_id == find(session, Collection, collection_id).id
         if format == "corpus":
             return _write_json_lines(stream, _corpus(session, collection_id, chosen))
         rows = _annotations(session, chosen if history else chosen & Annotation.current)
         if format == "jsonl":
             return _write_json_lines(stream, rows)
         if format == "csv":
-            return write_csv(stream, _FIELDS, rows)
+            return write_csv(stream, _FIELDS, rows, bom=bom)
         settled = _corpus(session, collection_id, chosen)
         return write_xlsx(stream, {"Annotations": (_FIELDS, rows), "Settled orders": (_CORPUS_FIELDS, settled)})[0]
 

@@ -42,7 +42,7 @@ def revision_of(database: Database) -> str | None:
     return revision
 
 
-def migrate(database: Database, revision: str) -> None:
+def migrate(database: Database, revision: str = "head") -> None:
     """Whole or not at all."""
     config = Config()
     config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))

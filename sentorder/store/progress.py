@@ -11,9 +11,9 @@ from sqlalchemy.orm import Session
 
 from sentorder.search.orders import kendall_tau
 from sentorder.store.agreement import Order, agreement, canonical_order
-from sentorder.store.collections import find_collection, settings_of
+from sentorder.store.collections import settings_of
 from sentorder.store.database import Database
-from sentorder.store.tables import Annotation, Status, Task
+from sentorder.store.tables import Annotation, Collection, Status, Task, find
 from sentorder.store.task_lists import disputed_tasks
 from sentorder.store.tasks import IS_ANSWER, answer_count, in_order
 
@@ -21,7 +21,7 @@ from sentorder.store.tasks import IS_ANSWER, answer_count, in_order
 def progress(database: Database, collection_id: int, *, brief: bool = False) -> dict[str, Any]:
     """`brief` leaves out the annotators and their agreement, which take a pass over every annotation."""
     with database.read() as session:
-        collection = find_collection(session, collection_id)
+        collection = find(session, Collection, collection_id)
         counts = session.execute(
             select(Task.state, func.count()).filter_by(collection_id=collection_id).group_by(Task.state)
         )
@@ -62,10 +62,10 @@ def _annotators(session: Session, collection_id: int) -> list[dict[str, Any]]:
     answers = answers.where(Task.collection_id == collection_id, Task.state == "gold")
     for annotator, *answer in session.execute(answers.where(IS_ANSWER)):
         gold[annotator].append(answer)
-    return [{"name": name} | _work(work[name]) | _gold(gold[name]) for name in sorted(work, key=str.casefold)]
+    return [{"name": name} | _tallies(work[name]) | _gold_scores(gold[name]) for name in sorted(work, key=str.casefold)]
 
 
-def _work(annotations: Sequence[Any]) -> dict[str, Any]:
+def _tallies(annotations: Sequence[Any]) -> dict[str, Any]:
     """A task's time includes that of its edits. The median leaves skips out."""
     statuses = {row.task_id: row.status for row in annotations if row.current}
     counts = Counter(statuses.values())
@@ -81,7 +81,7 @@ def _work(annotations: Sequence[Any]) -> dict[str, Any]:
     }
 
 
-def _gold(answers: Sequence[Sequence[Any]]) -> dict[str, Any]:
+def _gold_scores(answers: Sequence[Sequence[Any]]) -> dict[str, Any]:
     """To say that a gold task has no single right order is wrong, but has no τ."""
     taus = [kendall_tau(in_order(items, order), in_order(items, gold)) for items, order, gold in answers if order]
     return {"gold_answered": len(answers), "gold_right": taus.count(1), "gold_tau": fmean(taus) if taus else None}

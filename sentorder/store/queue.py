@@ -13,8 +13,8 @@ from sentorder.errors import NotFoundError
 from sentorder.store.annotations import Answer, starting_order
 from sentorder.store.collections import served_collections
 from sentorder.store.database import Database
-from sentorder.store.tables import Annotation, Collection, Lease, Task, now
-from sentorder.store.tasks import answer_count, find_task
+from sentorder.store.tables import Annotation, Collection, Lease, Task, find, now
+from sentorder.store.tasks import answer_count
 
 LEASE = timedelta(minutes=15)
 
@@ -79,7 +79,9 @@ def keep_draft(database: Database, task_id: int, annotator: str, draft: Answer, 
         latest = _latest(session, task_id, annotator)
         if revision == (latest.revision if latest else 0):
             expires_at = now() if latest else now() + LEASE  # an edit keeps no one else from the task
-            session.merge(Lease(task_id=task_id, annotator=annotator, draft=_work_in(draft), expires_at=expires_at))
+            session.merge(
+                Lease(task_id=task_id, annotator=annotator, draft=_answer_fields(draft), expires_at=expires_at)
+            )
 
 
 def waiting(collection: Collection, state: str) -> Select[Task]:
@@ -99,19 +101,19 @@ def _assignment(session: Session, task: Task, annotator: str) -> Assignment:
         confidence=None if blind else task.confidence,
         shown=starting_order(task, annotator),
         revision=latest.revision if latest else 0,
-        answer=_work_in(latest) | {"status": None if latest.order else latest.status} if latest else None,
+        answer=_answer_fields(latest) | {"status": None if latest.order else latest.status} if latest else None,
         draft=lease.draft if lease else None,
     )
 
 
-def _work_in(source: Answer | Annotation) -> dict[str, Any]:
+def _answer_fields(source: Answer | Annotation) -> dict[str, Any]:
     return {name: getattr(source, name) for name in ("order", "shown", "comment", "seconds")}
 
 
 def _resume(session: Session, annotator: str, collections: list[Collection], holding: Sequence[int]) -> Task | None:
     begun_first = select(Lease).filter_by(annotator=annotator).order_by(Lease.draft.is_(None), Lease.taken_at)
     for lease in session.scalars(begun_first).all():
-        task = find_task(session, lease.task_id)
+        task = find(session, Task, lease.task_id)
         if task.id in holding or task.collection not in collections:
             continue
         if _latest(session, task.id, annotator):
@@ -162,7 +164,7 @@ def _latest(session: Session, task_id: int, annotator: str) -> Annotation | None
 
 
 def _find_own(session: Session, task_id: int, annotator: str) -> Task:
-    task = find_task(session, task_id)
+    task = find(session, Task, task_id)
     if not (session.get(Lease, (task_id, annotator)) or _latest(session, task_id, annotator)):
         raise NotFoundError(f"Task {task_id} is not in your hands. Ask for the next task.")
     return task

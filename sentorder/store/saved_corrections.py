@@ -8,8 +8,8 @@ from sentorder.errors import NotFoundError
 from sentorder.store.annotations import Answer, record
 from sentorder.store.checks import checked_order, normalized
 from sentorder.store.database import Database
-from sentorder.store.tables import Annotation, Collection, Task
-from sentorder.store.tasks import find_task, task_key, update_states
+from sentorder.store.tables import Annotation, Collection, Task, find
+from sentorder.store.tasks import task_key, update_states
 from sentorder.text.limits import checked_items
 
 COLLECTION = "Saved corrections"
@@ -38,7 +38,7 @@ def save_correction(
 def delete_correction(database: Database, task_id: int, annotator: str) -> None:
     """With its earlier revisions, and with the text unless someone else has saved it too."""
     with database.erase() as session:
-        task = find_task(session, task_id)
+        task = find(session, Task, task_id)
         annotators = set(session.scalars(select(Annotation.annotator).filter_by(task_id=task_id)))
         if task.collection.name != COLLECTION or annotator not in annotators:
             raise NotFoundError(f"Task {task_id} is not a correction that you saved.")

@@ -32,7 +32,7 @@ class Store(Database):
         if revision != newest_revision():
             if revision:
                 print(f"Upgrading the database. Its backup is {back_up(self)}", file=sys.stderr)
-            migrate(self, newest_revision())
+            migrate(self)
         if self.is_sqlite:
             with self.engine.connect() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode=WAL")

@@ -5,14 +5,19 @@ Every order is a list of indices into its task's `items`, which never change.
 
 import random
 from datetime import UTC, datetime
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, TypeVar
 
 from sqlalchemy import JSON, DateTime, Dialect, ForeignKey, Index, MetaData, Text, TypeDecorator, UniqueConstraint
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column, relationship
+
+from sentorder.errors import NotFoundError
 
 Queue = Literal["least_confident", "in_order", "random"]
 Status = Literal["accepted", "corrected", "skipped", "no_single_order"]
 ROLES = ("annotator", "admin")
+MAX_ID = 2**31 - 1
+
+Row = TypeVar("Row", "Collection", "Task")
 
 # SQLite would reuse a deleted row's id, and a stale tab would then write to another row.
 _FRESH_IDS = {"sqlite_autoincrement": True}
@@ -20,6 +25,12 @@ _FRESH_IDS = {"sqlite_autoincrement": True}
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def find(session: Session, table: type[Row], row_id: int) -> Row:
+    if not (row := session.get(table, row_id) if 0 < row_id <= MAX_ID else None):
+        raise NotFoundError(f"There is no {table.__name__.lower()} {row_id}. It may have been deleted.")
+    return row
 
 
 class UtcTime(TypeDecorator[datetime]):

@@ -8,10 +8,9 @@ from sqlalchemy import ColumnElement, Text, cast, exists, func, select, true
 from sqlalchemy.orm import Session
 
 from sentorder.store.agreement import Order, canonical_order
-from sentorder.store.checks import MAX_ID, checked_text
-from sentorder.store.collections import find_collection
+from sentorder.store.checks import checked_text
 from sentorder.store.database import Database
-from sentorder.store.tables import Adjudication, Annotation, Task
+from sentorder.store.tables import MAX_ID, Adjudication, Annotation, Collection, Task, find
 from sentorder.store.tasks import IS_ANSWER, answer_count
 
 PAGE_SIZE = 25
@@ -47,8 +46,10 @@ def list_tasks(
 ) -> dict[str, Any]:
     """Those whose id is above `after`. A page that is past the end gives the last one."""
     with database.read() as session:
-        in_collection = Task.collection_id == find_collection(session, collection_id).id
-        matches = session.scalars(select(Task.id).where(in_collection, _VIEWS[view], _has(search)).order_by(Task.id))
+        in_collection = Task.collection_id == find(session, Collection, collection_id).id
+        matches = session.scalars(
+            select(Task.id).where(in_collection, _VIEWS[view], _matches(search)).order_by(Task.id)
+        )
         disputed = disputed_tasks(session, collection_id)
         ids = [task_id for task_id in matches if task_id > after and (view != "disputed" or task_id in disputed)]
         pages = max(1, -(-len(ids) // PAGE_SIZE))
@@ -69,7 +70,7 @@ def list_tasks(
         return {"total": len(ids), "page": page, "pages": pages, "tasks": tasks}
 
 
-def _has(search: str) -> ColumnElement[bool]:
+def _matches(search: str) -> ColumnElement[bool]:
     """Words of an item, the file's id, or the task's number."""
     if not (search := checked_text("search", search, 200).strip()):
         return true()

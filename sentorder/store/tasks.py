@@ -10,8 +10,7 @@ from sqlalchemy import ColumnElement, case, exists, func, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from sentorder.errors import NotFoundError
-from sentorder.store.checks import MAX_ID, checked_name, checked_order, checked_text, normalized
+from sentorder.store.checks import checked_name, checked_order, checked_text, normalized
 from sentorder.store.database import Database
 from sentorder.store.tables import Adjudication, Annotation, Collection, Task
 from sentorder.text.limits import checked_items
@@ -39,12 +38,6 @@ def task_key(items: Sequence[str], source_id: str | None = None) -> str:
 def in_order(items: Sequence[str], order: Sequence[int]) -> list[str]:
     """Compare orders by this, since equal items are interchangeable."""
     return [items[index] for index in order]
-
-
-def find_task(session: Session, task_id: int) -> Task:
-    if not (task := session.get(Task, task_id) if 0 < task_id <= MAX_ID else None):
-        raise NotFoundError(f"There is no task {task_id}. It may have been deleted.")
-    return task
 
 
 def add_tasks(database: Database, collection: str, tasks: Iterable[NewTask]) -> int:

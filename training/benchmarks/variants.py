@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from sentorder.cli.reporter import Reporter
 from sentorder.cli.shared import progress_bar
+from sentorder.cli.training_progress import TrainingProgress
 from sentorder.evaluation.metrics import Pair
 from sentorder.evaluation.uncertainty import Estimate, differences, estimates
 from sentorder.learning.recipe import Recipe
@@ -16,7 +16,7 @@ def trained(recipe: Recipe, work: Path) -> Path:
     folder = work / recipe.fingerprint()
     if not (folder / f"{recipe.model}.safetensors").exists():
         with progress_bar() as bar:
-            weights = train(recipe, work, resume=True, on_progress=Reporter(bar))
+            weights = train(recipe, work, resume=True, on_progress=TrainingProgress(bar))
         folder.mkdir(exist_ok=True)
         weights.rename(folder / weights.name)
         weights.with_suffix(".checkpoint").unlink()

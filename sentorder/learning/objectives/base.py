@@ -1,9 +1,9 @@
 """What a model's training must supply, and what it is given."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -15,9 +15,9 @@ from sentorder.errors import InputError
 from sentorder.learning.recipe import Recipe
 from sentorder.learning.sampling import draw, shuffled
 from sentorder.models.checkpoints import assign, named_tensors, read_tensors, write_tensors
-from sentorder.models.tokens import Encoded
+from sentorder.models.tokens import Encoded, token_count
 from sentorder.runtime.devices import fast_inference
-from sentorder.runtime.paths import SHIPPED_MODELS, digest, fingerprint
+from sentorder.runtime.paths import SHIPPED_MODELS, fingerprint
 
 SHARD_SIZE = 50
 
@@ -64,16 +64,13 @@ class Setup:
                 raise InputError(f"start_from names {path}, which does not fit this model. Use the same settings.")
             assign(model, tensors)
 
-    def start_digest(self) -> str | None:
-        return self.recipe.start_from and digest(self.weight_file(self.recipe.start_from))
-
     def documents(self, encode: Callable[[Sequence[str]], Encoded], max_items: int | None = None) -> list[list[str]]:
         """The recipe's draw from the corpora, each document cut to its first `max_items`."""
-        return [
-            document
-            for _, corpus, tokens in self.recipe.token_budgets()
-            for document in draw([[*chain(*paragraphs)][:max_items] for paragraphs in corpus], encode, tokens, self.rng)
-        ]
+        drawn: list[list[str]] = []
+        for _, corpus, tokens in self.recipe.token_budgets():
+            cut = [[*chain(*paragraphs)][:max_items] for paragraphs in corpus]
+            drawn += draw(partial(self.rng.sample, cut, len(cut)), lambda items: token_count(encode(items)), tokens)
+        return drawn
 
     def epochs(self, things: Sequence[T]) -> list[T]:
         return [thing for _ in range(self.recipe.epochs) for thing in shuffled(things, self.rng)]
@@ -84,24 +81,18 @@ class Setup:
 
     def cached(self, reader: object, inputs: Sequence[T], read: Callable[[T], Sequence[Tensor]]) -> list[list[Tensor]]:
         """`read` of each input, in fp16. `reader` names the frozen model, so that later runs find the states."""
-        return [
-            tensors
-            for start in range(0, len(inputs), SHARD_SIZE)
-            for tensors in self._shard(reader, inputs, start, read)
-        ]
-
-    def _shard(
-        self, reader: object, inputs: Sequence[T], start: int, read: Callable[[T], Sequence[Tensor]]
-    ) -> Iterator[list[Tensor]]:
-        shard = inputs[start : start + SHARD_SIZE]
-        path = self.folder / "states" / f"{fingerprint([reader, shard])}.safetensors"
-        if not path.exists():
-            states: dict[str, Tensor] = {}
-            for number, one in enumerate(shard):
-                with fast_inference(self.device):
-                    states |= {f"{number}/{part}": tensor.half() for part, tensor in enumerate(read(one))}
-                self.on_progress("Reading the documents", start + number + 1, len(inputs))
-            write_tensors(path, states, {})
-        states, _ = read_tensors(path)
-        for number in range(len(shard)):
-            yield [states[f"{number}/{part}"] for part in range(len(states) // len(shard))]
+        found = []
+        for start in range(0, len(inputs), SHARD_SIZE):
+            shard = inputs[start : start + SHARD_SIZE]
+            path = self.folder / "states" / f"{fingerprint([reader, shard])}.safetensors"
+            if not path.exists():
+                states: dict[str, Tensor] = {}
+                for number, one in enumerate(shard):
+                    with fast_inference(self.device):
+                        states |= {f"{number}/{part}": tensor.half() for part, tensor in enumerate(read(one))}
+                    self.on_progress("Reading the documents", start + number + 1, len(inputs))
+                write_tensors(path, states, {})
+            states, _ = read_tensors(path)
+            parts = range(len(states) // len(shard))
+            found += [[states[f"{number}/{part}"] for part in parts] for number in range(len(shard))]
+        return found

@@ -11,6 +11,7 @@ from sentorder.learning.sampling import shuffled
 from sentorder.models.cover.encoder import EncoderCover
 from sentorder.models.cover.graph import CoherenceGraph, Graph
 from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+from sentorder.runtime.paths import digest
 
 MARGIN = 0.1
 MAX_ITEMS = 8  # the cost of a document's stages grows with the square of its length
@@ -36,19 +37,20 @@ def contrast_loss(graph: Graph, contrasts: Iterable[tuple[Contrast, Tensor]]) ->
     return margin_loss(logits[better], logits[worse])
 
 
+def stage_states(language_model: LanguageModel, items: list[str], contrast: Contrast) -> Tensor:
+    stages = PrefixTree(language_model, items).read(contrast.stages)
+    return torch.stack([torch.stack([item.states for item in stage]) for stage in stages])
+
+
 class CoverObjective(Objective):
     """On the frozen language model's cached states. Stages count whole, and cut off after a random item."""
 
     def __init__(self, setup: Setup) -> None:
         base, layer = setup.recipe.settings["base"], setup.recipe.settings["layer"]
         language_model = LanguageModel(base, layer, setup.device, states_only=True)
-
-        def read(example: Example) -> list[Tensor]:
-            orders = PrefixTree(language_model, example[0]).read(example[1].stages)
-            return [torch.stack([torch.stack([item.states for item in order]) for order in orders])]
-
         examples = _examples(setup, setup.documents(language_model.encode, MAX_ITEMS))
-        states = [own for (own,) in setup.cached([base, layer], examples, read)]
+        cached = setup.cached([base, layer], examples, lambda example: [stage_states(language_model, *example)])
+        states = [own for (own,) in cached]
         model = CoherenceGraph(node_size=states[0].shape[-1], **setup.recipe.settings)
         model.standardise_on(torch.cat([stages[0] for stages in states]).float())
         setup.warm_start(model)
@@ -78,7 +80,8 @@ class EncoderCoverObjective(Objective):
             if contrast.ranked_pairs(length)
         ]
         is_frozen = setup.recipe.base_learning_rate == 0
-        reader = [setup.recipe.settings["base"], model.settings["sentence_nodes"], setup.start_digest()]
+        start = setup.recipe.start_from and digest(setup.weight_file(setup.recipe.start_from))
+        reader = [setup.recipe.settings["base"], model.settings["sentence_nodes"], start]
         cached = setup.cached(
             reader, examples if is_frozen else examples[:SCALING_EXAMPLES], lambda e: [self._states(e)]
         )

@@ -1,7 +1,7 @@
 """What Joint learns from: passages cut from documents, and shown shuffled or as drafts."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sentorder.learning.corpora import Paragraphs
@@ -57,17 +57,8 @@ def cuts(paragraphs: Paragraphs, rng: random.Random) -> Iterator[Cut]:
             yield Cut(items[:MAX_ITEMS], opens[:MAX_ITEMS], rng.choice(rng.choice(far)) if far else None)
 
 
-def drawn(
-    documents: Sequence[Paragraphs], size: Callable[[list[str]], float], total: float, rng: random.Random
-) -> list[Cut]:
-    """Random cuts whose sizes reach `total`. No text comes twice before all has come once, and then it is cut anew."""
-    found: list[Cut] = []
-    while True:
-        for cut in shuffled([cut for paragraphs in documents for cut in cuts(paragraphs, rng)], rng):
-            if total <= 0:
-                return found
-            total -= size(cut.items)
-            found.append(cut)
+def shuffled_cuts(documents: Sequence[Paragraphs], rng: random.Random) -> list[Cut]:
+    return shuffled([cut for paragraphs in documents for cut in cuts(paragraphs, rng)], rng)
 
 
 def shown(cut: Cut, other: Cut, lower_case: float, rng: random.Random) -> Example:

@@ -10,8 +10,8 @@ from torch.nn import functional as F
 
 from sentorder.learning.corpora import Paragraphs
 from sentorder.learning.objectives.base import Objective, Setup
-from sentorder.learning.objectives.examples import STRAY, UNKNOWN, Example, drawn, shown
-from sentorder.learning.sampling import shuffled
+from sentorder.learning.objectives.examples import STRAY, UNKNOWN, Cut, Example, shown, shuffled_cuts
+from sentorder.learning.sampling import draw, shuffled
 from sentorder.models.joint.network import Joint, JointLogits, Marks
 from sentorder.models.tokens import MAX_ITEM_TOKENS, Encoded, token_count
 from sentorder.runtime.batching import runs
@@ -58,11 +58,11 @@ class JointObjective(Objective):
         self._window = min(model.window, recipe.batch_size)
         epochs: list[list[tuple[Example, float]]] = [[] for _ in range(recipe.epochs)]
         for name, documents, tokens in recipe.token_budgets():
-            size = self._estimator(model, rng.sample(documents, min(len(documents), MEASURED_DOCUMENTS)))
-            cuts = drawn(documents, size, tokens, rng)
+            size = self._token_estimator(model, rng.sample(documents, min(len(documents), MEASURED_DOCUMENTS)))
+            cuts = list(draw(partial(shuffled_cuts, documents, rng), size, tokens))
             show = partial(shown, lower_case=recipe.lower_case.get(name, LOWER_CASE_SHARE), rng=rng)
             for epoch in epochs:
-                epoch += [(example := show(cut, rng.choice(cuts)), size(example.items)) for cut in cuts]
+                epoch += [(example := show(cut, rng.choice(cuts)), size(example)) for cut in cuts]
         stream = [sized for epoch in epochs for sized in shuffled(epoch, rng)]
         batches = [[example for example, _ in batch] for batch in runs(stream, lambda one: one[1], recipe.batch_size)]
         super().__init__(model, batches, base=model.encoder)
@@ -83,11 +83,11 @@ class JointObjective(Objective):
             losses.append(marks_loss(self.model.heads.mark(items), places, opens, are_drafts))
         return torch.stack(losses).sum() / sum(map(len, documents))
 
-    def _estimator(self, model: Joint, sample: Sequence[Paragraphs]) -> Callable[[list[str]], float]:
+    def _token_estimator(self, model: Joint, sample: Sequence[Paragraphs]) -> Callable[[Cut | Example], float]:
         """Counts tokens by the corpus's characters for each. Tokenising all of it first would take minutes."""
         sentences = [sentence for paragraphs in sample for sentence in paragraphs[len(paragraphs) // 2]]
         rate = token_count(model.tokenizer(sentences)) / max(1, sum(map(len, sentences)))
-        return lambda items: min(self._window, sum(1 + min(rate * len(item), MAX_ITEM_TOKENS) for item in items))
+        return lambda text: min(self._window, sum(1 + min(rate * len(item), MAX_ITEM_TOKENS) for item in text.items))
 
     def _fitted(self, example: Example) -> tuple[Example, Encoded]:
         """Cut off where the window ends, and encoded."""

@@ -13,7 +13,7 @@ from sentorder.models.papers.pairwise import Pairwise
 from sentorder.models.tokens import Encoded, like_length_batches, token_count
 
 
-class Pair(NamedTuple):
+class ItemPair(NamedTuple):
     items: Encoded
     distance: int  # how many places the second item stands after the first; negative if before
 
@@ -24,7 +24,7 @@ def pair_loss(logits: Tensor, distances: Tensor) -> Tensor:
     return F.binary_cross_entropy_with_logits(logits, truth)
 
 
-def sample_pairs(document: Encoded, rng: random.Random) -> list[Pair]:
+def sample_pairs(document: Encoded, rng: random.Random) -> list[ItemPair]:
     """Each item in one pair at most, since new sentences teach more than new pairs of old ones."""
     left = rng.sample(range(len(document)), len(document))
     pairs = []
@@ -32,7 +32,7 @@ def sample_pairs(document: Encoded, rng: random.Random) -> list[Pair]:
         i = left.pop()
         (j,) = rng.choices(left, [1 / abs(i - other) for other in left])  # near pairs are the hard ones
         left.remove(j)
-        pairs.append(Pair([document[i], document[j]], j - i))
+        pairs.append(ItemPair([document[i], document[j]], j - i))
     return pairs
 
 
@@ -48,6 +48,6 @@ class PairwiseObjective(Objective):
             batches += setup.rng.sample(epoch, len(epoch))
         super().__init__(model, batches, base=model.encoder)
 
-    def forward(self, batch: Sequence[Pair]) -> Tensor:
+    def forward(self, batch: Sequence[ItemPair]) -> Tensor:
         logits = self.model.classify(self.model.rows([pair.items for pair in batch]))
         return pair_loss(logits, torch.tensor([pair.distance for pair in batch]))

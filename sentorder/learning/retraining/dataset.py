@@ -1,7 +1,5 @@
 """Which corrections a retraining learns from, and which it is judged on."""
 
-import hashlib
-import json
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +10,7 @@ from typing import Any
 from sentorder.errors import InputError
 from sentorder.models import versions
 from sentorder.runtime.json_files import read_json
-from sentorder.runtime.paths import ASSETS
+from sentorder.runtime.paths import ASSETS, fingerprint
 from sentorder.store import Correction
 from sentorder.text.corpus import read_corpus
 
@@ -36,12 +34,12 @@ class Labelled:
     @cached_property
     def key(self) -> str:
         """The same for a passage in any order, letter case or spacing."""
-        return _digest(sorted(" ".join(sentence.casefold().split()) for sentence in self.sentences))
+        return fingerprint(sorted(" ".join(sentence.casefold().split()) for sentence in self.sentences))
 
     @property
     def digest(self) -> str:
         """Changes when the passage is given another order."""
-        return _digest(self.sentences)
+        return fingerprint(self.sentences)
 
     @property
     def is_held_out(self) -> bool:
@@ -106,7 +104,7 @@ def to_hold_out(labelled: Iterable[Labelled]) -> list[Labelled]:
     return sorted((passage for passage in labelled if passage.is_held_out), key=lambda passage: passage.key)
 
 
-def within(labelled: Iterable[Labelled], budget: float, cost: Callable[[Labelled], int]) -> list[Labelled]:
+def within_budget(labelled: Iterable[Labelled], budget: float, cost: Callable[[Labelled], int]) -> list[Labelled]:
     """The first passages, until the budget is spent."""
     chosen: list[Labelled] = []
     for passage in labelled:
@@ -115,7 +113,3 @@ def within(labelled: Iterable[Labelled], budget: float, cost: Callable[[Labelled
         budget -= cost(passage)
         chosen.append(passage)
     return chosen
-
-
-def _digest(texts: list[str]) -> str:
-    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:16]

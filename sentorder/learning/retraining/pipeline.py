@@ -4,6 +4,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from shutil import copyfile
 from typing import Any
@@ -20,10 +21,9 @@ from sentorder.learning.retraining.dataset import (
     learned_by,
     to_hold_out,
     to_learn,
-    within,
+    within_budget,
 )
 from sentorder.learning.retraining.gate import Attempt, Trial
-from sentorder.learning.sampling import opening
 from sentorder.models import versions
 from sentorder.models.checkpoints import load_model
 from sentorder.models.cover.graph import CoherenceGraph
@@ -79,11 +79,14 @@ def _train_and_compare(
         return token_count(joint.encode(passage.sentences))
 
     def fitted(passage: Labelled) -> Labelled:
-        return passage.opening(len(opening(joint.encode(passage.sentences), min(joint.window - 1, LONGEST_PASSAGE))))
+        ends = accumulate(map(len, joint.encode(passage.sentences)))
+        return passage.opening(sum(end <= min(joint.window - 1, LONGEST_PASSAGE) for end in ends))
 
     learned = learned_by(source)
-    chosen = within(to_learn(labelled, learned), budget * LEARNED_TOKENS, lambda passage: tokens(fitted(passage)))
-    held_out = within(to_hold_out(labelled), budget * HELD_OUT_TOKENS, tokens)
+    chosen = within_budget(
+        to_learn(labelled, learned), budget * LEARNED_TOKENS, lambda passage: tokens(fitted(passage))
+    )
+    held_out = within_budget(to_hold_out(labelled), budget * HELD_OUT_TOKENS, tokens)
     taught = [_with_suggestion(before, fitted(passage)) for passage in current.track(job.PREPARING, chosen)]
     _train(taught, source, staged, before.device, current)
     write_json(staged / LEARNED, {"digests": sorted(learned | {passage.digest for passage in chosen})})

@@ -1,4 +1,4 @@
-"""Starting a retraining, in this process or in one of its own. Setup as a module, this file is that process."""
+"""Starting a retraining, in this process or in one of its own. Run as a module, this file is that process."""
 
 import json
 import os
@@ -63,7 +63,7 @@ def retrain_in_background(store: Store, budget: float, device: str | None, on_ex
             if (run := job.status()) and run["started"] >= asked_at:
                 return
             if has_ended:
-                raise ModelError("The retraining could not start. Setup `sentorder retrain` to see why.")
+                raise ModelError("The retraining could not start. Run `sentorder retrain` to see why.")
 
 
 def _enforce_cancel() -> None:

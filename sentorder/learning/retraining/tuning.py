@@ -15,7 +15,7 @@ from torch.nn import functional as F
 
 from sentorder.learning.loop import accelerator_for, fit
 from sentorder.learning.objectives.base import Objective, OnProgress
-from sentorder.learning.objectives.cover import MAX_ITEMS, CoverObjective
+from sentorder.learning.objectives.cover import MAX_ITEMS, CoverObjective, stage_states
 from sentorder.learning.objectives.joint import joint_loss
 from sentorder.learning.objectives.permutations import Contrast, gradual_permutation
 from sentorder.learning.recipe import Schedule
@@ -25,7 +25,7 @@ from sentorder.models.checkpoints import save_model, trained_tensors
 from sentorder.models.cover.graph import CoherenceGraph
 from sentorder.models.joint.modernbert import ModernBert
 from sentorder.models.joint.network import Joint
-from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+from sentorder.models.language_model.prefix_tree import LanguageModel
 from sentorder.models.tokens import token_count
 from sentorder.runtime.batching import runs
 
@@ -73,10 +73,8 @@ def read_orders(language_model: LanguageModel, passage: Labelled) -> tuple[Contr
     """The true order, a near miss and a far one, with their states. The near miss is the model's, if it made one."""
     passage = passage.opening(MAX_ITEMS)
     truth, *stages = gradual_permutation(len(passage.sentences), random.Random(passage.key))
-    orders = list(dict.fromkeys([truth, tuple(passage.mistake or stages[0]), stages[-1]]))
-    readings = PrefixTree(language_model, passage.sentences).read(orders)
-    states = torch.stack([torch.stack([item.states for item in path]) for path in readings])
-    return Contrast(orders, is_gradual=False), states.cpu()
+    contrast = Contrast(list(dict.fromkeys([truth, tuple(passage.mistake or stages[0]), stages[-1]])), is_gradual=False)
+    return contrast, stage_states(language_model, passage.sentences, contrast).cpu()
 
 
 class VerifierTuning(Objective):

@@ -8,9 +8,8 @@ from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from sentorder.store import annotations, queue
-from sentorder.store.checks import MAX_ID
 from sentorder.store.own_progress import own_progress
-from sentorder.store.tables import Status
+from sentorder.store.tables import MAX_ID, Status
 from sentorder.web.annotators import AnnotatorBody, AnswerBody, receipt, visitor_name
 from sentorder.web.bodies import json_router
 from sentorder.web.pages.annotate.suggester import suggest

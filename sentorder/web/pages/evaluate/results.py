@@ -1,6 +1,5 @@
 """The routes that list, cancel and delete runs, and give their figures and documents."""
 
-import codecs
 import io
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -87,4 +86,4 @@ def add_routes(router: APIRouter, services: Services, runner: Runner, files: Run
 
 def _csv(fields: Sequence[str], rows: Rows) -> Response:
     write_csv(stream := io.BytesIO(), fields, rows)
-    return Response(codecs.BOM_UTF8 + stream.getvalue(), media_type="text/csv")  # Excel needs the mark
+    return Response(stream.getvalue(), media_type="text/csv")

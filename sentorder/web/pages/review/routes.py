@@ -1,6 +1,5 @@
 """/api/review: collections and their progress, tasks and adjudications, deleting, import and export."""
 
-import codecs
 import tempfile
 from collections.abc import Iterator
 from typing import IO, Annotated, Any
@@ -35,13 +34,13 @@ def routes(services: Services) -> APIRouter:
     def list_collections(request: Request) -> dict[str, Any]:
         return {
             "collections": collections.list_collections(store),
-            "defaults": collections.Settings().model_dump(exclude={"name"}),
+            "defaults": collections.CollectionSettings().model_dump(exclude={"name"}),
             "signed_in": bool(request.state.account),
             "limits": {"upload": MAX_UPLOAD_BYTES, "unpacked": MAX_UNPACKED_BYTES, "tasks": MAX_TASKS},
         }
 
     @router.post("/collections", status_code=201)
-    def add_collection(body: collections.Settings) -> dict[str, Any]:
+    def add_collection(body: collections.CollectionSettings) -> dict[str, Any]:
         return collections.save_collection(store, None, body.changes)
 
     @router.get("/collections/{collection}")
@@ -49,7 +48,7 @@ def routes(services: Services) -> APIRouter:
         return progress(store, collection, brief=brief)
 
     @router.patch("/collections/{collection}")
-    def change_collection(collection: int, body: collections.Settings) -> dict[str, Any]:
+    def change_collection(collection: int, body: collections.CollectionSettings) -> dict[str, Any]:
         return collections.save_collection(store, collection, body.changes)
 
     @router.delete("/collections/{collection}", status_code=204)
@@ -102,10 +101,8 @@ def routes(services: Services) -> APIRouter:
 
     @router.get("/export")
     def download(format: str = "jsonl", collection: int | None = None, history: bool = False) -> StreamingResponse:
-        export.check_format(format)
         file = tempfile.TemporaryFile()  # noqa: SIM115 (whole before the answer begins, so that an error can be told)
         try:
-            file.write(codecs.BOM_UTF8 if format == "csv" else b"")
             export.export(store, file, format, collection, history=history)
         except BaseException:
             file.close()

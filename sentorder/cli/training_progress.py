@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 LOG_SECONDS = 30
 
 
-class Reporter:
+class TrainingProgress:
     """Moves the bar on a terminal. In a log file, writes a line now and then."""
 
     def __init__(self, bar: "Progress") -> None:
