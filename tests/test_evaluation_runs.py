@@ -94,7 +94,8 @@ def test_a_pairwise_method_leaves_out_long_documents_after_the_draw():
         sample_for(Options("btsort"), documents[3:], "a.txt", None, 0)
 
 
-def test_a_file_that_a_crash_cut_off_keeps_its_whole_records():
+def test_a_file_that_a_crash_cut_off_keeps_its_whole_records(tmp_path, monkeypatch):
+    monkeypatch.setenv("SENTORDER_HOME", str(tmp_path))
     files = RunFiles()
     path = files.path(files.save(RUN))
     assert files.load(1) == RUN

@@ -21,7 +21,7 @@ RIGHT, NEAR, REVERSED = (Attempt(order, 0.5) for order in ([0, 1, 2, 3], [1, 0, 
 
 @given(st.permutations(range(3)), st.permutations(range(3)))
 def test_a_labelled_passage_keeps_the_suggestion_as_its_mistake(order, suggestion):
-    passage = Labelled.of(Correction("key", 1, GARDEN, order, suggestion, "shipped", "annotators"))
+    passage = Labelled.of(Correction("key", 1, GARDEN, order, suggestion, "annotators"))
     assert [passage.sentences[index] for index in passage.suggestion] == [GARDEN[index] for index in suggestion]
     assert (passage.mistake is None) == (order == suggestion)
 

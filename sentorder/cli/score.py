@@ -1,7 +1,6 @@
 """sentorder score"""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
@@ -12,6 +11,7 @@ from typer import Argument, Option
 
 import sentorder
 from sentorder.cli import shared
+from sentorder.cli.streams import STDIN, name_of, reading
 
 if TYPE_CHECKING:
     from sentorder.decoding.draft import Move
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def score(
-    file: Annotated[Path | None, Argument(help="A .txt, .md or .docx file. By default, standard input.")] = None,
+    file: Annotated[Path, Argument(help="A .txt, .md or .docx file. - is standard input.")] = STDIN,
     paragraph_order: Annotated[bool, Option(help="Also check the order of the paragraphs in each section.")] = False,
     output: Annotated[Path | None, Option(help="A new file: the draft with each first proposal accepted.")] = None,
     models: shared.Models = None,
@@ -58,13 +58,13 @@ def score(
         shared.note(f"Saved {output}, with {shared.counted(made, 'move')}.")
 
 
-def _read(file: Path | None) -> "Document":
+def _read(file: Path) -> "Document":
     from sentorder.documents import limits, open_document, read_document
 
-    if file and str(file) != "-":
+    if file != STDIN:
         return open_document(file)
-    shared.ask_for_paste("the draft")
-    return read_document(sys.stdin.buffer.read(limits.MAX_BYTES + 1), "The input")
+    with reading(file, "the draft") as stream:
+        return read_document(stream.read(limits.MAX_BYTES + 1), name_of(file))
 
 
 def _coherence(findings: Sequence["Finding"]) -> float:

@@ -39,9 +39,3 @@ def progress_bar() -> "Progress":
     from rich.progress import Progress
 
     return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
-
-
-def ask_for_paste(what: str) -> None:
-    """On a terminal, says how to end the input."""
-    if sys.stdin.isatty():
-        note(f"Paste {what}, then press {'Ctrl+Z and Enter' if sys.platform == 'win32' else 'Ctrl+D'}.")

@@ -23,7 +23,8 @@ def name_of(file: Path) -> str:
 def reading(file: Path, what: str = "the text") -> AbstractContextManager[BinaryIO]:
     if file != STDIN:
         return open_binary(file)
-    shared.ask_for_paste(what)
+    if sys.stdin.isatty():
+        shared.note(f"Paste {what}, then press {'Ctrl+Z and Enter' if sys.platform == 'win32' else 'Ctrl+D'}.")
     return nullcontext(sys.stdin.buffer)
 
 

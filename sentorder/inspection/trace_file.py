@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from sentorder.errors import InputError, check_format
 from sentorder.files.decoding import decoded
+from sentorder.files.opening import refuse_unread_kinds
 from sentorder.inspection.run import Inspection
 from sentorder.inspection.truth import checked_labels, checked_truth
 from sentorder.inspection.verdict import Diagnosis
@@ -35,6 +36,7 @@ def loads(data: bytes, name: str = "The file") -> list[Inspection]:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB for a trace. {_REMEDY}")
     try:
+        refuse_unread_kinds(data, name)
         fields = json.loads(decoded(data, name).read())
     except InputError:
         raise InputError(f"{name} is not text, so it is not a trace. {_REMEDY}") from None

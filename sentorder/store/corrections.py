@@ -20,7 +20,6 @@ class Correction:
     items: list[str]
     order: list[int]
     suggestion: list[int] | None  # the model's, if it had made one. It may be right
-    model_version: str | None
     source: str
 
     @property
@@ -33,7 +32,7 @@ class _Vote:
     source: str
     task: Task
     order: list[int] | None  # None: there is no single right order
-    suggested_in: Task | Annotation
+    suggestion: list[int] | None
 
     @property
     def verdict(self) -> tuple[str, ...] | None:
@@ -50,10 +49,10 @@ def settled_orders(session: Session, collection_id: int | None = None) -> list[C
     answers = select(Annotation, Task).join(Task).where(chosen, IS_ANSWER)
     for answer, task in session.execute(answers.order_by(Annotation.id)):
         source, order = ("gold", task.gold) if task.gold else ("annotators", answer.order)
-        votes[passage_key(task.items)].append(_Vote(source, task, order, answer if answer.suggestion else task))
+        votes[passage_key(task.items)].append(_Vote(source, task, order, answer.suggestion or task.suggestion))
     rulings = select(Adjudication, Task).join(Task).where(chosen)
     for ruling, task in session.execute(rulings.order_by(Adjudication.created_at)):
-        votes[passage_key(task.items)].append(_Vote("adjudicated", task, ruling.order, task))
+        votes[passage_key(task.items)].append(_Vote("adjudicated", task, ruling.order, task.suggestion))
     return [correction for key, cast in votes.items() if (correction := _settle(key, cast))]
 
 
@@ -64,5 +63,4 @@ def _settle(key: str, votes: list[_Vote]) -> Correction | None:
     winner = max(latest_first, key=lambda vote: counts[vote.verdict])
     if winner.order is None:
         return None
-    task, model = winner.task, winner.suggested_in
-    return Correction(key, task.id, task.items, winner.order, model.suggestion, model.model_version, source)
+    return Correction(key, winner.task.id, winner.task.items, winner.order, winner.suggestion, source)
