@@ -15,7 +15,7 @@ from sentorder.evaluation import analysis
 from sentorder.evaluation.analysis import Rate
 from sentorder.evaluation.metrics import Metrics, measure
 from sentorder.evaluation.records import Record
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.evaluation.uncertainty import differences, estimates, sign_flip_p, wilson
 
 # In the first, b–c and a–c are inverted. In the second, h is ahead of all seven others.
@@ -41,7 +41,7 @@ def test_error_by_distance():
 def test_the_proposers_error_and_confidence_by_distance():
     # The true order is a b c. P(a before b) = 0.9, P(b before c) = 0.3, P(a before c) = 0.5.
     preferences = [[0.5, 0.5, 0.7], [0.5, 0.5, 0.9], [0.3, 0.1, 0.5]]
-    records = [Record.of(Puzzle(list("abc"), list("cab")), [1, 0, 2], preferences=preferences)]
+    records = [Record.of(CorpusPuzzle(list("abc"), list("cab")), [1, 0, 2], preferences=preferences)]
     assert analysis.preference_error_by_distance(records) == {"1": Rate(1, 2), "2": Rate(0.5, 1)}
     assert analysis.confidence_by_distance(records) == {"1": Rate(approx(1.6), 2), "2": Rate(0.5, 1)}
 
@@ -64,7 +64,7 @@ def test_short_and_long():
 
 def test_equal_sentences_are_never_an_error():
     record = Record.of(
-        Puzzle(list("aba"), list("aab")), [1, 2, 0], preferences=[[0.5, 0.1, 1], [0.9, 0.5, 0], [0, 1, 0.5]]
+        CorpusPuzzle(list("aba"), list("aab")), [1, 2, 0], preferences=[[0.5, 0.1, 1], [0.9, 0.5, 0], [0, 1, 0.5]]
     )
     assert record.is_right()
     for rates in (
@@ -76,7 +76,7 @@ def test_equal_sentences_are_never_an_error():
 
 
 def test_a_record_survives_json_and_says_what_cover_did():
-    puzzle, right, wrong = Puzzle(["a", "b"], ["b", "a"], "x"), [1, 0], [0, 1]
+    puzzle, right, wrong = CorpusPuzzle(["a", "b"], ["b", "a"], "x"), [1, 0], [0, 1]
     orders = [(right, wrong), (wrong, right), (right, right), (wrong, None)]
     records = [Record.of(puzzle, order, unverified=unverified) for order, unverified in orders]
     assert [record.cover_effect for record in records] == ["mended", "broke", None, None]

@@ -20,7 +20,7 @@ from sentorder.errors import ModelError
 from sentorder.evaluation import examine, report
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.runs import Ending, Plan, Run, RunFiles
-from sentorder.evaluation.samples import Puzzle, Sample, draw_sample, sample_for
+from sentorder.evaluation.samples import CorpusPuzzle, Sample, draw_sample, sample_for
 from sentorder.options import Options
 from sentorder.store import NewTask, Store
 from sentorder.store.annotations import Answer, save
@@ -35,7 +35,7 @@ RIGHT, WRONG = [1, 0, 2], [0, 1, 2]
 def record(name, order, unverified):
     truth = [f"{name} one.", f"{name} two.", f"{name} three."]
     return Record.of(
-        Puzzle(truth, [truth[1], truth[0], truth[2]], name),
+        CorpusPuzzle(truth, [truth[1], truth[0], truth[2]], name),
         order,
         unverified=unverified,
         preferences=[[0.5, 0.6, 0.9], [0.4, 0.5, 0.8], [0.1, 0.2, 0.5]],

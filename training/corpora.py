@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from sentorder.decoding.plan import canonical_order
-from sentorder.evaluation.samples import Puzzle, draw_sample
+from sentorder.evaluation.samples import CorpusPuzzle, draw_sample
 from sentorder.text.corpus import Entry, read_corpus
 
 LONG_PASSAGES = {10: 12, 16: 6, 30: 3}  # sentences: passages. Without these, confidence there would be a guess
 
 
-def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Puzzle]:
+def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[CorpusPuzzle]:
     """The sample of `sentorder evaluate --seed 0`, with the items in the order in which models see them.
 
     With `length`, the sample is of long passages: each source document's paragraphs, joined and cut.
@@ -25,14 +25,14 @@ def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Pu
     ]
 
 
-def valid_puzzles(corpora: Path, counts: Mapping[str, int], share: float) -> list[Puzzle]:
+def valid_puzzles(corpora: Path, counts: Mapping[str, int], share: float) -> list[CorpusPuzzle]:
     """So many documents of each corpus, times `share`."""
     return [
         p for name, count in counts.items() for p in puzzles(corpora / name / "valid.jsonl.gz", round(share * count))
     ]
 
 
-def long_puzzles(corpora: Path, share: float) -> list[Puzzle]:
+def long_puzzles(corpora: Path, share: float) -> list[CorpusPuzzle]:
     file = corpora / "openstax" / "valid.jsonl.gz"
     return [p for length, count in LONG_PASSAGES.items() for p in puzzles(file, round(share * count), length)]
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from sentorder.evaluation.records import Record
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.inspection.verdict import diagnose
 from sentorder.options import Options
 from sentorder.result import Result
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 BEAM_SIZES = (1, 2, 4, 8, 16)
 
 
-def examine(orderer: "Orderer", puzzle: Puzzle, options: Options, beam_sizes: Sequence[int] = ()) -> Record:
+def examine(orderer: "Orderer", puzzle: CorpusPuzzle, options: Options, beam_sizes: Sequence[int] = ()) -> Record:
     """Order `puzzle` with these `options`, without the verifier too, and at each of `beam_sizes`."""
     return next(examine_many(orderer, [puzzle], options, beam_sizes))
 
 
 def examine_many(
     orderer: "Orderer",
-    puzzles: Sequence[Puzzle],
+    puzzles: Sequence[CorpusPuzzle],
     options: Options,
     beam_sizes: Sequence[int] = (),
     on_progress: Callable[..., object] | None = None,
@@ -37,7 +37,7 @@ def examine_many(
 
 def _record(
     reading: "Reading",
-    puzzle: Puzzle,
+    puzzle: CorpusPuzzle,
     options: Options,
     beam_sizes: Sequence[int],
     on_progress: Callable[..., object] | None,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sentorder.evaluation.metrics import Pair
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.search.orders import true_positions
 
 
@@ -24,7 +24,7 @@ class Record:
     unverified_beams: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, puzzle: Puzzle, order: list[int], **details: Any) -> "Record":
+    def of(cls, puzzle: CorpusPuzzle, order: list[int], **details: Any) -> "Record":
         return cls(puzzle.id, puzzle.shuffled, true_positions(puzzle.truth, puzzle.shuffled), order, **details)
 
     def pair(self, order: list[int] | None = None) -> Pair:

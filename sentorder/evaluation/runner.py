@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from sentorder.errors import InputError, ModelError
 from sentorder.evaluation.examine import examine_many
 from sentorder.evaluation.runs import Ending, Plan, RunFiles
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.options import Options
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class _Cancelled(Exception):
 @dataclass
 class ActiveRun:
     plan: Plan
-    puzzles: list[Puzzle]
+    puzzles: list[CorpusPuzzle]
     done: int = 0
     seconds: float | None = None  # spent on those that are done; None while it waits for its turn
     cancelled: threading.Event = field(default_factory=threading.Event)
@@ -54,7 +54,7 @@ class Runner:
         with self._changing:
             return dict(self._jobs)
 
-    def start(self, orderer: "Orderer", plan: Plan, puzzles: list[Puzzle]) -> int:
+    def start(self, orderer: "Orderer", plan: Plan, puzzles: list[CorpusPuzzle]) -> int:
         with self._changing:
             if len(self._jobs) > MAX_WAITING:
                 raise InputError(f"{MAX_WAITING} runs are waiting already. Let one finish, or cancel one.")

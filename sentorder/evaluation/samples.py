@@ -12,7 +12,7 @@ from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
 
 
 @dataclass(frozen=True)
-class Puzzle:
+class CorpusPuzzle:
     truth: list[str]
     shuffled: list[str]
     id: str = ""
@@ -20,7 +20,7 @@ class Puzzle:
 
 @dataclass
 class Sample:
-    puzzles: list[Puzzle] = field(default_factory=list)
+    puzzles: list[CorpusPuzzle] = field(default_factory=list)
     too_short: int = 0  # documents of the corpus that were left out: one sentence or none
     too_long: int = 0  # and those past the orderer's limits
 
@@ -31,7 +31,7 @@ def draw_sample(documents: Iterable[Entry], limit: int | None = None, seed: int 
     rng = random.Random(seed)
     keyed = ((rng.random(), document.sentences, document.id) for document in _orderable(documents, sample))
     for key, truth, name in sorted(keyed) if limit is None else heapq.nsmallest(limit, keyed):
-        sample.puzzles.append(Puzzle(truth, random.Random(key).sample(truth, len(truth)), name))
+        sample.puzzles.append(CorpusPuzzle(truth, random.Random(key).sample(truth, len(truth)), name))
     return sample
 
 

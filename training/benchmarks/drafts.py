@@ -12,13 +12,13 @@ from rich.progress import track
 
 from sentorder import Orderer
 from sentorder.decoding.draft import moved
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from training.corpora import puzzles
 
 CORPORA = ("wikipedia", "openstax", "roc")
 
 
-def spoiled(puzzle: Puzzle) -> list[str]:
+def spoiled(puzzle: CorpusPuzzle) -> list[str]:
     """The true order with any one sentence moved to any other place."""
     rng, size = random.Random(puzzle.id), len(puzzle.truth)
     while (draft := [puzzle.truth[i] for i in moved(size, *rng.sample(range(size), 2))]) == puzzle.truth:
@@ -26,7 +26,7 @@ def spoiled(puzzle: Puzzle) -> list[str]:
     return draft
 
 
-def outcomes(orderer: Orderer, puzzle: Puzzle) -> tuple[bool, bool, bool]:
+def outcomes(orderer: Orderer, puzzle: CorpusPuzzle) -> tuple[bool, bool, bool]:
     """Whether the untouched paragraph is left alone, the first proposal mends the other, and it gets any proposal."""
     draft = spoiled(puzzle)
     moves = orderer.check(draft).moves

@@ -23,7 +23,7 @@ from sentorder.decoding.confidence import confidence_features, join_features
 from sentorder.decoding.plan import fitted
 from sentorder.decoding.reading import Reading
 from sentorder.evaluation.records import Record
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
 from sentorder.runtime.paths import digest, fingerprint, home
@@ -62,7 +62,7 @@ def read_rows(path: Path) -> list[Row]:
     return [json.loads(line) for line in path.read_text("utf-8").splitlines()] if path.exists() else []
 
 
-def examine(reading: Reading, puzzle: Puzzle, system: str) -> Row:
+def examine(reading: Reading, puzzle: CorpusPuzzle, system: str) -> Row:
     options, truth = options_of(system, reading.passes.models), true_order(puzzle)
     result = reading.order(**vars(options))
     preferences = None if options.verify else reading.preferences(options.method, options.effort).round(4).tolist()

@@ -18,7 +18,7 @@ import typer
 from rich.progress import track
 
 from sentorder import Orderer
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.learning.retraining.gate import Attempt, Trial, compare
 from sentorder.learning.retraining.pipeline import try_both
 from sentorder.models import versions
@@ -32,7 +32,7 @@ from sentorder.store.tasks import passage_key
 from training.corpora import puzzles
 
 
-def annotate(store: Store, sample: list[Puzzle]) -> None:
+def annotate(store: Store, sample: list[CorpusPuzzle]) -> None:
     """As on /annotate: the model suggests an order, and the annotator accepts or corrects it."""
     truths = {passage_key(puzzle.truth): puzzle.truth for puzzle in sample}
     for correction in store.corrections():
@@ -58,7 +58,7 @@ def retrain(db: Path, report: Path) -> dict[str, Any]:
     return json.loads(report.read_bytes())
 
 
-def measure(before: ModelSet, after: ModelSet, sample: list[Puzzle], log: Path) -> list[Trial]:
+def measure(before: ModelSet, after: ModelSet, sample: list[CorpusPuzzle], log: Path) -> list[Trial]:
     """Each trial is a line of `log`. A line that an interruption cut off is done again."""
     lines = log.read_text("utf-8").split("\n")[:-1] if log.exists() else []
     trials = {row["key"]: Trial(*(Attempt(**row[name]) for name in Trial._fields)) for row in map(json.loads, lines)}

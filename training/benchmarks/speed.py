@@ -22,7 +22,7 @@ import torch
 import typer
 
 from sentorder.decoding.reading import Reading
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models import encoder
 from sentorder.models.model_set import ModelSet
 from sentorder.options import EFFORTS
@@ -54,7 +54,7 @@ def time_effort(models: ModelSet, items: Sequence[str], effort: str) -> float:
     return seconds(lambda: Reading(models, items).order(effort=effort))
 
 
-def compare(baseline: ModelSet, models: ModelSet, name: str, sample: Sequence[Puzzle]) -> float:
+def compare(baseline: ModelSet, models: ModelSet, name: str, sample: Sequence[CorpusPuzzle]) -> float:
     """Times are medians over the passages. So are the ratios, each taken on one passage. Returns the pairs' time."""
     times = defaultdict(list)
     for puzzle in sample:

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 
 from sentorder.calibration import Calibration
 from sentorder.decoding.plan import plan
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.cover.evidence import Evidence
 from sentorder.models.model_set import ModelSet
 from sentorder.models.versions import CALIBRATION
@@ -43,7 +43,7 @@ START = replace(Calibration.load(SHIPPED_MODELS / CALIBRATION), joint=[0.1, 0.5,
 class Case:
     """A validation document, with what the models have said of it."""
 
-    puzzle: Puzzle
+    puzzle: CorpusPuzzle
     unverified: Trace
     verified: Trace
     evidence: Sequence[Evidence]  # for each finalist
@@ -54,7 +54,7 @@ class Case:
         return reranked(self.verified, terms)
 
 
-def fit_proposer(sample: Sequence[Puzzle], scores: Sequence[ChainScores]) -> list[float]:
+def fit_proposer(sample: Sequence[CorpusPuzzle], scores: Sequence[ChainScores]) -> list[float]:
     """The weights under which Joint gives the true orders the highest probability."""
     truths = [true_order(puzzle) for puzzle in sample]
 
@@ -65,7 +65,7 @@ def fit_proposer(sample: Sequence[Puzzle], scores: Sequence[ChainScores]) -> lis
     return rounded(minimize(loss, START.joint, bounds=[(LEAST_PRECEDES, None)] + [(0, None)] * 3, tol=1e-4).x)
 
 
-def search(models: ModelSet, puzzle: Puzzle, read: Passes) -> Case:
+def search(models: ModelSet, puzzle: CorpusPuzzle, read: Passes) -> Case:
     passes = Passes(models, puzzle.shuffled)  # what CoVer reads is dropped with it
     logits_of(passes).extend(logits_of(read))
     unverified, verified = (plan(passes, Options(verify=verify), Pins()).run() for verify in (False, True))

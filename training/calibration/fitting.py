@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import log_expit, logsumexp
 
 from sentorder.decoding.confidence import confidence_features
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.cover.evidence import Evidence, EvidenceReader
 from sentorder.search import Prefix, Step, Trace
 from sentorder.search.orders import true_positions
@@ -21,11 +21,11 @@ PENALTY = 0.1  # on the squares of a logistic function's weights
 USUAL_WEIGHT = 0.5  # of a proposer's log-probability, beside a verifier
 
 
-def true_order(puzzle: Puzzle) -> Prefix:
+def true_order(puzzle: CorpusPuzzle) -> Prefix:
     return tuple(true_positions(puzzle.truth, puzzle.shuffled))
 
 
-def is_right(puzzle: Puzzle, order: Prefix) -> bool:
+def is_right(puzzle: CorpusPuzzle, order: Prefix) -> bool:
     return [puzzle.shuffled[index] for index in order] == puzzle.truth
 
 
@@ -52,7 +52,7 @@ class PrefixPair:
     wrong: Evidence
 
     @classmethod
-    def read(cls, reader: EvidenceReader, puzzle: Puzzle) -> "PrefixPair":
+    def read(cls, reader: EvidenceReader, puzzle: CorpusPuzzle) -> "PrefixPair":
         rng, truth = random.Random(puzzle.shuffled[0]), true_order(puzzle)
         length = rng.choice([len(truth), rng.randint(1, len(truth))])
         return cls(length, reader.baseline(), *reader([truth[:length], other_than(truth[:length], len(truth), rng)]))
@@ -73,7 +73,7 @@ def fit_coherence(contrasts: Sequence[PrefixPair], weights: Sequence[float]) -> 
     return fit_logistic(features, [True, False] * len(contrasts))
 
 
-def fit_confidence(puzzles: Sequence[Puzzle], traces: Sequence[Trace], penalty: float = PENALTY) -> list[float]:
+def fit_confidence(puzzles: Sequence[CorpusPuzzle], traces: Sequence[Trace], penalty: float = PENALTY) -> list[float]:
     results = list(zip(puzzles, traces, strict=True))
     features = [confidence_features(trace, {*puzzle.truth}) for puzzle, trace in results]
     return fit_logistic(features, [is_right(puzzle, trace.finalists[0].prefix) for puzzle, trace in results], penalty)

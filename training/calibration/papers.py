@@ -9,7 +9,7 @@ from rich.progress import track
 
 from sentorder.calibration import PaperSystems, System
 from sentorder.decoding.plan import plan
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
 from sentorder.search import Pins, Trace
@@ -44,7 +44,7 @@ def reweighted(trace: Trace, system: str, weight: float) -> Trace:
     return reranked(trace, ({name: weight * c.terms[name] for name in names} for c in trace.finalists))
 
 
-def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -> float:
+def fit_weight(system: str, sample: Sequence[CorpusPuzzle], traces: Sequence[Trace]) -> float:
     results = list(zip(sample, traces, strict=True))
     if system == "berson+encoder":
         return max(
@@ -62,7 +62,7 @@ def fit_weight(system: str, sample: Sequence[Puzzle], traces: Sequence[Trace]) -
     return fit_choice(lists, SMALL_SAMPLE_PENALTY)[0]
 
 
-def with_full_beam(models: ModelSet, sample: Sequence[Puzzle]) -> PaperSystems:
+def with_full_beam(models: ModelSet, sample: Sequence[CorpusPuzzle]) -> PaperSystems:
     """Algorithm 1's and Equation 2's leads change with the beam and α, so their confidence needs the real search."""
     sample, traces = sample[: round(FULL_BEAM_SHARE * len(sample))], defaultdict(list)
     for puzzle in track(sample, "Searching with the full beam"):

@@ -14,7 +14,7 @@ from sentorder.calibration import Calibration
 from sentorder.decoding import draft
 from sentorder.decoding.confidence import TRACE_FEATURES, join_features
 from sentorder.decoding.reading import Reading
-from sentorder.evaluation.samples import Puzzle
+from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.model_set import ModelSet
 from sentorder.search import Pins
 from sentorder.systems.base import Passes
@@ -37,11 +37,11 @@ class DraftCase:
     spoiled: Choice
 
     @classmethod
-    def read(cls, models: ModelSet, puzzle: Puzzle, passes: Passes) -> "DraftCase":
+    def read(cls, models: ModelSet, puzzle: CorpusPuzzle, passes: Passes) -> "DraftCase":
         return cls(*(choice(Reading(models, items, passes), puzzle.truth) for items in (puzzle.truth, spoiled(puzzle))))
 
 
-def wrong_orders_joins(reading: Reading, puzzle: Puzzle) -> list[Join]:
+def wrong_orders_joins(reading: Reading, puzzle: CorpusPuzzle) -> list[Join]:
     """The joins of the search's answer, if that is wrong."""
     result = reading.order()
     features = join_features(result.trace, JointProposer(reading.passes).follows())
