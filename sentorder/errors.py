@@ -1,9 +1,12 @@
 """The errors that front ends show as one line, and the checks of arguments that raise them."""
 
-from collections.abc import Collection
+import re
+import reprlib
+from collections.abc import Collection, Mapping
 from numbers import Integral
-from reprlib import repr as short
 from typing import Any
+
+_AS_JSON = {"None": "null", "True": "true", "False": "false"}
 
 
 class InputError(ValueError):
@@ -16,6 +19,17 @@ class NotFoundError(InputError):
 
 class ModelError(RuntimeError):
     """A model cannot be found or read. The message says what to do."""
+
+
+class BusyError(ModelError):
+    """Too many others are waiting for the models."""
+
+
+def shown(value: object) -> str:
+    """A bad value as a message names it: briefly, and as JSON would have it."""
+    if value is None or isinstance(value, Mapping):
+        return "nothing" if value is None else "an object"
+    return re.sub(r"\b(None|True|False)\b(?=[,\])]|$)", lambda word: _AS_JSON[word[0]], reprlib.repr(value))
 
 
 def is_list(value: Any) -> bool:
@@ -33,7 +47,7 @@ def _is_whole(value: object) -> bool:
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
-        raise InputError(f"Unknown {name} {short(value)}. Choose from: {', '.join(choices)}.")
+        raise InputError(f"Unknown {name} {shown(value)}. Choose from: {', '.join(choices)}.")
 
 
 def check_format(file: object, found: int, known: int, error: type[Exception] = InputError) -> None:
@@ -43,4 +57,4 @@ def check_format(file: object, found: int, known: int, error: type[Exception] = 
 
 def check_range(name: str, value: object, low: int, high: int) -> None:
     if value is not None and not (_is_whole(value) and value in range(low, high + 1)):
-        raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {short(value)}.")
+        raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {shown(value)}.")

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from reprlib import repr as short
 from typing import TYPE_CHECKING
 
-from sentorder.errors import InputError, check_choice, check_range
+from sentorder.errors import InputError, check_choice, check_range, shown
 from sentorder.systems import METHODS, VERIFIERS, term_names
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ class Options:
         check_choice("verifier", self.verifier, VERIFIERS)
         check_choice("effort", self.effort, EFFORTS)
         if not isinstance(self.verify, bool):
-            raise InputError(f"verify must be true or false, not {short(self.verify)}.")
+            raise InputError(f"verify must be true or false, not {shown(self.verify)}.")
         check_range("beam_size", self.beam_size, 1, MAX_BEAM_SIZE)
         _check_weights({} if self.weights is None else self.weights)
 
@@ -70,13 +69,13 @@ class Options:
     def constraints(self, items: Sequence[str]) -> "Pins":
         from sentorder.search.pinning import resolve  # NumPy would slow `import sentorder` down
 
-        return resolve(len(items), self.first, self.last, self.prefix, self.pins, self.together)
+        return resolve(items, self.first, self.last, self.prefix, self.pins, self.together)
 
 
 def _check_weights(weights: object) -> None:
     if not isinstance(weights, Mapping):
-        raise InputError(f'weights must give terms their multipliers, as in {{"graph": 2}}, not {short(weights)}.')
+        raise InputError(f'weights must give terms their multipliers, as in {{"graph": 2}}, not {shown(weights)}.')
     for term, weight in weights.items():
         check_choice("term", term, term_names())
         if isinstance(weight, bool) or not isinstance(weight, Real) or not (weight <= MAX_WEIGHT and not weight < 0):
-            raise InputError(f"The weight of {term} must be a number from 0 to {MAX_WEIGHT}, not {short(weight)}.")
+            raise InputError(f"The weight of {term} must be a number from 0 to {MAX_WEIGHT}, not {shown(weight)}.")

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from sentorder.decoding import draft
 from sentorder.decoding.reading import OnProgress, Reading, read_ahead
-from sentorder.errors import InputError, is_list
+from sentorder.errors import InputError, is_list, shown
 from sentorder.models.model_set import ModelSet
 from sentorder.models.versions import active_folder
 from sentorder.options import Options, Places
@@ -29,13 +30,14 @@ class Orderer:
 
     def __init__(self, models: str | Path | None = None, device: str | None = None) -> None:
         self.models = ModelSet(Path(models).expanduser() if models else active_folder(), device)
-        self._latest: Passes | None = None
+        self._latest: Passes | None = None  # kept, since the next question is often about the same passage
+        self._in_use: WeakValueDictionary[tuple[str, ...], Passes] = WeakValueDictionary()
 
     def with_models(self, models: str | Path) -> "Orderer":
         """An Orderer for the folder `models`. It shares this one's language models, so it loads quickly."""
         other = copy(self)
         other.models = ModelSet(Path(models).expanduser(), str(self.models.device), share=self.models)
-        other._latest = None
+        other._latest, other._in_use = None, WeakValueDictionary()
         return other
 
     def order(
@@ -132,7 +134,7 @@ class Orderer:
         constraints = Options(pins=pins, together=together).constraints(reading.items)
         if not constraints.allow_order(range(len(reading.items))):
             raise InputError("The draft's own order breaks pins or together. Use order() to rearrange it by them.")
-        return draft.check(reading, self.models.calibration.draft, constraints)
+        return reading.run(lambda: draft.check(reading, self.models.calibration.draft, constraints))
 
     def place(self, sentences: Sequence[str], new: str) -> list[draft.Placement]:
         """Up to eight places for a new sentence, best first.
@@ -142,8 +144,9 @@ class Orderer:
             new: The sentence to place among them.
         """
         if not is_list(sentences):
-            raise InputError(f"The sentences must be a list of strings, not {type(sentences).__name__}.")
-        return draft.place(self.read([*sentences, new]), self.models.calibration.draft)
+            raise InputError(f"The sentences must be a list of strings, not {shown(sentences)}.")
+        reading = self.read([*sentences, new])
+        return reading.run(lambda: draft.place(reading, self.models.calibration.draft))
 
     def read(self, items: Sequence[str] | Passage) -> Reading:
         """One passage, to search in several ways or to look into. Each model reads it once.
@@ -151,7 +154,7 @@ class Orderer:
         Args:
             items: As for `order`.
         """
-        reading = Reading(self.models, items, self._latest)
+        reading = Reading(self.models, items, self._in_use)
         self._latest = reading.passes
         return reading
 

@@ -13,7 +13,7 @@ from hypothesis import settings
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run side by side
 
-pytest_plugins = ["browsing", "databases", "light_server"]
+pytest_plugins = ["browsing", "databases", "light_server", "queueing"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")

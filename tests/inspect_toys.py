@@ -24,6 +24,9 @@ class ToyReading:
         options = Options(**choices)
         return Result(self.items, self._search(options).run(on_step), 0.5, options=options)
 
+    def run(self, work):
+        return work()
+
     def follow(self, order, **choices):
         return self._search(Options(**choices)).follow(order)
 

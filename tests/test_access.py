@@ -201,7 +201,11 @@ def test_signing_in_and_out_and_the_limit_on_failures(team):
 
 def test_failures_are_limited_by_address_and_by_name_and_then_forgotten(monkeypatch):
     limit = attempts.Attempts()
-    assert sum(limit.admit(f"name {number}", "here") for number in range(99)) == attempts.MAX_FOR_ADDRESS
-    assert sum(limit.admit("a", f"place {number}") for number in range(99)) == attempts.MAX_FOR_NAME
+
+    def failing(name, address):
+        return limit.allow(name, address) and not limit.fail(name, address)
+
+    assert sum(failing(f"name {number}", "here") for number in range(99)) == attempts.MAX_FOR_ADDRESS
+    assert sum(failing("a", f"place {number}") for number in range(99)) == attempts.MAX_FOR_NAME
     monkeypatch.setattr(attempts, "WINDOW_SECONDS", -1)
-    assert limit.admit("a", "here")
+    assert limit.allow("a", "here")

@@ -79,7 +79,7 @@ def test_evaluate(run):
         ("order --split paragraphs", b"It grew. It fell.", "only one paragraph"),
         ("order --pin 1=0", b"", "count from 1"),
         ("order --pin 1=3", b"It grew. It fell.", "from 1 to 2"),
-        ("order --pin 1=1 --pin 2=1", b"It grew. It fell.", "No order fits"),
+        ("order --pin 1=1 --pin 2=1", b"It grew. It fell.", "“It grew.” and “It fell.” cannot both be in place 1"),
         ("order --together 1,7", b"It grew. It fell.", "names '7'"),
         ("order --sideways", b"", "--sideways"),
         ("evaluate gone.jsonl", b"", "gone.jsonl"),

@@ -52,8 +52,8 @@ def test_a_narrow_beam_packs_groups_between_the_pins_of_a_long_passage():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"pins": [(0, 1), (2, 1)]}, "item 0 at position 1 contradicts the pin of item 2"),
-        ({"pins": [(0, 1)], "first": 0}, "first=0 contradicts"),
+        ({"pins": [(0, 1), (2, 1)]}, "A pin contradicts a pin: .* cannot both be in place 2"),
+        ({"pins": [(0, 1)], "first": 0}, "first item contradicts a pin: .* both place 1 and place 2"),
         ({"pins": [(0, 4)]}, "each from 0 to 3"),
         ({"pins": [0, 1]}, "pairs"),
         ({"pins": {"0": 1}}, "pairs"),

@@ -48,8 +48,8 @@ def test_weights_multiply_the_terms(orderer):
     [
         ({"prefix": [0, 0]}, "different indices from 0 to 3"),
         ({"prefix": "01"}, "different indices"),
-        ({"prefix": [1], "first": 2}, "contradicts first=2"),
-        ({"prefix": [1, 2], "last": 2}, "contradicts last=2"),
+        ({"prefix": [1], "first": 2}, "prefix contradicts the fixed first item: “Omar .*” and “An hour"),
+        ({"prefix": [1, 2], "last": 2}, "contradicts the fixed last item: “An hour .* both place 2 and place 4"),
         ({"weights": {"luck": 1}}, "Unknown term 'luck'"),
         ({"weights": {"graph": float("nan")}}, "from 0 to 100"),
         ({"weights": [1]}, "must give terms their multipliers"),

@@ -5,14 +5,13 @@ import torch
 from texts import BAKING
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from sentorder import InputError, ModelError
+from sentorder import ModelError
 from sentorder.models import checkpoints
 from sentorder.models.cover.evidence import LanguageModelReader
 from sentorder.models.cover.graph import PARAGRAPH, SEQUENTIAL, SKIP, CoherenceGraph, tournament
 from sentorder.models.joint.network import Joint
 from sentorder.models.language_model import prefix_tree
 from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
-from sentorder.runtime import devices
 
 CPU = torch.device("cpu")
 
@@ -99,17 +98,6 @@ def test_faster_number_formats_stay_close_to_fp32(tiny_bases, monkeypatch, featu
     (single, fast), (_, exact) = evidence(features), evidence({})
     assert single.likelihood == 0
     assert tuple(fast) == pytest.approx(tuple(exact), abs=0.5, rel=0.1)
-
-
-@pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
-)
-def test_the_best_device_that_is_present(monkeypatch, cuda, mps, expected):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert devices.choose_device().type == expected
-    with pytest.raises(InputError, match="'tpu' is not available"):
-        devices.choose_device("tpu")
 
 
 @pytest.mark.parametrize(("base", "rank"), [("encoder", None), ("modernbert", 4)])

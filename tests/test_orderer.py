@@ -165,8 +165,8 @@ def test_order_many(orderer, result):
         (GARDEN, {"verify": "no"}, "true or false"),
         (GARDEN, {"beam_size": 0}, "from 1 to 128, not 0"),
         (GARDEN, {"first": 3}, "from 0 to 2, not 3"),
-        (GARDEN, {"last": True}, "not True"),
-        (GARDEN, {"first": 1, "last": 1}, "both 1"),
+        (GARDEN, {"last": True}, "not true"),
+        (GARDEN, {"first": 1, "last": 1}, "“It sprouted in May.” cannot be in both place 1 and place 3"),
     ],
 )
 def test_bad_input(orderer, items, options, cause):

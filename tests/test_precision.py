@@ -101,9 +101,9 @@ def test_the_real_language_model_stays_close_to_fp32_on_this_cpu(monkeypatch):
     assert token_errors(CPU, monkeypatch).mean() < 0.15
 
 
-@pytest.mark.skipif(devices.choose_device().type == "cpu", reason="This machine has no GPU.")
+@pytest.mark.skipif(devices.choose_device()[0].type == "cpu", reason="This machine has no GPU.")
 def test_the_gpu_agrees_with_the_cpu(monkeypatch):
     result = Orderer().order(BAKING[::-1])
-    assert token_errors(devices.choose_device(), monkeypatch).mean() < 0.15
+    assert token_errors(devices.choose_device()[0], monkeypatch).mean() < 0.15
     assert result.order == Orderer(device="cpu").order(BAKING[::-1]).order
     assert all(a.total >= b.total for a, b in pairwise(result.trace.finalists))

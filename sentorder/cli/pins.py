@@ -40,13 +40,7 @@ class NamedPins:
         if any(len(group) < 2 for group in groups):
             raise InputError("--together needs two items or more, as in --together 2,4.")
         options = replace(options, first=passage.first, last=passage.last, pins=pins or None, together=groups or None)
-        try:
-            options.check(passage.items)
-        except InputError:  # its message counts from 0
-            raise InputError(
-                "No order fits every --pin and --together, with any ends that the passage fixes. "
-                "An item can have one place and be in one group, and a group needs room."
-            ) from None
+        options.check(passage.items)
         return options
 
 

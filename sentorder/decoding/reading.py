@@ -1,21 +1,21 @@
 """One passage and what the models have read of it, for asking several questions cheaply."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
-from reprlib import repr as short
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from sentorder.decoding.confidence import join_probabilities, probability_right
-from sentorder.decoding.plan import canonical_order, fitted, plan
-from sentorder.errors import InputError, is_index_list
+from sentorder.decoding.plan import EFFORT_LEVELS, canonical_order, fitted, plan
+from sentorder.errors import InputError, is_index_list, shown
 from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import long_items
 from sentorder.options import AHEAD_CHARACTERS, Options
 from sentorder.result import Result
 from sentorder.runtime.batching import runs
+from sentorder.runtime.model_queue import QUEUE
 from sentorder.search import Candidate, Pins, Prefix, Step, Trace, Verdict
 from sentorder.search.chain import Scores
 from sentorder.systems import METHODS, Method, load
@@ -28,7 +28,11 @@ from sentorder.text.naming import item_names
 from sentorder.text.paste import Passage
 
 OnProgress = Callable[[float, str], object]  # the share that is done, and what is going on
+InUse = MutableMapping[tuple[str, ...], Passes]
+T = TypeVar("T")
 
+_DEFAULTS = Options()
+_SHARED_CHARACTERS = 1500  # of the waiting passages that share a pass. More would only delay the first of them
 _READING_SHARE = 0.5
 _UNFITTED = "The confidence was fitted for another proposer or verifier, so it is a rough guide only."
 _ONE_LONG = "Item {} is very long, so it was shortened for the models, which read its start and end. It is whole here."
@@ -38,17 +42,29 @@ _SEVERAL_LONG = (
 )
 
 
+class _Subject(NamedTuple):
+    passes: Passes
+    method: str
+    readings: int
+
+
 class Reading:
     """Every index refers to the items as they were given. The models see them in canonical order."""
 
-    def __init__(self, models: ModelSet, items: Sequence[str] | Passage, earlier: Passes | None = None) -> None:
-        """If the `earlier` passes were of the same items, in any order, they are not made again."""
+    def __init__(self, models: ModelSet, items: Sequence[str] | Passage, in_use: InUse | None = None) -> None:
+        """Readings that are given the same `in_use` share their passes over the same items, in any order."""
         self._passage = items if isinstance(items, Passage) else None
         self.items = checked_items(items.items if isinstance(items, Passage) else items)
         self._models = models
         self._numbers = canonical_order(self.items)
-        canonical = [self.items[number] for number in self._numbers]
-        self.passes = earlier if earlier and earlier.items == canonical else Passes(models, canonical)
+        self._key = tuple(self.items[number] for number in self._numbers)
+        self.passes = ({} if in_use is None else in_use).setdefault(self._key, Passes(models, list(self._key)))
+
+    def run(self, work: Callable[[], T], options: Options = _DEFAULTS) -> T:
+        """Do work that asks the models about this passage, as one job in a server's queue."""
+        width = max(options.readings, (options.beam_size or 0) / EFFORT_LEVELS[Options.effort].beam_size)
+        subject = _Subject(self.passes, options.method, options.readings)
+        return self._models.run(work, size=_characters(self.passes) * width, key=self._key, subject=subject)
 
     def order(
         self,
@@ -65,6 +81,7 @@ class Reading:
         report = (lambda *_: None) if on_progress is None else on_progress
 
         def report_step(step: Step) -> None:
+            QUEUE.checkpoint()
             placed, size = len(step.kept[0].prefix), len(numbers)
             report(_READING_SHARE + (1 - _READING_SHARE) * placed / size, f"Placed {placed} of {size}")
             if on_step:
@@ -74,6 +91,7 @@ class Reading:
             report(0, "Reading the sentences")
             self.passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
             try:
+                self._proposer(options, method).read_with(self._waiting_alike(options))
                 search = plan(self.passes, options, pins.renumbered(_inverse(numbers)), method)
             finally:
                 self.passes.on_progress = None
@@ -84,7 +102,7 @@ class Reading:
             labels = self._passage.labels if self._passage else None
             return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
 
-        return self._models.run(find)
+        return self.run(find, options)
 
     def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
         """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them.
@@ -97,7 +115,7 @@ class Reading:
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
         numbers = canonical_order(self.items, pins)
         places, method = _inverse(numbers), _method(options, proposer)
-        path = self._models.run(
+        path = self.run(
             lambda: plan(self.passes, options, pins.renumbered(places), method).follow([places[i] for i in order])
         )
         return [
@@ -110,7 +128,7 @@ class Reading:
         options = Options(method, effort=effort)
         options.check(self.items)
         places = _inverse(self._numbers)
-        probabilities = self._models.run(self._proposer(options).preferences)[np.ix_(places, places)]
+        probabilities = self.run(self._proposer(options).preferences, options)[np.ix_(places, places)]
         np.fill_diagonal(probabilities, 0.5)
         return probabilities
 
@@ -121,7 +139,7 @@ class Reading:
     def joint_scores(self, orders: Sequence[Prefix]) -> list[float]:
         """Joint's log-probability of each complete order, give or take one constant. These are cheap."""
         places = _inverse(self._numbers)
-        scores = self._models.run(JointProposer(self.passes).scores).weighted(*self._models.calibration.joint)
+        scores = self.run(JointProposer(self.passes).scores).weighted(*self._models.calibration.joint)
         return [scores.total(tuple(places[item] for item in order)) for order in orders]
 
     def terms(self, orders: Sequence[Prefix]) -> list[list[float]]:
@@ -134,11 +152,11 @@ class Reading:
     def node_shares(self, prefix: Sequence[int], verifier: str = "lm") -> list[float]:
         """What the paragraph's node, and then each item's, adds to the graph's logit."""
         verifier, prefix = Options(verifier=verifier).verifier, self._canonical(prefix)
-        return self._models.run(lambda: self.passes.verifier(verifier).node_shares(prefix))
+        return self.run(lambda: self.passes.verifier(verifier).node_shares(prefix))
 
     def notes(self) -> list[str]:
         """What the user should know of how the default system reads this passage."""
-        return self._models.run(lambda: self._notes(Options(), METHODS[Options.method]))
+        return self.run(lambda: self._notes(Options(), METHODS[Options.method]))
 
     def _notes(self, options: Options, method: Method) -> list[str]:
         passage, tokenizer = self._passage or Passage(self.items), self._proposer(options, method).tokenizer
@@ -147,13 +165,25 @@ class Reading:
         names = item_names(len(self.items), passage.labels)
         long = [str(names[index]) for index in long_items(tokenizer, self.items)] if tokenizer else []
         shortened = [(_ONE_LONG if len(long) == 1 else _SEVERAL_LONG).format(", ".join(long))] if long else []
-        return list(dict.fromkeys([*passage.notes, *language_notes(self.items), *shortened]))
+        notes = [*passage.notes, *language_notes(self.items), *shortened, self._models.device_note]
+        return [note for note in dict.fromkeys(notes) if note]
 
     def _proposer(self, options: Options, method: Method | None = None) -> ProposerModel:
         return load((method or METHODS[options.method]).code)(self.passes, options.readings)
 
+    def _waiting_alike(self, options: Options) -> list[Passes]:
+        """The next passages in a server's queue that can share a pass with this one."""
+        alike = [
+            job.subject.passes
+            for job in QUEUE.waiting()
+            if job.subject
+            and job.subject[1:] == (options.method, options.readings)
+            and job.subject.passes.models is self._models
+        ]
+        return next(runs(dict.fromkeys([self.passes, *alike]), _characters, _SHARED_CHARACTERS / options.readings))
+
     def _verdicts(self, prefixes: Sequence[Sequence[int]], verifier: str) -> Sequence[Verdict]:
-        return self._models.run(lambda: self.passes.verifier(verifier)([*map(self._canonical, prefixes)]))
+        return self.run(lambda: self.passes.verifier(verifier)([*map(self._canonical, prefixes)]))
 
     def _certainty(self, pins: Pins, trace: Trace, options: Options, method: Method) -> tuple[float, list[float]]:
         """The probability that the order is right, and each of its joins. Here indices are canonical."""
@@ -174,7 +204,7 @@ class Reading:
 
     def _checked(self, prefix: Sequence[int]) -> Prefix:
         if not is_index_list(prefix, len(self.items)) or not len(prefix):
-            raise InputError(f"An order lists different indices from 0 to {len(self.items) - 1}, not {short(prefix)}.")
+            raise InputError(f"An order lists different indices from 0 to {len(self.items) - 1}, not {shown(prefix)}.")
         return tuple(map(int, prefix))
 
     def _canonical(self, prefix: Sequence[int]) -> Prefix:
@@ -185,14 +215,24 @@ class Reading:
 def read_ahead(models: ModelSet, passages: Iterable[Sequence[str] | Passage], options: Options) -> Iterator[Reading]:
     """A reading of each passage, for a search with these options. Joint reads several of them in one pass."""
     readings = (Reading(models, passage) for passage in passages)
-    for some in runs(readings, lambda reading: sum(map(len, reading.items)), AHEAD_CHARACTERS):
-        models.run(partial(some[0]._proposer(options).read_with, [reading.passes for reading in some[1:]]))
+    for some in runs(readings, lambda reading: _characters(reading.passes), AHEAD_CHARACTERS):
+        _read_together(some, options)
         while some:
             yield some.pop(0)  # so that each is forgotten, with all that CoVer has read of it
 
 
+def _read_together(readings: Sequence[Reading], options: Options) -> None:
+    passages = [reading.passes for reading in readings]
+    size = sum(map(_characters, passages)) * options.readings
+    passages[0].models.run(partial(readings[0]._proposer(options).read_with, passages), size=size)
+
+
 def _method(options: Options, proposer: ProposerFor | None) -> Method:
     return own_method(proposer, METHODS[options.method]) if proposer else METHODS[options.method]
+
+
+def _characters(passes: Passes) -> int:
+    return sum(map(len, passes.items))
 
 
 def _inverse(numbers: Sequence[int]) -> list[int]:

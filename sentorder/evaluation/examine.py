@@ -1,6 +1,5 @@
 """Ordering one document in every way that the analyses need. All the searches share one reading of it."""
 
-import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
@@ -43,7 +42,6 @@ def _record(
     on_progress: Callable[..., object] | None,
 ) -> Record:
     def search(**changes: Any) -> Result:
-        time.sleep(0.001)  # locks are not fair: without this, a thread that waits for the models might wait for good
         return reading.order(**asdict(options) | changes, on_progress=on_progress)
 
     result = search()

@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from reprlib import repr as short
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from sentorder.errors import InputError, is_index_list
+from sentorder.errors import InputError, is_index_list, shown
 from sentorder.exercises.shuffling import shuffles
 from sentorder.text.limits import check_characters, checked_items
 
@@ -35,7 +34,7 @@ class Exercise:
     def __post_init__(self) -> None:
         sentences = checked_items([_one_line(sentence) for sentence in checked_items(self.sentences)])
         if not is_index_list(self.given, len(sentences)):
-            raise InputError(f"given must list different places, 0 to {len(sentences) - 1}, not {short(self.given)}.")
+            raise InputError(f"given must list different places, 0 to {len(sentences) - 1}, not {shown(self.given)}.")
         object.__setattr__(self, "sentences", tuple(sentences))
         object.__setattr__(self, "given", tuple(sorted(map(int, self.given))))
         object.__setattr__(self, "title", _checked_text("title", self.title, MAX_TITLE))
@@ -111,9 +110,9 @@ class Worksheet:
             raise InputError(f"The passages have more than {MAX_CHARACTERS:,} characters. Make several worksheets.")
         for name, choices in (("labels", LABELS), ("paper", PAPERS)):
             if (value := getattr(self, name)) not in choices:
-                raise InputError(f"Unknown {name} {short(value)}. Choose from: {', '.join(choices)}.")
+                raise InputError(f"Unknown {name} {shown(value)}. Choose from: {', '.join(choices)}.")
         if not isinstance(self.answer_key, bool):
-            raise InputError(f"answer_key must be true or false, not {short(self.answer_key)}.")
+            raise InputError(f"answer_key must be true or false, not {shown(self.answer_key)}.")
         object.__setattr__(self, "exercises", tuple(self.exercises))
         object.__setattr__(self, "title", _checked_text("title", self.title, MAX_TITLE) or TITLE)
         instruction = _checked_text("instruction", self.instruction, MAX_INSTRUCTION)
@@ -156,11 +155,11 @@ def _one_line(text: str) -> str:
 
 def _checked_text(name: str, text: object, limit: int) -> str:
     if not isinstance(text, str) or len(text) > limit:
-        raise InputError(f"The {name} must be a text of at most {limit:,} characters, not {short(text)}.")
+        raise InputError(f"The {name} must be a text of at most {limit:,} characters, not {shown(text)}.")
     check_characters(text)
     return _one_line(text)
 
 
 def _check_number(name: str, value: object, low: int, high: int) -> None:
     if type(value) is not int or not low <= value <= high:
-        raise InputError(f"The {name} must be a whole number from {low} to {high:,}, not {short(value)}.")
+        raise InputError(f"The {name} must be a whole number from {low} to {high:,}, not {shown(value)}.")

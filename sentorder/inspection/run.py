@@ -56,7 +56,8 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
     verified = {
         candidate.prefix for candidate in candidates + (diagnosis.path if diagnosis else []) if candidate.verified
     }
-    shares = {share_key(prefix): reading.node_shares(prefix, result.options.verifier) for prefix in sorted(verified)}
+    verifier = result.options.verifier
+    shares = reading.run(lambda: {share_key(one): reading.node_shares(one, verifier) for one in sorted(verified)})
     return Inspection(
         result.items,
         result.labels,

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from reprlib import repr as short
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, shown
 from sentorder.result import Result
 from sentorder.search import Candidate
 from sentorder.text.limits import check_characters
@@ -17,9 +16,9 @@ def checked_labels(labels: object, size: int) -> list[str] | None:
     if labels is None:
         return None
     if not isinstance(labels, list) or len(labels) != size or not all(isinstance(label, str) for label in labels):
-        raise InputError(f"The labels must be a list of {size} strings, one for each item, not {short(labels)}.")
+        raise InputError(f"The labels must be a list of {size} strings, one for each item, not {shown(labels)}.")
     if len(longest := max(labels, key=len)) > MAX_LABEL_CHARACTERS:
-        raise InputError(f"The label {short(longest)} is over {MAX_LABEL_CHARACTERS} characters. Shorten it.")
+        raise InputError(f"The label {shown(longest)} is over {MAX_LABEL_CHARACTERS} characters. Shorten it.")
     check_characters("".join(labels))
     return labels
 
@@ -35,7 +34,7 @@ def checked_truth(truth: object, size: int) -> list[int]:
     indices = list(truth) if isinstance(truth, Iterable) else []
     is_whole = all(isinstance(index, Integral) and not isinstance(index, bool) for index in indices)
     if not is_whole or sorted(indices) != list(range(size)):
-        raise InputError(f"The true order must list each index from 0 to {size - 1} once, not {short(truth)}.")
+        raise InputError(f"The true order must list each index from 0 to {size - 1} once, not {shown(truth)}.")
     return [int(index) for index in indices]
 
 

@@ -38,7 +38,7 @@ def train(recipe: Recipe, folder: Path, *, resume: bool, on_progress: OnProgress
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another --output folder.") from None
-    device = choose_device()
+    device, _ = choose_device()
     accelerator = accelerator_for(device)
     if device.type != "cpu":  # among several processes, accelerate's name for the CPU is "cpu:0"
         device = accelerator.device

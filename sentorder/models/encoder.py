@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from sentorder.models.checkpoints import Storable
 from sentorder.models.tokens import Encoded, Tokenizer, like_length_batches, shorten
 from sentorder.runtime.devices import pass_tokens
+from sentorder.runtime.model_queue import QUEUE
 
 PASS_TOKENS = 1024
 
@@ -55,6 +56,7 @@ class EncoderModel(Storable):
         for batch in like_length_batches(
             range(len(rows)), lambda i: len(rows[i]) - 1, pass_tokens(PASS_TOKENS, device)
         ):
+            QUEUE.checkpoint()
             flat = [torch.tensor(rows[i]) for i in batch]
             ids = pad_sequence(flat, batch_first=True, padding_value=self.tokenizer.special["pad"])
             mask = pad_sequence([torch.ones_like(row) for row in flat], batch_first=True)

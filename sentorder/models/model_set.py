@@ -1,10 +1,13 @@
 """A folder of models. Each loads when it is first used."""
 
+import sys
 import threading
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
+
+import torch
 
 from sentorder.calibration import Calibration, PaperSystems, System
 from sentorder.errors import InputError, ModelError
@@ -12,12 +15,13 @@ from sentorder.models.checkpoints import Model, read_tensors
 from sentorder.models.cover.graph import CoherenceGraph
 from sentorder.models.language_model.prefix_tree import LanguageModel
 from sentorder.models.versions import CALIBRATION
-from sentorder.runtime.devices import choose_device, precision
-from sentorder.runtime.model_thread import on_model_thread
+from sentorder.runtime.devices import choose_device, is_out_of_memory, precision
+from sentorder.runtime.model_queue import QUEUE, Job
 from sentorder.runtime.paths import SHIPPED_MODELS, digest
 
 PAPER_SYSTEMS = "paper-systems.json"
 ADAPTER = "adapter.safetensors"
+OUT_OF_MEMORY = "The GPU ran out of memory, so the models now run on the CPU."
 
 T = TypeVar("T")
 
@@ -35,20 +39,26 @@ class ModelSet:
         if folder and not own:
             raise InputError(f"{folder} is not a folder of models. It should hold one of: {', '.join(shipped)}.")
         self._paths, self.adapter_path = shipped | own, own.get(ADAPTER)
-        self.device = choose_device(device)
+        self.device, self.device_note = choose_device(device)
         self.precision = precision(self.device)
         self._lock: threading.RLock = share._lock if share else threading.RLock()  # held while a model runs
         self._language_models: dict[tuple[object, ...], LanguageModel] = share._language_models if share else {}
         self._loaded: dict[type, Any] = {}
 
-    def run(self, work: Callable[[], T]) -> T:
-        """Do work that uses the models, while no other does."""
+    def run(self, work: Callable[[], T], **facts: Any) -> T:
+        """Do work that uses the models, while no other does. `facts` are those of a `Job` in the server's queue."""
 
         def locked() -> T:
-            with self._lock:
+            with self._lock, torch.autocast(self.device.type, enabled=False):  # it may have cut in on other work
+                try:
+                    return work()
+                except RuntimeError as error:
+                    if not is_out_of_memory(error, self.device):
+                        raise
+                self._move_to_cpu()
                 return work()
 
-        return on_model_thread(locked)
+        return QUEUE.run(Job(locked, **facts))
 
     def path(self, kind: str) -> Path:
         return self._file(f"{kind}.safetensors")
@@ -67,7 +77,7 @@ class ModelSet:
         graph = self.get(CoherenceGraph)
         if self.adapter_path and read_tensors(self.adapter_path)[1].get("settings", {}).get("layer", 0) < graph.layer:
             raise ModelError(f"{self.adapter_path} changes layers that the graph reads. Restore it, or delete it.")
-        key = graph.base, graph.layer, self.adapter_path and digest(self.adapter_path)
+        key = graph.base, graph.layer, self.device, self.adapter_path and digest(self.adapter_path)
         if key not in self._language_models:
             self._language_models[key] = LanguageModel(graph.base, graph.layer, self.device, adapter=self.adapter_path)
         return self._language_models[key]
@@ -79,6 +89,13 @@ class ModelSet:
     @cached_property
     def paper_systems(self) -> PaperSystems:
         return PaperSystems.load(self._file(PAPER_SYSTEMS))
+
+    def _move_to_cpu(self) -> None:
+        print(OUT_OF_MEMORY, file=sys.stderr, flush=True)
+        self.device, self.device_note = torch.device("cpu"), OUT_OF_MEMORY
+        self.precision, self._loaded = precision(self.device), {}
+        self._language_models.clear()
+        vars(self).pop("language_model", None)
 
     def _file(self, name: str) -> Path:
         return self._paths.get(name, SHIPPED_MODELS / name)

@@ -11,12 +11,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from reprlib import repr as short
 from typing import Any
 
 from filelock import FileLock
 
-from sentorder.errors import InputError, ModelError
+from sentorder.errors import InputError, ModelError, shown
 from sentorder.runtime.json_files import read_json, write_json
 from sentorder.runtime.paths import cache_folder, digest, home
 
@@ -171,7 +170,7 @@ def writing() -> Iterator[None]:
 
 def _known(name: object) -> str:
     if name not in names():
-        raise InputError(f"There is no version {short(name)}. Choose from: {', '.join(names())}.")
+        raise InputError(f"There is no version {shown(name)}. Choose from: {', '.join(names())}.")
     return str(name)
 
 

@@ -1,13 +1,16 @@
 """The device and number format in which models run."""
 
 import os
+import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
 import torch
+from torch import Tensor
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, ModelError
 
 PRECISION_VARIABLE = "SENTORDER_PRECISION"
 
@@ -17,14 +20,33 @@ _HALVES = {"bf16": torch.bfloat16, "fp16": torch.float16}
 _GPU_BATCH_FACTOR = 8
 
 
-def choose_device(name: str | None = None) -> torch.device:
-    """The named device, or else CUDA, MPS or the CPU: the first that is present."""
+def choose_device(name: str | None = None) -> tuple[torch.device, str | None]:
+    """The named device, or else the first of CUDA, MPS and the CPU that is present. And a note, if it is not that."""
     present = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
     kinds = [kind for kind, is_present in present.items() if is_present]
     known = kinds + [f"cuda:{index}" for index in range(torch.cuda.device_count())]
     if name is not None and str(name) not in known:
         raise InputError(f"The device {name!r} is not available here. Choose from: {', '.join(known)}.")
-    return torch.device(name or kinds[0])
+    device = torch.device(name or kinds[0])
+    try:
+        square = torch.ones(2, 2, device=device)
+        (square @ square).sum().item()
+    except RuntimeError as error:  # as on a GPU for which this PyTorch has no kernels
+        note = f"The GPU cannot be used ({str(error).splitlines()[0].rstrip('.')}), so the models run on the CPU."
+        print(note, file=sys.stderr, flush=True)
+        return torch.device("cpu"), note
+    return device, None
+
+
+def is_out_of_memory(error: RuntimeError, device: torch.device) -> bool:
+    """On a GPU. Only CUDA's own allocator has a class of error for it."""
+    return device.type != "cpu" and bool(re.search("out of memory|ALLOC_FAILED", str(error)))
+
+
+def finite(output: Tensor) -> Tensor:
+    if not output.isfinite().all():
+        raise ModelError(f"A model's output is not a number. Set {PRECISION_VARIABLE}=fp32, or restore its weights.")
+    return output
 
 
 def has_bf16(device: torch.device) -> bool:

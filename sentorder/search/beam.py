@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
+from sentorder.errors import ModelError
 from sentorder.search.constraints import Pins
 from sentorder.search.trace import Candidate, Prefix, Step, Trace
 
@@ -79,6 +80,8 @@ class Search:
         promise = sum(self.beam.trust.get(name, 1.0) * term for name, term in parent.terms.items())
         offered = self.offers(prefix) if self.offers else range(len(self.items))
         for item, score in self.proposer(prefix).items():
+            if not score < math.inf:  # minus infinity rules an item out
+                raise ModelError(f"The proposer gave an item the score {score}, which is no log-probability.")
             if item not in prefix:
                 terms = {"proposer": parent.terms["proposer"] + score}
                 is_proposed = item in offered and self.pins.allow_next(prefix, item, len(self.items))
@@ -105,4 +108,6 @@ class Search:
 
 
 def _with_verdict(candidate: Candidate, verdict: Verdict) -> Candidate:
+    if not all(map(math.isfinite, [*verdict.terms.values(), verdict.coherence])):
+        raise ModelError("The verifier gave a score that is not a number.")
     return replace(candidate, terms={**candidate.terms, **verdict.terms}, coherence=verdict.coherence)

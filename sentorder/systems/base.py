@@ -43,7 +43,7 @@ class Passes:
         self._read: dict[Hashable, Any] = {}
 
     def once(self, key: Hashable, read: Callable[[], T]) -> T:
-        if key not in self._read:
+        if (key := (key, self.models.device)) not in self._read:  # the models may have moved to the CPU
             self._read[key] = read()
         return self._read[key]
 

@@ -5,7 +5,7 @@ from torch.nn.functional import logsigmoid
 
 from sentorder.models.papers.pairwise import PairReadings, Pairwise
 from sentorder.models.tokens import Tokenizer
-from sentorder.runtime.devices import fast_inference
+from sentorder.runtime.devices import fast_inference, finite
 from sentorder.search import LookAhead, PairProposer, Pins, Verifier
 from sentorder.search.chain import Scores
 from sentorder.search.topological import LOOK_AHEAD
@@ -30,7 +30,7 @@ class PairModel(ProposerModel):
 
     def precedes(self) -> Scores:
         """(n, n) log-probabilities. The diagonal is 0."""
-        return logsigmoid(self.pairs().precedes().cpu().double()).fill_diagonal_(0).numpy()
+        return logsigmoid(finite(self.pairs().precedes()).cpu().double()).fill_diagonal_(0).numpy()
 
     def preferences(self) -> Scores:
         return np.exp(self.precedes())

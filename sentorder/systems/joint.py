@@ -36,7 +36,7 @@ class JointProposer(ProposerModel):
     def scores(self) -> ChainScores:
         """From the mean of its logits over the readings."""
         self.read_with([])
-        logits = logits_of(self.passes)[: self.readings]
+        logits = [logits_of(self.passes)[number] for number in range(self.readings)]
         return JointLogits(*(torch.stack(own).mean(0) for own in zip(*logits, strict=True))).log_probabilities()
 
     def follows(self) -> Scores:
@@ -46,15 +46,17 @@ class JointProposer(ProposerModel):
         return np.exp(self.scores().precedes)
 
     def read_with(self, others: Sequence[Passes]) -> None:
+        if self.readings - 1 in logits_of(self.passes):
+            return
         passages, models = dict.fromkeys([self.passes, *others]), self.passes.models
-        if wanted := [(one, number) for one in passages for number in range(len(logits_of(one)), self.readings)]:
-            joint = models.get(Joint)
-            with fast_inference(models.device):
-                found = joint.read([(one.items, number) for one, number in wanted], self.passes.on_progress)
-            for (one, _), logits in zip(wanted, found, strict=True):
-                logits_of(one).append(logits)
+        wanted = [(one, number) for one in passages for number in range(self.readings) if number not in logits_of(one)]
+        joint = models.get(Joint)
+        with fast_inference(models.device):
+            found = joint.read([(one.items, number) for one, number in wanted], self.passes.on_progress)
+        for (one, number), logits in zip(wanted, found, strict=True):
+            logits_of(one)[number] = logits
 
 
-def logits_of(passes: Passes) -> list[JointLogits]:
-    """Of the readings so far, each of another shuffle."""
-    return passes.once(Joint, list)
+def logits_of(passes: Passes) -> dict[int, JointLogits]:
+    """Of the readings so far, by the number of their shuffle."""
+    return passes.once(Joint, dict)

@@ -4,7 +4,7 @@ import numpy as np
 
 from sentorder.models.papers.slm import Slm
 from sentorder.models.tokens import Tokenizer
-from sentorder.runtime.devices import fast_inference
+from sentorder.runtime.devices import fast_inference, finite
 from sentorder.search import ChainProposer, ChainScores, NearestNeighbour, Pins
 from sentorder.search.chain import Scores
 from sentorder.systems.base import Proposal, ProposerModel
@@ -26,7 +26,8 @@ class SuccessorSearch(ProposerModel):
         """(n, n) scores for j directly after i."""
         passes, slm = self.passes, self.passes.models.get(Slm)
         with fast_inference(passes.models.device):
-            return passes.once(slm, lambda: slm([slm.embed(slm.encode(passes.items))])[0].cpu().double().numpy())
+            (scores,) = passes.once(slm, lambda: slm([slm.embed(slm.encode(passes.items))]))
+        return finite(scores).cpu().double().numpy()
 
     def preferences(self) -> Scores:
         """It knows neighbours only: j directly after i, against i directly after j."""

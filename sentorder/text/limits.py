@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, shown
 from sentorder.text.paragraphs import Paragraph
 
 MIN_ITEMS = 2
@@ -34,7 +34,7 @@ def checked_items(items: object) -> list[str]:
     """`items` as a list, if they can be ordered."""
     if isinstance(items, str | bytes) or not isinstance(items, Sequence):
         raise InputError(
-            f"The items must be a list of strings, not {type(items).__name__}. To split a text, use sentorder.parse."
+            f"The items must be a list of strings, not {shown(items)}. To split a text, use sentorder.parse."
         )
     if not items:
         raise no_text()
@@ -46,7 +46,7 @@ def checked_items(items: object) -> list[str]:
         raise InputError(f"There are {len(items):,} items, and the limit is {MAX_ITEMS}. Order them in parts.")
     for number, item in enumerate(items, start=1):
         if not isinstance(item, str):
-            raise InputError(f"Item {number} must be a string, not {type(item).__name__}.")
+            raise InputError(f"Item {number} must be a string, not {shown(item)}.")
         if not item.strip():
             raise InputError(f"Item {number} is empty. Remove it, or give it some text.")
     check_length(sum(map(len, items)))

@@ -3,6 +3,7 @@
 import sys
 import threading
 from contextlib import suppress
+from contextvars import Context
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ import sentorder
 from sentorder.errors import InputError, ModelError
 from sentorder.models import versions
 from sentorder.runtime.heap import without_gaps
+from sentorder.runtime.model_queue import QUEUE
 from sentorder.runtime.paths import SHIPPED_MODELS
 
 if TYPE_CHECKING:
@@ -47,11 +49,12 @@ class ActiveOrderer:
 
         While there is none at all it tries again each time, since the network may be back.
         """
+        QUEUE.admit()
         with self._lock:
             try:
                 if (wanted := self._wanted()) != self._tried or self._orderer is None:
                     self._tried, self.failure = wanted, None
-                    self._orderer, self.version = self._load(wanted), wanted
+                    self._orderer, self.version = Context().run(self._load, wanted), wanted  # for no one client
             except (ModelError, InputError) as error:
                 if self.failure != str(error):
                     print(f"sentorder: {error}", file=sys.stderr, flush=True)

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Request
 from sentorder.documents.passages import new_sentence
 from sentorder.errors import InputError
 from sentorder.options import Options
+from sentorder.runtime.model_queue import QUEUE
 from sentorder.runtime.validation import StrictModel
 from sentorder.store.saved_corrections import delete_correction, save_correction
 from sentorder.text.limits import checked_items
@@ -15,7 +16,6 @@ from sentorder.text.paste import Passage, Split, as_split, parse
 from sentorder.web.annotators import AnnotatorBody, AnswerBody, receipt, visitor_name
 from sentorder.web.bodies import json_router
 from sentorder.web.services import Services
-from sentorder.web.threads import own_threads
 
 OPTION_NAMES = [option.name for option in fields(Options)]
 
@@ -66,6 +66,17 @@ def routes(services: Services) -> APIRouter:
             raise HTTPException(503, active.failure or "The models are loading.")
         return {"status": "ok"}
 
+    @router.get("/waiting/{ticket}")
+    async def waiting(ticket: str) -> dict[str, Any]:
+        """What keeps the requests with this ticket waiting, and whether to ask again."""
+        is_loading, is_admitted = not (active.is_ready or active.failure), QUEUE.is_admitted(ticket)
+        message = None
+        if is_admitted and is_loading:
+            message = "Loading the models."
+        elif ahead := QUEUE.ahead_of(ticket):
+            message = f"Waiting for the models: {ahead} {'request is' if ahead == 1 else 'requests are'} ahead."
+        return {"message": message, "goes_on": is_loading or is_admitted}
+
     @router.post("/order")
     def order(body: OrderBody) -> dict[str, Any]:
         passage = body.passage(body.split)
@@ -90,13 +101,11 @@ def routes(services: Services) -> APIRouter:
         return {"sentence": sentence, "placements": [asdict(placement) for placement in placements]}
 
     @router.post("/corrections", status_code=201)
-    @own_threads
     def add_correction(request: Request, body: CorrectionBody) -> dict[str, int]:
         annotator = visitor_name(request, body.annotator)
         return receipt(save_correction(store, annotator, body.items, body.answer(), body.suggestion, active.version))
 
     @router.post("/corrections/{task_id}/delete", status_code=204)
-    @own_threads
     def remove_correction(task_id: int, request: Request, body: AnnotatorBody) -> None:
         delete_correction(store, task_id, visitor_name(request, body.annotator))
 

@@ -11,6 +11,7 @@ from sentorder.web import api, browser_code
 from sentorder.web.access.guard import Guard
 from sentorder.web.access.login import account_routes, login_routes
 from sentorder.web.access.rules import ANYONE, MAX_GRADIO_BYTES, Rules
+from sentorder.web.clients import WatchingClients, with_enough_threads
 from sentorder.web.pages import PAGES
 from sentorder.web.services import Services
 from sentorder.web.statuses import EXCEPTION_HANDLERS
@@ -40,7 +41,9 @@ _THEME = gr.themes.Base(
 def create_app(services: Services, *, public: bool = False) -> FastAPI:
     """A `public` app asks everybody to sign in, even if there is no account."""
     # FastAPI's documentation pages would load scripts from the internet.
-    app = FastAPI(title="sentorder", openapi_url=None, exception_handlers=EXCEPTION_HANDLERS)
+    app = FastAPI(
+        title="sentorder", openapi_url=None, exception_handlers=EXCEPTION_HANDLERS, lifespan=with_enough_threads
+    )
     accounts, roles = Accounts(services.store), {page.path: str(page.role) for page in PAGES}
     routers = [
         (login_routes(accounts, roles), ANYONE),
@@ -53,6 +56,7 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
         app.include_router(router)
     pages = _build_pages(services)
     events = {index: roles[f"/{event.page}"] for index, event in pages.fns.items()}
+    app.add_middleware(WatchingClients)
     app.add_middleware(Guard, rules=Rules(roles, routers, events), accounts=accounts, public=public)
     warnings.filterwarnings("ignore", "SSR mode is not supported")  # Gradio says so even though it is off
     return gr.mount_gradio_app(

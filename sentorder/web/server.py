@@ -13,7 +13,7 @@ import uvicorn
 from sentorder.desktop.running import announcing
 from sentorder.errors import InputError
 from sentorder.runtime.heap import lasting_objects
-from sentorder.runtime.model_thread import start_model_thread
+from sentorder.runtime.model_queue import QUEUE
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
 from sentorder.web.access.origins import is_loopback
@@ -44,7 +44,7 @@ def serve(
             app = create_app(Services(active, store), public=public)
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
         sys.setswitchinterval(0.0005)  # or a save waits 5 ms at each query while the model's thread runs Python
-        start_model_thread()
+        QUEUE.start()
         active.start()
         print(f"sentorder is at {url} (Ctrl+C stops it)", file=sys.stderr, flush=True)
         if open_browser:

@@ -8,9 +8,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from sqlalchemy.exc import OperationalError
 
-from sentorder.errors import InputError, ModelError, NotFoundError
+from sentorder.errors import BusyError, InputError, ModelError, NotFoundError
 from sentorder.runtime.validation import sentence
 from sentorder.store.database import cause_of
+
+RETRY_SECONDS = 15
 
 
 def database_failure(error: Exception) -> Response:
@@ -18,12 +20,11 @@ def database_failure(error: Exception) -> Response:
     return _answer(503, "The database failed. Try again, or see the app's log.")
 
 
-def _answer(status: int, message: object) -> Response:
-    return JSONResponse({"detail": str(message).encode(errors="backslashreplace").decode()}, status)
+def _answer(status: int, message: object, headers: dict[str, str] | None = None) -> Response:
+    return JSONResponse({"detail": str(message).encode(errors="backslashreplace").decode()}, status, headers)
 
 
 async def _handle(_: Request, error: Exception) -> Response:
-    """A coroutine, since FastAPI's threads may all be waiting for the model."""
     match error:
         case RequestValidationError():
             first = error.errors()[0]
@@ -32,6 +33,8 @@ async def _handle(_: Request, error: Exception) -> Response:
             return _answer(404, error)
         case InputError():
             return _answer(422, error)
+        case BusyError():
+            return _answer(503, error, {"Retry-After": str(RETRY_SECONDS)})
         case ModelError():
             return _answer(503, error)
     return database_failure(error)

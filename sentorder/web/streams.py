@@ -5,35 +5,32 @@ import json
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from contextvars import copy_context
 from typing import Any
 
 from fastapi.responses import StreamingResponse
 
 from sentorder.errors import InputError, ModelError
+from sentorder.runtime.model_queue import QUEUE, Abandoned
 
 Send = Callable[..., None]  # each call's keywords are one line of the answer
 
 
 def stream(work: Callable[[Send], None]) -> StreamingResponse:
     """The last line is {"done": true} or {"problem": message}."""
+    QUEUE.admit()
     return StreamingResponse(_json_lines(work), media_type="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
 
 
-class _Abandoned(Exception):
-    """The browser has stopped listening."""
-
-
 async def _json_lines(work: Callable[[Send], None]) -> AsyncIterator[str]:
-    """What `work` sends from a thread of its own. Once nobody listens, its next `send` ends it."""
-    loop, lines, abandoned = asyncio.get_running_loop(), asyncio.Queue[str](), threading.Event()
+    """What `work` sends from a thread of its own."""
+    loop, lines = asyncio.get_running_loop(), asyncio.Queue[str]()
 
     def send(**event: Any) -> None:
-        if abandoned.is_set():
-            raise _Abandoned
         loop.call_soon_threadsafe(lines.put_nowait, json.dumps(event, allow_nan=False) + "\n")
 
     def run() -> None:
-        with suppress(_Abandoned):
+        with suppress(Abandoned):
             try:
                 work(send)
                 send(done=True)
@@ -42,9 +39,6 @@ async def _json_lines(work: Callable[[Send], None]) -> AsyncIterator[str]:
             finally:
                 loop.call_soon_threadsafe(lines.put_nowait, "")
 
-    threading.Thread(target=run, daemon=True).start()
-    try:
-        while line := await lines.get():
-            yield line
-    finally:
-        abandoned.set()
+    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
+    while line := await lines.get():
+        yield line

@@ -67,7 +67,7 @@ def fit_proposer(sample: Sequence[CorpusPuzzle], scores: Sequence[ChainScores]) 
 
 def search(models: ModelSet, puzzle: CorpusPuzzle, read: Passes) -> Case:
     passes = Passes(models, puzzle.shuffled)  # what CoVer reads is dropped with it
-    logits_of(passes).extend(logits_of(read))
+    logits_of(passes).update(logits_of(read))
     unverified, verified = (plan(passes, Options(verify=verify), Pins()).run() for verify in (False, True))
     reader = reader_of(passes, "lm")
     evidence = reader([candidate.prefix for candidate in verified.finalists])

@@ -13,11 +13,10 @@ from scipy.special import logsumexp
 from sentorder.calibration import Calibration
 from sentorder.decoding import draft
 from sentorder.decoding.confidence import TRACE_FEATURES, join_features
-from sentorder.decoding.reading import Reading
+from sentorder.decoding.reading import InUse, Reading
 from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.model_set import ModelSet
 from sentorder.search import Pins
-from sentorder.systems.base import Passes
 from sentorder.systems.joint import JointProposer
 from training.benchmarks.drafts import spoiled
 from training.calibration.fitting import PENALTY, fit_logistic, rounded
@@ -37,8 +36,8 @@ class DraftCase:
     spoiled: Choice
 
     @classmethod
-    def read(cls, models: ModelSet, puzzle: CorpusPuzzle, passes: Passes) -> "DraftCase":
-        return cls(*(choice(Reading(models, items, passes), puzzle.truth) for items in (puzzle.truth, spoiled(puzzle))))
+    def read(cls, models: ModelSet, puzzle: CorpusPuzzle, in_use: InUse) -> "DraftCase":
+        return cls(*(choice(Reading(models, items, in_use), puzzle.truth) for items in (puzzle.truth, spoiled(puzzle))))
 
 
 def wrong_orders_joins(reading: Reading, puzzle: CorpusPuzzle) -> list[Join]:
@@ -78,7 +77,8 @@ def with_writers(models: ModelSet, corpora: Path, share: float) -> Calibration:
     joins = [join for p in long_puzzles(corpora, share) for join in wrong_orders_joins(Reading(models, p.shuffled), p)]
     cases = []
     for puzzle in track(valid_puzzles(corpora, DOCUMENTS, share), "Checking drafts"):
-        reading = Reading(models, puzzle.shuffled)
+        in_use: InUse = {}
+        reading = Reading(models, puzzle.shuffled, in_use)
         joins += wrong_orders_joins(reading, puzzle)
-        cases.append(DraftCase.read(models, puzzle, reading.passes))
+        cases.append(DraftCase.read(models, puzzle, in_use))
     return fit(models.calibration, joins, cases)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from reprlib import repr as short
 from typing import Any
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, shown
 from sentorder.models import versions
 from sentorder.runtime.json_files import read_json
 from sentorder.runtime.paths import ASSETS, fingerprint
@@ -90,7 +89,7 @@ def count(labelled: Sequence[Labelled]) -> dict[str, Any]:
 
 def check(labelled: Sequence[Labelled], budget: object) -> None:
     if isinstance(budget, bool) or not (isinstance(budget, int | float) and 0 < budget <= MAX_BUDGET):
-        raise InputError(f"The budget must be a number above 0 and at most {MAX_BUDGET}, not {short(budget)}.")
+        raise InputError(f"The budget must be a number above 0 and at most {MAX_BUDGET}, not {shown(budget)}.")
     if too_few := shortage(labelled):
         raise InputError(too_few)
 

@@ -13,7 +13,7 @@ from sentorder.models.cover.encoder import EncoderCover
 from sentorder.models.cover.graph import Graph
 from sentorder.models.language_model.prefix_tree import LanguageModel
 from sentorder.models.tokens import Tokenizer
-from sentorder.runtime.devices import fast_inference
+from sentorder.runtime.devices import fast_inference, finite
 from sentorder.search import Prefix
 
 
@@ -34,7 +34,8 @@ class EvidenceReader(ABC):
     def __call__(self, prefixes: Sequence[Prefix]) -> list[Evidence]:
         if new := [prefix for prefix in dict.fromkeys(prefixes) if prefix not in self._evidence]:
             likelihoods, states = zip(*self._read(new), strict=True)
-            self._evidence |= zip(new, map(Evidence, likelihoods, self._graph(states).tolist()), strict=True)
+            finite(torch.tensor(likelihoods))
+            self._evidence |= zip(new, map(Evidence, likelihoods, finite(self._graph(states)).tolist()), strict=True)
         return [self._evidence[prefix] for prefix in prefixes]
 
     @torch.inference_mode()

@@ -21,6 +21,7 @@ from sentorder.models.prepared import Prepared, prepared
 from sentorder.models.rotary import Turns, turned, turns
 from sentorder.models.tokens import Tokenizer
 from sentorder.runtime.devices import weight_format
+from sentorder.runtime.model_queue import QUEUE
 from sentorder.runtime.packing import load_prepared, prepared_tensors
 
 WINDOW = 2048  # tokens: the longest passage that Joint trains on
@@ -83,6 +84,7 @@ class ModernBert(nn.Module):
         }
         states = self.embeddings["norm"](self.embeddings["tok_embeddings"](ids).float())
         for layer, kind in zip(self.layers, config.layer_types, strict=True):
+            QUEUE.checkpoint()
             states = layer(states, *kinds[kind])
         return self.final_norm(states).split(lengths)
 

@@ -16,7 +16,7 @@ from sentorder.models.joint.modernbert import ModernBert, adapted_encoder, merge
 from sentorder.models.joint.windows import covering_groups
 from sentorder.models.tokens import Encoded, Tokenizer
 from sentorder.runtime.batching import runs
-from sentorder.runtime.devices import pass_tokens
+from sentorder.runtime.devices import finite, pass_tokens
 from sentorder.search import ChainScores
 
 
@@ -168,4 +168,4 @@ class _Totals:
         self._meetings[at[:, None], at] += 1
 
     def mean(self) -> JointLogits:
-        return JointLogits(*(self._pairs / self._meetings), *(self._singles / self._meetings.diagonal()))
+        return JointLogits(*finite(self._pairs / self._meetings), *finite(self._singles / self._meetings.diagonal()))

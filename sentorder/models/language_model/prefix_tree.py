@@ -16,6 +16,7 @@ from sentorder.models.language_model.decoders import COMMON_TOKENS, load_decoder
 from sentorder.models.tokens import Encoded, shorten
 from sentorder.runtime.batching import runs
 from sentorder.runtime.devices import pass_tokens, storage_format
+from sentorder.runtime.model_queue import QUEUE
 from sentorder.search import Prefix
 
 CONTEXT_TOKENS = 256  # an item sees the whole items before it that fit in this many tokens
@@ -82,6 +83,7 @@ class PrefixTree:
             self._gather(node, needed)
         unread = [node for node in needed if node not in self._memory]
         for nodes in runs(unread, lambda node: len(self._ids(node)), self._lm.pass_tokens):
+            QUEUE.checkpoint()
             self._run(nodes)
         self._forget(keep=needed)
         return [[self._readings[node] for node in path] for path in paths]

@@ -17,23 +17,23 @@ class _Attempt(NamedTuple):
 
 
 class Attempts:
-    """An attempt counts as failed from its start, so that many at once cannot slip by. For one thread."""
+    """For one thread."""
 
     def __init__(self) -> None:
         self._failed: deque[_Attempt] = deque()
 
-    def admit(self, name: str, address: str) -> bool:
+    def allow(self, name: str, address: str) -> bool:
         while self._failed and self._failed[0].time < time.monotonic() - WINDOW_SECONDS:
             self._failed.popleft()
         names_here = [attempt.name for attempt in self._failed if attempt.address == address]
-        if (
-            names_here.count(name) >= MAX_FOR_NAME_AT_ADDRESS
-            or len(names_here) >= MAX_FOR_ADDRESS
-            or sum(attempt.name == name for attempt in self._failed) >= MAX_FOR_NAME
-        ):
-            return False
+        return (
+            names_here.count(name) < MAX_FOR_NAME_AT_ADDRESS
+            and len(names_here) < MAX_FOR_ADDRESS
+            and sum(attempt.name == name for attempt in self._failed) < MAX_FOR_NAME
+        )
+
+    def fail(self, name: str, address: str) -> None:
         self._failed.append(_Attempt(time.monotonic(), name, address))
-        return True
 
     def forgive(self, name: str, address: str) -> None:
         self._failed = deque(each for each in self._failed if (each.name, each.address) != (name, address))

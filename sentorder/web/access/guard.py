@@ -3,6 +3,7 @@
 from urllib.parse import urlencode
 
 from fastapi import HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, RedirectResponse
 from sqlalchemy.exc import OperationalError
 from starlette.datastructures import MutableHeaders
@@ -14,7 +15,6 @@ from sentorder.web.access.login import COOKIE, notice
 from sentorder.web.access.origins import check_is_local, check_origin
 from sentorder.web.access.rules import ANYONE, Rules, check_size, is_event
 from sentorder.web.statuses import database_failure
-from sentorder.web.threads import own_threads
 
 _HEADERS = {"X-Frame-Options": "SAMEORIGIN", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
 
@@ -25,7 +25,6 @@ class Guard:
     def __init__(self, app: ASGIApp, rules: Rules, accounts: Accounts, *, public: bool) -> None:
         self._app, self._rules, self._accounts = app, rules, accounts
         self._needs_login = public  # once true it stays so: removing the last account must not open the app
-        self._identify = own_threads(self._account_of)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -51,7 +50,7 @@ class Guard:
         role = self._rules.role_for(request)
         if role == ANYONE:
             return
-        request.state.account = account = await self._identify(request)
+        request.state.account = account = await run_in_threadpool(self._account_of, request)
         _check_role(account, role)
         check_size(request)
         if is_event(request):

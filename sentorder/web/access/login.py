@@ -1,5 +1,6 @@
 """Signing in and out. The form is plain HTML, so that Gradio shows nothing to a stranger."""
 
+import asyncio
 from html import escape
 from pathlib import Path
 from string import Template
@@ -7,6 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from sentorder.errors import InputError
@@ -14,7 +16,6 @@ from sentorder.store.accounts import SESSION, Accounts
 from sentorder.store.checks import checked_name
 from sentorder.web.access.attempts import WINDOW_SECONDS, Attempts
 from sentorder.web.bodies import BodyReader
-from sentorder.web.threads import own_threads
 
 COOKIE = "sentorder_session"
 _read_form = BodyReader(5000, "The form is too large for a name and a password.", media_type=None)
@@ -25,7 +26,7 @@ _FORM = Template((Path(__file__).parent / "form.html").read_text("utf-8"))
 def login_routes(accounts: Accounts, pages: dict[str, str]) -> APIRouter:
     """Open to anyone."""
     router, attempts = APIRouter(), Attempts()
-    sign_in = own_threads(accounts.sign_in)
+    one_at_a_time = asyncio.Lock()  # or many wrong guesses at once would slip by the limit
 
     @router.get("/login")
     def show_form() -> Response:
@@ -39,13 +40,15 @@ def login_routes(accounts: Accounts, pages: dict[str, str]) -> APIRouter:
         except InputError as error:
             return _form(str(error), 422)
         address = request.client.host if request.client else ""
-        if not attempts.admit(name, address):
-            refusal = _form(f"Too many failed attempts. Try again in {WINDOW_SECONDS // 60} minutes.", 429, name)
-            refusal.headers["Retry-After"] = str(WINDOW_SECONDS)
-            return refusal
-        if not (token := await sign_in(name, form.get("password", ""))):
-            return _form("The name or the password is wrong.", 401, name)
-        attempts.forgive(name, address)
+        async with one_at_a_time:
+            if not attempts.allow(name, address):
+                refusal = _form(f"Too many failed attempts. Try again in {WINDOW_SECONDS // 60} minutes.", 429, name)
+                refusal.headers["Retry-After"] = str(WINDOW_SECONDS)
+                return refusal
+            if not (token := await run_in_threadpool(accounts.sign_in, name, form.get("password", ""))):
+                attempts.fail(name, address)
+                return _form("The name or the password is wrong.", 401, name)
+            attempts.forgive(name, address)
         wanted = request.query_params.get("next", "/")
         response = RedirectResponse(wanted if wanted in pages else "/", 303)
         is_https = request.url.scheme == "https"

@@ -2,6 +2,9 @@
 
 import { h } from "./dom.js";
 import { askJson } from "./requests.js";
+import { watchTheWait } from "./waiting.js";
+
+watchTheWait(); // the models may still be downloading
 
 const account = await askJson("account").catch(() => ({}));
 const form = h("form", { method: "post", action: "/logout", id: "sign-out" }, h("button", `Sign out ${account.name}`));

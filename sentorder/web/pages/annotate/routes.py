@@ -14,7 +14,6 @@ from sentorder.web.annotators import AnnotatorBody, AnswerBody, receipt, visitor
 from sentorder.web.bodies import json_router
 from sentorder.web.pages.annotate.suggester import suggest
 from sentorder.web.services import Services
-from sentorder.web.threads import own_threads
 
 MAX_HOLDING = 20
 
@@ -45,27 +44,22 @@ def routes(services: Services) -> APIRouter:
     router, store = json_router("/api/tasks"), services.store
 
     @router.post("/next")
-    @own_threads
     def next_task(request: Request, body: NextBody) -> Response:
         return _served(queue.next_task(store, visitor_name(request, body.annotator), body.collection, body.holding))
 
     @router.post("/previous")
-    @own_threads
     def previous_task(request: Request, body: PreviousBody) -> Response:
         return _served(queue.previous_task(store, visitor_name(request, body.annotator), body.before))
 
     @router.post("/progress")
-    @own_threads
     def progress(request: Request, body: AnnotatorBody) -> dict[str, Any]:
         return {"collections": list(map(asdict, own_progress(store, visitor_name(request, body.annotator))))}
 
     @router.post("/{task_id}/annotations", status_code=201)
-    @own_threads
     def save(task_id: int, request: Request, body: AnnotationBody) -> dict[str, int]:
         return receipt(annotations.save(store, task_id, visitor_name(request, body.annotator), body.answer()))
 
     @router.post("/{task_id}/draft", status_code=204)
-    @own_threads
     def keep_draft(task_id: int, request: Request, body: DraftBody) -> None:
         queue.keep_draft(store, task_id, visitor_name(request, body.annotator), body.answer(), body.revision)
 

@@ -13,7 +13,6 @@ from sentorder.web.active_orderer import ActiveOrderer
 
 _READ_TOGETHER = 4  # more would keep a visitor waiting
 _IDLE_SECONDS = 1.0
-_BREATH_SECONDS = 0.05  # lets a waiting visitor have the model first
 
 
 def suggest(
@@ -54,6 +53,6 @@ def _work(active: ActiveOrderer, store: Store, stop: threading.Event) -> None:
                 forget_other_versions(store, active.version)
                 version = active.version
             if tasks := tasks_to_suggest(store, _READ_TOGETHER):
-                suggest(active, store, {task.id: task.items for task in tasks}, lambda: stop.wait(_BREATH_SECONDS))
+                suggest(active, store, {task.id: task.items for task in tasks}, stop.is_set)
         except OperationalError:  # the database may come back
             tasks = []

@@ -12,7 +12,6 @@ from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
 from sentorder.web.bodies import BYTES, file_label, json_router, upload
 from sentorder.web.services import Services
-from sentorder.web.threads import own_threads
 
 File = Annotated[bytes, Depends(upload(MAX_FILE_BYTES))]
 
@@ -53,20 +52,17 @@ def routes(services: Services) -> APIRouter:
         return {"text": (ASSETS / "examples" / "exercises.txt").read_text("utf-8")}
 
     @router.post("/passages")
-    @own_threads
     def passages(data: File, name: str = "The text") -> dict[str, Any]:
         exercises, notes = read_passages(data, file_label(name))
         return {"exercises": list(map(asdict, exercises)), "notes": notes}
 
     @router.post("/shuffle")
-    @own_threads
     def shuffle(body: WorksheetBody) -> dict[str, Any]:
         sheet = body.worksheet()
         versions = [[{"key": puzzle.key, "answer": puzzle.answer} for puzzle in puzzles] for puzzles in sheet.puzzles]
         return {"versions": versions, "notes": sheet.notes}
 
     @router.post("/export")
-    @own_threads
     def export_file(body: WorksheetBody, format: str = "html") -> Response:
         content = export(body.worksheet(), format)
         headers = {"Content-Disposition": f'attachment; filename="exercise{FORMATS[format].ending}"'}
@@ -77,12 +73,10 @@ def routes(services: Services) -> APIRouter:
         return asdict(advise(body.exercise(), services.active.orderer()))
 
     @router.post("/answers")
-    @own_threads
     def answers(data: File, name: str = "The file") -> dict[str, str]:
         return {"text": answers_in_file(data, file_label(name))}
 
     @router.post("/grade", response_model=None)
-    @own_threads
     def grade_class(body: GradeBody, format: str | None = None) -> dict[str, Any] | Response:
         key = WorksheetBody.checked(body.key).worksheet() if isinstance(body.key, dict) else body.key
         grades = grade(body.answers, key)

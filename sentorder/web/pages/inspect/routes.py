@@ -60,8 +60,6 @@ def _search(active: ActiveOrderer, search: Search, send: Send) -> None:
     def finish(run: Inspection) -> None:
         send(finished={key: value for key, value in run.to_dict().items() if key != "trace"})  # its steps were sent
 
-    if not active.is_ready:
-        send(progress="Loading the models")
     reading = active.orderer().read(passage)
     send(started={"items": passage.items, "labels": passage.labels, "truth": truth, "options": chosen})
     run = inspect(

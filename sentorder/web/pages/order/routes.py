@@ -44,8 +44,6 @@ def routes(services: Services) -> APIRouter:
         Options(**chosen, first=passage.first, last=passage.last).check(passage.items)
 
         def work(send: Send) -> None:
-            if not services.active.is_ready:
-                send(doing="Loading the models. The first time, this downloads 1.9 GB and takes some minutes.")
             orderer = services.active.orderer()
             result = orderer.order(passage, **chosen, on_progress=lambda share, doing: send(share=share, doing=doing))
             send(result=_shown(result, view or {}) | {"passage": identity})

@@ -64,7 +64,10 @@ function inspector(root, choices) {
         views.clear(place);
         setup.open = false;
       }
-      if (event.step) saved = { ...saved, trace: { steps: [...saved.trace.steps, event.step] } };
+      if (event.step) {
+        const before = event.step.candidates[0].prefix.length - 1; // a search starts again if the GPU fails
+        saved = { ...saved, trace: { steps: [...saved.trace.steps.slice(0, before), event.step] } };
+      }
       if (event.finished) saved = { ...event.finished, items: saved.items, trace: saved.trace };
       views.show(place, saved);
       setState("running");
