@@ -27,7 +27,7 @@ def wrapped(text):
         "\n\n".join(paragraph.replace(". ", ".\n") for paragraph in ESSAY),
         "\n---\n".join(ESSAY),
         "\n".join(f"• {paragraph}" for paragraph in ESSAY),
-        "Put the paragraphs in the right order.\n\n" + "\n\n".join(ESSAY),
+        "Put the paragraphs in the right order:\n\n" + "\n\n".join(ESSAY),
     ],
     ids=["blank", "windows", "word", "mixed", "email", "pdf", "a sentence a line", "rules", "bullets", "instruction"],
 )

@@ -10,6 +10,7 @@ from sentorder import InputError, parse
 from sentorder.text.language import NOT_ENGLISH
 
 CASES = [json.loads(line) for line in (Path(__file__).parent / "paste_cases.jsonl").read_text("utf-8").splitlines()]
+OTHER_LANGUAGES = ("chinese", "french", "german", "indonesian", "korean", "russian", "spanish", "turkish")
 SEED, SPROUT, FLOWERS = GARDEN = ["Mira planted a seed.", "It sprouted in May.", "By July it had flowers."]
 
 
@@ -18,6 +19,9 @@ def test_case(case):
     passage = parse(case["text"])
     assert passage.items == case["items"]
     assert (passage.labels, passage.first, passage.last) == (case.get("labels"), case.get("first"), case.get("last"))
+    assert bool(passage.doubts) == case.get("doubtful", False)
+    if "choices" in case:
+        assert {choice.label: choice.order for choice in passage.choices} == case["choices"]
 
 
 @pytest.mark.parametrize("between", ["\n", "\r\n\r\n", " "])
@@ -137,6 +141,14 @@ def test_prose_that_resembles_something_else(items, between):
             ["She had no answer. She lost the key", "She left."],
         ),
         ("Put these in order:\nShe dug.\nIt grew.", ["She dug.", "It grew."]),
+        ("Cut and paste.\nA. She dug.\nB. It grew.\nWrite your answer in the box.", ["She dug.", "It grew."]),
+        ("1. Mix it.\n2. Pour it.\nPlace it in the oven.", ["Mix it.", "Pour it. Place it in the oven."]),
+        ("• She dug.\n• It grew.\nWhich comes first in the order?", ["She dug.", "It grew."]),
+        ("Tom woke up late\nhe missed the bus.\nHe ran.", ["Tom woke up late", "he missed the bus.", "He ran."]),
+        (
+            "Two aims: (1) order sentences; (2) rank them. We do.",
+            ["Two aims: (1) order sentences; (2) rank them.", "We do."],
+        ),
         ("A. USA\nB. UK\nC. NZ", ["USA", "UK", "NZ"]),
         ("A: Hello.\nB: Hi.\nA: Bye.", ["A: Hello.", "B: Hi.", "A: Bye."]),
         ("Name: ______\nPut the events in order:\nShe dug.\nIt grew.", ["She dug.", "It grew."]),
@@ -155,6 +167,11 @@ def test_wrapping_changes_nothing(width):
         "Nothing was done until the storm of November 1953 tore the wall open.",
     ]
     assert parse(textwrap.fill(" ".join(items), width)).items == items
+
+
+def test_a_long_text_is_cut_like_a_short_one():
+    items = [f"Im {number}. Jahr zog Jörg z. B. nach Köln." for number in range(1, 900)]
+    assert parse(" ".join(items)).items == items
 
 
 def test_the_split_can_be_forced():
@@ -192,7 +209,8 @@ def test_accented_names_and_loanwords_get_no_warning(text):
 
 
 def test_english_gets_none():
-    assert [case["name"] for case in CASES if NOT_ENGLISH in parse(case["text"]).notes] == []
+    warned = {case["name"] for case in CASES if NOT_ENGLISH in parse(case["text"]).notes}
+    assert warned <= {case["name"] for case in CASES if case["name"].startswith(OTHER_LANGUAGES)}
 
 
 @pytest.mark.parametrize(

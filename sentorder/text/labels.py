@@ -1,143 +1,178 @@
-"""Finding the labels of a list: "1.", "(P)", "b)", "S1:", "iv." and the like."""
+"""Finding the run of labels that makes a list, among initials, dates, references and a question's number."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from sentorder.text.exam import introduces_list
-from sentorder.text.sentences import ends_sentence
+from sentorder.text.language import language_of
+from sentorder.text.markers import Marker, find_markers, readings
+from sentorder.text.rubric import QUESTION_NUMBER, is_instruction, is_story
+from sentorder.text.sentences import split_sentences
 
-_ROMAN = [tens + unit for tens in ("", "x") for unit in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")]
-_MARKER = re.compile(
-    r"""
-    (?:(?<!\S)|(?<=[.!?])(?=\())
-    \*{0,2}
-    (?P<word>(?i:step|sentence)\ )?
-    (?P<open>[(\[])?
-    (?P<label>[Ss]\d{1,2}|\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5})
-    (?P<close>
-        (?(open)[)\]][.:]?|(?:\.?\)|\ ?:(?!\d)|\.(?!\d|\w\.|[a-z])|\ ?[-–—](?=\s)|(?=\ +["“]?[A-Z])))
-    )
-    \*{0,2}
-    """,
-    re.VERBOSE,
-)
-_FIXED_OPENING = re.compile(r"\(?S?1 ?[.:)]")
+Ranked = list[tuple[int, Marker]]  # markers of one series, each with its place in it
 
-
-@dataclass(frozen=True)
-class Marker:
-    label: str
-    start: int
-    end: int
-    style: str  # the marks around the label
-    opens_line: bool
-    opens_sentence: bool
+_FIRST_RANKS = (1, 16)  # 1, A or I; and P
+_LEAD_IN = re.compile(rf"(?:(?:{QUESTION_NUMBER}) *)?(?:\w+:|\(?S?1\b.*)?")
 
 
 @dataclass(frozen=True)
 class Labelling:
     markers: list[Marker]
+    series: str
+    ranks: list[int]  # without the fixed ends
+    end: int  # where the last item stops at the latest
     first: int | None = None  # the items that an exam gives as fixed ends
     last: int | None = None
 
 
-def find_labels(text: str) -> Labelling | None:
-    markers = list(_markers(text))
-    families: dict[tuple[str, str], list[tuple[int, Marker]]] = defaultdict(list)
+def find_labels(text: str, named: Collection[str] = ()) -> Labelling | None:
+    """The best run of labels. `named` are the labels that a question's options are made of."""
+    markers = list(find_markers(text))
+    families: dict[tuple[str, bool], Ranked] = defaultdict(list)
     for marker in markers:
-        for kind, rank in _readings(marker.label):
-            families[kind, "" if marker.style == "" else "marked"].append((rank, marker))
-    lists = [(kind, found) for (kind, _), family in families.items() if (found := _best_list(text, family))]
-    if not lists:
-        return None
+        for series, rank in readings(marker.label):
+            families[series, bool(marker.style)].append((rank, marker))
+    lists = [found for (series, _), family in families.items() if (found := _best(text, series, family, named))]
+    lists = [found for found in lists if not _numbers_questions(text, found, lists)]
+    lists.sort(key=lambda found: (not _is_named(found.markers, named), found.markers[0].start, -len(found.markers)))
     # Letters between two numbered ends are the list; otherwise the outermost list is.
-    for kind, found in lists:
-        if kind.startswith("letter") and (labelling := _with_fixed_ends(text, found, markers)):
-            return labelling
-    return Labelling(max((found for _, found in lists), key=lambda found: (-found[0].start, len(found))))
+    lettered = (_with_fixed_ends(text, found, markers) for found in lists if found.series not in ("number", "sentence"))
+    return next(filter(None, lettered), lists[0] if lists else None)
 
 
-def _markers(text: str) -> Iterator[Marker]:
-    for match in _MARKER.finditer(text):
-        before = text[max(0, match.start() - 60) : match.start()].rstrip(" ")
-        opens_line = not before or before.endswith("\n")
-        style = (match["word"] or "") + (match["open"] or "") + match["close"].strip()
-        if style or opens_line:
-            opens_sentence = opens_line or ends_sentence(before) or before.endswith(":")
-            yield Marker(match["label"], match.start(), match.end(), style, opens_line, opens_sentence)
+def is_complete(ranks: Sequence[int]) -> bool:
+    return sorted(ranks) == list(range(min(ranks), min(ranks) + len(ranks)))
 
 
-def _readings(label: str) -> Iterator[tuple[str, int]]:
-    """The series that a label may belong to, with its place in each: "i" is a letter and a numeral."""
-    case = "upper" if label.isupper() else "lower"
-    if label.isdigit():
-        yield "number", int(label)
-    elif label[1:].isdigit():
-        yield "sentence", int(label[1:])
-    elif len(label) == 1:
-        yield f"letter-{case}", ord(label.lower()) - ord("a") + 1
-    if label.lower() in _ROMAN:
-        yield f"roman-{case}", _ROMAN.index(label.lower())
+def _is_named(markers: Sequence[Marker], named: Collection[str]) -> bool:
+    return {marker.label for marker in markers} == set(named)
 
 
-def _best_list(text: str, family: Sequence[tuple[int, Marker]]) -> list[Marker] | None:
-    """The markers of one series that are labels, and not initials, dates or references."""
-    style = next((marker.style for _, marker in family if marker.opens_sentence), None)
+def _best(text: str, series: str, family: Ranked, named: Collection[str]) -> Labelling | None:
     at_lines = [(rank, marker) for rank, marker in family if marker.opens_line]
-    at_sentences = [(rank, m) for rank, m in family if m.opens_line or (m.opens_sentence and m.style == style)]
-    anywhere = _counting_run([(rank, marker) for rank, marker in family if marker.style == style])
-    choices = [at_sentences] if _counts_up(at_sentences) else []
-    choices += [at_lines, at_sentences] + ([anywhere] if set(at_lines) <= set(anywhere) else [])
-    if len(at_lines) < 2 and len(anywhere) > len(at_sentences):
-        choices.insert(0, anywhere)
-    for choice in choices:
-        ranks = sorted(rank for rank, _ in choice)
-        if len(ranks) > 1 and ranks == list(range(ranks[0], ranks[0] + len(ranks))):
-            head = choice[0][1]
-            lead = text[: head.start].rpartition("\n")[2]
-            is_introduced = head.opens_line or introduces_list(lead) or _FIXED_OPENING.match(lead)
-            if is_introduced and (style or (ranks[0] == 1 and len(ranks) > 2)):
-                return [marker for _, marker in choice]
-    return [marker for _, marker in at_lines] if _is_list_with_gaps(at_lines) else None
+    candidates = [at_lines]
+    for style in list(dict.fromkeys(marker.style for _, marker in family))[:4]:
+        candidates.append([(rank, m) for rank, m in family if m.opens_line or (m.opens_sentence and m.style == style)])
+        anywhere = _counting_run([(rank, marker) for rank, marker in family if marker.style == style], named)
+        if len(at_lines) < 2 or (set(at_lines) <= set(anywhere) and not is_complete([rank for rank, _ in at_lines])):
+            candidates.append(anywhere)
+    lists = []
+    for candidate in candidates:
+        run, end = _without_outsiders(text, candidate, named)
+        if len(run) > 1 and _is_list(run) and _is_introduced(text, [marker for _, marker in run], named):
+            lists.append(Labelling([marker for _, marker in run], series, [rank for rank, _ in run], end))
+    return max(lists, key=lambda found: (is_complete(found.ranks), len(found.ranks)), default=None)
 
 
-def _counts_up(ranked: Sequence[tuple[int, Marker]]) -> bool:
-    return all(later == earlier + 1 for (earlier, _), (later, _) in pairwise(ranked))
-
-
-def _counting_run(ranked: Sequence[tuple[int, Marker]]) -> list[tuple[int, Marker]]:
+def _counting_run(ranked: Ranked, named: Collection[str]) -> Ranked:
     """A, B, C and so on, wherever they stand: the items of a one-line list may be parts of a sentence."""
-    run: list[tuple[int, Marker]] = []
+    run: Ranked = []
     for rank, marker in ranked:
-        if rank == run[-1][0] + 1 if run else marker.opens_sentence:
+        if rank == run[-1][0] + 1 if run else marker.opens_sentence or marker.label in named:
             run.append((rank, marker))
     is_plain = bool(run) and run[0][1].style == "."  # "A. Lincoln met B. Franklin" is prose
     return [] if is_plain and len(run) < 3 else run
 
 
-def _is_list_with_gaps(ranked: Sequence[tuple[int, Marker]]) -> bool:
+def _without_outsiders(text: str, ranked: Ranked, named: Collection[str]) -> tuple[Ranked, int]:
+    """The run without a question's number before it and the next question after it, and where that begins."""
     ranks = [rank for rank, _ in ranked]
-    if len(ranks) < 2 or len(set(ranks)) < len(ranks) or not ranked[0][1].style:
-        return False
-    could_be_initials = all(
-        marker.style == "." and len(marker.label) == 1 and marker.label.isupper() for _, marker in ranked
-    )
-    return not could_be_initials or (len(ranks) > 2 and max(ranks) - min(ranks) <= len(ranks))
+    starts = [at for at, (rank, after) in enumerate(pairwise(ranks[:4])) if rank in _FIRST_RANKS and after == rank + 1]
+    if not starts or (ranked[0][1].style == ":" and ranked[0][1].label in "ABC" and len(set(ranks)) < len(ranks)):
+        return ranked, len(text)  # speakers take turns
+    start = starts[0]
+    end = next((at for at in range(start + 1, len(ranks)) if ranks[at] != ranks[at - 1] + 1), len(ranks))
+    run = [marker for _, marker in ranked[start:end]]
+    restarts = (ranks[start], ranks[start] + 1) in pairwise(ranks[end:])
+    if not restarts and not all(_is_outsider(text, marker, run, sentences=1) for _, marker in ranked[end:]):
+        end = len(ranks)
+    elif len(run) > 2 and _is_outsider(text, run[-1], run) and (restarts or _only_asks(_own_line(text, run[-1]))):
+        end -= 1
+    is_shuffled = is_complete(ranks[:end]) and not _is_named(run, named)
+    if is_shuffled and not all(m.style != run[0].style or _is_outsider(text, m, run) for _, m in ranked[:start]):
+        start = 0
+    return ranked[start:end], ranked[end][1].start if end < len(ranked) else len(text)
 
 
-def _with_fixed_ends(text: str, letters: list[Marker], markers: Sequence[Marker]) -> Labelling | None:
+def _is_outsider(text: str, marker: Marker, run: Sequence[Marker], sentences: int = 3) -> bool:
+    """Whether this numbers a question: it has no text while the items have, or it speaks of ordering them."""
+    own = _own_line(text, marker)
+    return any(map(is_instruction, split_sentences(own)[:sentences])) if own else bool(_own_line(text, run[0]))
+
+
+def _only_asks(line: str) -> bool:
+    return line.endswith("?") and len(split_sentences(line)) == 1
+
+
+def _own_line(text: str, marker: Marker) -> str:
+    """The text after a marker on its line, up to the next label."""
+    line = text[marker.end : marker.end + 400].partition("\n")[0]
+    following = next((inner.start for inner in find_markers(line) if inner.opens_sentence and inner.style), None)
+    return line[:following].strip()
+
+
+def _is_list(run: Ranked) -> bool:
+    ranks = [rank for rank, _ in run]
+    head = run[0][1]
+    if not head.style:
+        return ranks[0] in _FIRST_RANKS and is_complete(ranks) and len(ranks) > 2
+    if is_complete(ranks):
+        return True
+    distinct = len(set(ranks))
+    is_rising = ranks == sorted(ranks) and ranks[0] in _FIRST_RANKS and distinct > 2
+    could_be_initials = all(m.style == "." and len(m.label) == 1 and m.label.isupper() for _, m in run)
+    is_dense = distinct > 2 and max(ranks) - min(ranks) <= len(ranks)
+    if distinct < len(ranks) or not all(marker.opens_line for _, marker in run):
+        return is_rising and is_dense and distinct >= len(ranks) - 1
+    return is_dense or not could_be_initials
+
+
+def _is_introduced(text: str, markers: Sequence[Marker], named: Collection[str]) -> bool:
+    """A run that starts inside a line is prose, unless a number or an instruction leads to it or options name it."""
+    before = text[: markers[0].start]
+    lead = before.rpartition("\n")[2].strip()
+    if _LEAD_IN.fullmatch(lead) or (named and set(named) <= {marker.label for marker in markers}):
+        return True
+    if len(markers) > 2 and len(lead.split()) < 4 and all(marker.opens_line for marker in markers[1:]):
+        return True
+    opening = split_sentences(" ".join(before[-600:].split()))[:3]
+    return (len(markers) > 2 or markers[1].opens_sentence) and any(map(is_instruction, opening))
+
+
+def _numbers_questions(text: str, outer: Labelling, lists: Sequence[Labelling]) -> bool:
+    """Whether these are the numbers of several questions, the first of which holds a list."""
+    one, two = outer.markers[:2]
+    inner = [found for found in lists if one.start < found.markers[0].start < found.markers[-1].start < two.start]
+    own = text[one.end : inner[0].markers[0].start].strip() if inner else None
+    return own is not None and (not own or is_instruction(own) or own.startswith("S1"))
+
+
+def _with_fixed_ends(text: str, letters: Labelling, markers: Sequence[Marker]) -> Labelling | None:
     """Exams number the sentences that stay put: "S1 P Q R S S6", or "1 P Q R S 6"."""
-    numbered = [m for m in markers if m.label.lstrip("Ss").isdigit() and m.style and m.opens_sentence]
-    numbered = [m for m in numbered if m.opens_line or not all(letter.opens_line for letter in letters)]
-    numbered = [m for m in numbered if not introduces_list(text[m.end :].partition("\n")[0])]
-    number = {marker: int(marker.label.lstrip("Ss")) for marker in numbered}
-    first = next((marker for marker in numbered if number[marker] == 1), None)
-    size = len(letters) + len(numbered)
-    last = next((m for m in numbered if number[m] > 1 and (number[m] == size or not m.label.isdigit())), None)
-    if not numbered or len(numbered) > bool(first) + bool(last):
+    head = letters.markers[0]
+    in_lines = all(letter.opens_line for letter in letters.markers)
+    numbered = [m for m in markers if m.label.lstrip("Ss").isdecimal() and m.start < letters.end]
+    numbered = [m for m in numbered if m.opens_sentence and (m.style or not head.style)]
+    ends = [m for m in numbered if not m.label.isdecimal()]
+    if not ends:
+        ends = [m for m in numbered if m.label == "1" and m.start < head.start][-1:]
+        later = [m for m in numbered if ends and m.start > ends[0].start and (m.opens_line or not in_lines)]
+        if (
+            later
+            and later[0].label == str(len(letters.markers) + 2)
+            and not _is_outsider(text, later[0], [head], sentences=1)
+        ):
+            ends.append(later[0])
+        elif later or not ends or not is_story(text[ends[0].end : head.start], language_of(text[head.end :])):
+            return None
+    first = [marker for marker in ends if marker.label.lstrip("Ss") == "1"]
+    last = [marker for marker in ends if marker not in first[:2]]
+    if len(first) > 1 and first[1].start > letters.markers[-1].start:  # the next question's
+        return _with_fixed_ends(text, replace(letters, end=first[1].start), markers)
+    if len(first) > 1 or len(last) > 1:
         return None
-    found = sorted([*letters, *numbered], key=lambda marker: marker.start)
-    return Labelling(found, found.index(first) if first else None, found.index(last) if last else None)
+    found = sorted([*letters.markers, *ends], key=lambda marker: marker.start)
+    first_index, last_index = (found.index(end[0]) if end else None for end in (first, last))
+    return replace(letters, markers=found, first=first_index, last=last_index)

@@ -1,24 +1,38 @@
-"""Noticing text that is not English."""
+"""The language of a text. It is English unless it clearly is not."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 
+ENGLISH = "en"
 NOT_ENGLISH = "This text does not look like English. The models know English only, so the order may be poor."
 
 _CLEAR_LEAD = 12.0  # in log-probability; names and very short texts give another language a smaller one
+_ENGLISH_WORD = re.compile(
+    r"\b(?:the|and|that|with|this|from|they|she|his|you|were|had|it|its|which|would|their|there|when)\b"
+)
+_WORDS_PER_ENGLISH_WORD = 10
+
+
+def language_of(text: str) -> str:
+    """An ISO 639-1 code. Text that is full of English's own small words needs no model."""
+    text = text[:3000].lower()
+    letters = [character for character in text if character.isalpha()]
+    is_latin = sum(character > "\u024f" for character in letters) <= len(letters) / 2
+    if not letters or (is_latin and len(_ENGLISH_WORD.findall(text)) * _WORDS_PER_ENGLISH_WORD >= len(text.split())):
+        return ENGLISH
+
+    import py3langid  # loads NumPy and a model
+
+    if is_latin:
+        # An accented name or a refrain would decide alone, so each word counts once, and without its accents.
+        plain = unicodedata.normalize("NFKD", text)
+        words = dict.fromkeys(re.findall("[a-z]+", re.sub("[\u0300-\u036f]", "", plain)))
+        scores = dict(py3langid.rank(f" {' '.join(words)} "))
+        if max(scores.values()) - scores[ENGLISH] <= _CLEAR_LEAD:
+            return ENGLISH
+    return next(language for language, _ in py3langid.rank(text) if language != ENGLISH)
 
 
 def language_notes(items: Sequence[str]) -> list[str]:
-    import py3langid  # loads NumPy and a model
-
-    text = " ".join(items)[:3000].lower()
-    letters = [character for character in text if character.isalpha()]
-    if not letters:
-        return []
-    # An accented name or a refrain would decide alone, so each word counts once, and without its accents.
-    plain = unicodedata.normalize("NFKD", text)
-    words = dict.fromkeys(re.findall("[a-z]+", re.sub("[\u0300-\u036f]", "", plain)))
-    scores = dict(py3langid.rank(f" {' '.join(words)} "))
-    other_script = sum(character > "\u024f" for character in letters) > len(letters) / 2
-    return [NOT_ENGLISH] if other_script or max(scores.values()) - scores["en"] > _CLEAR_LEAD else []
+    return [] if language_of(" ".join(items)) == ENGLISH else [NOT_ENGLISH]

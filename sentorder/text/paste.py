@@ -1,24 +1,28 @@
 """Pasted text to items. Labels, bullets, line wraps and an exam's other lines come off; nothing else changes."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from reprlib import repr as short
 from typing import Literal, get_args
 
 from sentorder.errors import InputError
-from sentorder.text import exam
-from sentorder.text.labels import Labelling, find_labels
-from sentorder.text.language import language_notes
+from sentorder.text.choices import are_orders, option_blocks
+from sentorder.text.doubts import NUMBERS_REPEAT
+from sentorder.text.exam import read_exam, with_options
+from sentorder.text.language import language_notes, language_of
 from sentorder.text.limits import check_characters, check_length, no_text
 from sentorder.text.paragraphs import Paragraph, paragraph_lines
+from sentorder.text.passage import LEFT_OUT, Item, Layout, Passage, Piece
+from sentorder.text.rubric import is_instruction, is_story
 from sentorder.text.sentences import ends_sentence, split_sentences
-from sentorder.text.wraps import join_lines, unwrap
+from sentorder.text.surroundings import last_item_lines, line_pieces, read_head, read_tail
+from sentorder.text.wraps import joined, unwrap
+
+__all__ = ["LEFT_OUT", "Passage", "Split", "as_split", "check_split", "parse"]
 
 Split = Literal["auto", "lines", "sentences", "paragraphs"]
-
-LEFT_OUT = "Left out: "
 
 _GLYPHS = "•◦▪▫■□●○‣⁃∙➢➤►▶✓✔☐❑\uf0b7\uf0a7\uf0d8"
 _BLANK = r"(?:_{2,}+(?!\w*__)[.)]?|[\[(][ _]*[\])]|\.{4,})"
@@ -28,30 +32,27 @@ _BLANK_AT_AN_END = re.compile(rf"^{_BLANK} *|(?<=[.!?”\"]) +{_BLANK}$")
 _NUMBER = re.compile(r"^\(?\d{1,2}[.)] ")
 _RULE = re.compile(r"[-=_*~ ]{3,}")
 _INVISIBLE = "\ufeff\u200b\u2060\u200e\u200f"
+_FORM_FIELDS = re.compile(r"(?:[^\W\d_]{2,12} ?: ?_{2,}+ *)+|(?i:answers?) ?:")  # "Name: ____"
 
 
-@dataclass(frozen=True)
-class Passage:
-    items: list[str]
-    labels: list[str] | None = None
-    first: int | None = None  # the item that the paste fixes as first
-    last: int | None = None
-    notes: list[str] = field(default_factory=list)
+def parse(text: str, *, split: Split = "auto", keep: Collection[str] = ()) -> Passage:
+    """Split a paste into items. Labels and bullets overrule the splits "lines" and "sentences".
 
-
-def parse(text: str, *, split: Split = "auto") -> Passage:
-    """Split a paste into items. Labels and bullets overrule the splits "lines" and "sentences"."""
+    `keep` puts back as items the pieces of `left_out` that have these texts.
+    """
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {type(text).__name__}.")
+    if isinstance(keep, str) or not isinstance(keep, Collection) or not all(isinstance(one, str) for one in keep):
+        raise InputError(f"The pieces to keep must be a list of strings, not {short(keep)}.")
     check_split(split)
     check_length(len(text) - text.count("\r\n"))
     check_characters(text)
-    lines = [re.sub(r"\s", " ", line).strip(" " + _INVISIBLE) for line in text.splitlines()]
-    lines = ["" if _RULE.fullmatch(line) else line for line in lines]
+    lines = _lines(text)
     if not any(lines):
         raise no_text()
-    passage = _paragraphs(lines) if split == "paragraphs" else _labelled(lines) or _unlabelled(lines, split)
-    return replace(passage, notes=passage.notes + language_notes(passage.items))
+    layout = _paragraphs(lines) if split == "paragraphs" else _labelled(lines) or _unlabelled(lines, split)
+    passage = layout.passage(set(keep))
+    return replace(passage, items=as_split(passage.items, split), notes=passage.notes + language_notes(passage.items))
 
 
 def check_split(split: object) -> None:
@@ -64,111 +65,118 @@ def as_split(items: Sequence[str], split: object) -> list[str]:
     return [Paragraph(item) if split == "paragraphs" else item for item in items]
 
 
-def _paragraphs(lines: Sequence[str]) -> Passage:
+def _lines(text: str) -> list[str]:
+    lines = [re.sub(r"\s", " ", line).strip(" " + _INVISIBLE) for line in text.splitlines()]
+    text = "\n".join("" if _RULE.fullmatch(line) else line for line in lines)
+    return re.sub(r"(?<=\w)\n{1,2}\u00ad\n{0,2}(?=\w)", "\u00ad\n", text).split("\n")  # a PDF's hyphen, set apart
+
+
+def _paragraphs(lines: Sequence[str]) -> Layout:
     text = "\n".join(lines)
-    found = [_joined(block, text) for block in paragraph_lines(lines)]
-    passage = _labelled(lines)
-    if not passage or _is_inner_list(passage, len(found)):
-        heading = list(takewhile(_is_only_instruction, found[:-2]))
-        items = found[len(heading) :]
-        if all(map(_BULLET.match, items)):
-            items = list(filter(None, map(_without_bullet, items)))
-        passage = Passage(items, notes=_notes(heading))
-    return replace(passage, items=as_split(passage.items, "paragraphs"))
+    found = [joined(block, text) for block in paragraph_lines(lines)]
+    layout = _labelled(lines)
+    if layout and not _is_inner_list(layout, len(found)):
+        return layout
+    heading = [Piece(found[0], "instruction")] if len(found) > 2 and _leads_in(found[0]) else []
+    found = found[len(heading) :]
+    if (
+        len(found) > 2
+        and all(map(_BULLET.match, found[1:]))
+        and not _BULLET.match(found[0])
+        and is_instruction(found[0])
+    ):
+        heading.append(Piece(found.pop(0), "instruction"))
+    if all(map(_BULLET.match, found)):
+        found = list(filter(None, map(_without_bullet, found)))
+    return Layout([*heading, *map(Item, found)], doubts=_unread_instruction(found))
 
 
-def _is_inner_list(labelled: Passage, paragraphs: int) -> bool:
+def _is_inner_list(layout: Layout, paragraphs: int) -> bool:
     """Whether the labels are those of a list inside the text: they would swallow paragraphs, or leave prose out."""
-    left_out = [note.removeprefix(LEFT_OUT) for note in labelled.notes]
-    has_prose = any(ends_sentence(line) and not exam.is_instruction(line) for line in left_out)
-    return has_prose or len(labelled.items) + len(left_out) < paragraphs
+    remarks = [part.text for part in layout.parts if isinstance(part, Piece) and part.role == "remark"]
+    return not layout.choices and (any(map(ends_sentence, remarks)) or len(layout.parts) < paragraphs)
 
 
-def _labelled(lines: Sequence[str]) -> Passage | None:
-    lines = [_without_bullet(line) for line in lines]
-    body, answers, sequences = _cut_answers(lines)
-    labelling = find_labels("\n".join(body))
-    labels = [marker.label for marker in labelling.markers] if labelling else []
-    if answers and not (labels and all(exam.names_items(sequence, labels) for sequence in sequences)):
-        body, answers, labelling = list(lines), [], find_labels("\n".join(lines))  # they were items after all
-    return _cut_at_labels("\n".join(body), labelling, answers) if labelling else None
-
-
-def _cut_answers(lines: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
-    """The lines before the answers begin, the lines from there on, and the sequences that the first options spell."""
-    for index, line in enumerate(lines):
-        rest, sequences = exam.split_options(line)
-        if any(lines[:index]) and exam.is_answer_heading(line):
-            rest, sequences = "", []
-        elif not sequences:
-            continue
-        return [*lines[:index], rest], [line[len(rest) :].strip(), *lines[index + 1 :]], sequences
-    return list(lines), [], []
-
-
-def _cut_at_labels(text: str, labelling: Labelling, answers: list[str]) -> Passage | None:
-    markers = labelling.markers
-    heading = text[: markers[0].start].splitlines()
-    ends = [marker.start for marker in markers[1:]] + [len(text)]
-    blocks = [text[marker.end : end].strip().split("\n") for marker, end in zip(markers, ends, strict=True)]
-    *blocks, final = blocks
-    own = _own_lines(final)
-    items = [_BLANK_AT_AN_END.sub("", _joined(block, text)) for block in (*blocks, own)]
-    if not all(items) or _is_part_of_the_text(heading):
+def _labelled(lines: Sequence[str]) -> Layout | None:
+    layout = read_exam("\n".join(map(_without_bullet, lines)))
+    if not layout:
         return None
-    left_out = [*heading, *final[len(own) :], *answers]
-    return Passage(items, [marker.label for marker in markers], labelling.first, labelling.last, _notes(left_out))
+    parts = [
+        part._replace(text=_without_blanks(part.text)) if isinstance(part, Item) else part for part in layout.parts
+    ]
+    return layout._replace(parts=parts) if all(part.text for part in parts) else None
 
 
-def _own_lines(block: Sequence[str]) -> list[str]:
-    """The last item's lines, without a closing instruction or what stands apart after it."""
-    own = [block[0]]
-    for line in block[1:]:
-        if exam.is_instruction(line) or (not line and ends_sentence(own[-1])):
-            break
-        own.append(line)
-    return own
-
-
-def _is_part_of_the_text(heading: Sequence[str]) -> bool:
-    """Whether what stands above a list is a paragraph of its own, and not a title or an instruction."""
-    text = " ".join(heading)
-    return len(split_sentences(text)) > 2 and not any(map(exam.is_instruction, [text, *heading]))
-
-
-def _unlabelled(lines: Sequence[str], split: Split) -> Passage:
-    heading = list(takewhile(lambda line: not line or _is_only_instruction(line), lines))
-    footing = list(takewhile(lambda line: not line or re.match(r"(?i)answers? ?: *_*$", line), reversed(lines)))
-    body = list(lines[len(heading) : len(lines) - len(footing)])
-    if not any(body):
-        heading, body, footing = [], list(lines), []
-    if sum(bool(_NUMBER.match(line)) for line in body) > 1:  # numbers that repeat, as in Markdown, are only bullets
-        body = [_NUMBER.sub("• ", line) for line in body]
-    body = [part for line in body for part in (_INLINE_BULLET.split(line) if _BULLET.match(line) else [line])]
-    starts = [index for index, line in enumerate(body) if _BULLET.match(line)]
-    if len(starts) > 1 and not _is_part_of_the_text(body[: starts[0]]):
-        title = list(takewhile(lambda line: not ends_sentence(line), body[: starts[0]]))
-        blocks = [body[start:end] for start, end in zip([len(title), *starts], [*starts, len(body)], strict=True)]
-        text = "\n".join(body)
-        items = [_without_bullet(_joined(block, text)) for block in blocks]
-        heading += title
+def _unlabelled(lines: Sequence[str], split: Split) -> Layout:
+    text = "\n".join(lines)
+    options = next((block for block in option_blocks(text) if are_orders(block)), [])
+    body, asked = list(lines), []
+    if options and (above := text[: options[0].start].strip()):
+        body = above.split("\n")
+        asked = [body.pop()] if len(body) > 2 and (is_instruction(body[-1]) or body[-1].endswith(":")) else []
     else:
-        items = _plain_items([_without_bullet(line) for line in body], split)
-    items = [_BLANK_AT_AN_END.sub("", item) for item in items]
-    return Passage([item for item in items if item], notes=_notes([*heading, *reversed(footing)]))
+        options = []
+    heading = list(takewhile(lambda line: not line or _FORM_FIELDS.fullmatch(line) or _leads_in(line), body))
+    footing = list(takewhile(lambda line: not line or _FORM_FIELDS.fullmatch(line), reversed(body)))[::-1]
+    if len(heading) + len(footing) >= len(body):
+        heading, footing = [], []
+    body = body[len(heading) : len(body) - len(footing)]
+    numbers = [number[0] for line in body if (number := _NUMBER.match(line))]
+    if len(numbers) > 1:  # numbers that repeat, as in Markdown, are only bullets
+        body = [_NUMBER.sub("• ", line) for line in body]
+    language = language_of(text)
+    found = _bulleted(body, language) or list(
+        map(Item, _plain_items(list(map(_without_bullet, body)), split, language))
+    )
+    found = [Item(_without_blanks(part.text)) if isinstance(part, Item) else part for part in found]
+    parts = [
+        *(Piece(line, "instruction" if _leads_in(line) else "title") for line in heading if line),
+        *(part for part in found if part.text),
+        *(Piece(line, "answer") for line in footing if line),
+        *(Piece(line, "question") for line in asked),
+        *line_pieces(text[options[0].start :] if options else "", "options"),
+    ]
+    doubts = [NUMBERS_REPEAT] * (1 < len(set(numbers)) < len(numbers))
+    doubts += _unread_instruction([part.text for part in found if isinstance(part, Item)])
+    return with_options(Layout(parts, doubts=doubts), options)
 
 
-def _is_only_instruction(line: str) -> bool:
-    """A line of three sentences or more is the passage itself, however it begins."""
-    return exam.is_instruction(line) and len(split_sentences(line)) <= 2
+def _bulleted(lines: Sequence[str], language: str) -> list[Item | Piece]:
+    lines = [part for line in lines for part in (_INLINE_BULLET.split(line) if _BULLET.match(line) else [line])]
+    starts = [index for index, line in enumerate(lines) if _BULLET.match(line)]
+    if len(starts) < 2:
+        return []
+    head = read_head("\n".join([*lines[: starts[0]], ""]), language)
+    head = [Item(part.text) if is_story(part.text, language) else part for part in head]
+    if sum(len(split_sentences(part.text, language)) for part in head if isinstance(part, Item)) > 2:
+        return []  # the list is part of a text
+    text = "\n".join(lines)
+    blocks = [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
+    wraps = any(len(list(filter(None, block))) > 1 for block in blocks[:-1])
+    own, after = last_item_lines(blocks[-1], language, has_options=False, wraps=wraps)
+    items = [Item(_without_bullet(joined(block, text))) for block in [*blocks[:-1], own]]
+    return [*head, *items, *(Item(part.text) if is_story(part.text, language) else part for part in read_tail(after))]
 
 
-def _plain_items(lines: Sequence[str], split: Split) -> list[str]:
+def _leads_in(line: str) -> bool:
+    """Whether a colon makes a list of the lines below, as in "Put these in order:"."""
+    return line.endswith(":") and is_instruction(line) and len(split_sentences(line)) <= 2
+
+
+def _unread_instruction(items: Sequence[str]) -> list[str]:
+    """With no list to show it, an instruction cannot be told from a story's line, and stays."""
+    is_likely = (
+        len(items) > 2 and re.match(r"(?:\S+ ){1,4}(?:sentences|paragraphs)\b", items[0]) and is_instruction(items[0])
+    )
+    return ["The first sentence may be an instruction. If it is, remove it."] if is_likely else []
+
+
+def _plain_items(lines: Sequence[str], split: Split, language: str) -> list[str]:
     filled = [line for line in lines if line]
     if split == "lines":
         return filled
     units = unwrap(lines)
-    sentences = [split_sentences(unit) for unit in units]
+    sentences = [split_sentences(unit, language) for unit in units]
     counts = [len(unit) for unit in sentences]
     is_one_a_line = units == filled and counts.count(1) > len(units) / 2 and max(counts) <= 3
     return units if split == "auto" and is_one_a_line else [sentence for unit in sentences for sentence in unit]
@@ -179,12 +187,5 @@ def _without_bullet(line: str) -> str:
     return line[bullet.end() :] if bullet else line
 
 
-def _joined(lines: Sequence[str], text: str) -> str:
-    item = ""
-    for line in filter(None, lines):
-        item = join_lines(item, line, text)
-    return item
-
-
-def _notes(left_out: Sequence[str]) -> list[str]:
-    return [LEFT_OUT + line.strip() for line in left_out if line.strip()]
+def _without_blanks(item: str) -> str:
+    return _BLANK_AT_AN_END.sub("", item)

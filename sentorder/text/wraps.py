@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
+from sentorder.text.language import language_of
 from sentorder.text.sentences import ends_sentence, split_sentences
 
+_NARROWEST_PAGE = 28  # characters
 _DANGLING_WORD = re.compile(r"(?:\b(?:the|an?|of|and|or|to|with|by|from|for|at|its|their)|[a-z][-‐\u00ad])$")
 _BROKEN_WORD = re.compile(r"([\w-]*\w)([-‐\u00ad])$")
 _COMPOUND_START = re.compile(
@@ -21,16 +24,17 @@ def unwrap(lines: Sequence[str]) -> list[str]:
     text = "\n".join(lines)
     width = max(map(len, lines), default=0)
     filled = [line for line in lines if line]
-    is_prose = _is_prose(filled)
-    wrapped = is_prose and any(_runs_on(line, following, width) for line, following in pairwise(filled))
+    language = language_of(text)
+    is_prose = _is_prose(filled, language)
+    wrapped = is_prose and any(_runs_on(line, following, width, language) for line, following in pairwise(filled))
     units: list[str] = []
     previous, gap = "", False
     for line in lines:
         if line:
             ran_out_of_room = not gap and len(previous) + len(line.split()[0]) >= 0.75 * width
-            breaks_sentence = _runs_on(previous, line, width) or (ran_out_of_room and not ends_sentence(previous))
-            if wrapped and units and breaks_sentence:
-                units[-1] = join_lines(units[-1], line, text)
+            was_cut_short = ran_out_of_room and not ends_sentence(previous)
+            if wrapped and units and (was_cut_short or _runs_on(previous, line, width, language)):
+                units[-1] = _join_lines(units[-1], line, text)
             else:
                 units.append(line)
             previous = line
@@ -38,7 +42,14 @@ def unwrap(lines: Sequence[str]) -> list[str]:
     return units
 
 
-def join_lines(line: str, following: str, text: str) -> str:
+def joined(lines: Sequence[str], text: str) -> str:
+    item = ""
+    for line in filter(None, lines):
+        item = _join_lines(item, line, text)
+    return item
+
+
+def _join_lines(line: str, following: str, text: str) -> str:
     """One line from two. `text`, the whole paste, may show how a word broken at a hyphen is spelt."""
     broken = _BROKEN_WORD.search(line[-60:])
     rest = re.match(r"[\w-]+", following)
@@ -51,24 +62,38 @@ def join_lines(line: str, following: str, text: str) -> str:
 
 
 def _is_compound(start: str, end: str, text: str) -> bool:
-    if start + end in text:
+    if start + end in _words(text):
         return False
-    if f"{start}-{end}" in text or "-" in start + end or not end[0].islower() or _COMPOUND_END.match(end):
+    if f"{start}-{end}" in _words(text) or "-" in start + end or not end[0].islower() or _COMPOUND_END.match(end):
         return True
     return bool(_COMPOUND_START.fullmatch(start if start.isupper() else start.lower())) and not _SUFFIX.match(end)
 
 
-def _is_prose(lines: Sequence[str]) -> bool:
+@lru_cache(maxsize=1)
+def _words(text: str) -> set[str]:
+    return {*re.findall(r"\w+", text), *re.findall(r"\b(?=(\w+-\w+))", text)}
+
+
+def _is_prose(lines: Sequence[str], language: str) -> bool:
     """A list of steps has no full stops, or is all in lower case with perhaps one at its end."""
-    if any(len(split_sentences(line)) > 1 for line in lines):
+    if any(len(split_sentences(line, language)) > 1 for line in lines):
         return True
-    return any(map(ends_sentence, lines)) and not all(line[0].islower() for line in lines)
+    return any(map(ends_sentence, lines)) and not all(line[0].islower() for line in lines) and not _is_casual(lines)
 
 
-def _runs_on(line: str, following: str, width: int) -> bool:
+def _is_casual(lines: Sequence[str]) -> bool:
+    """Whether the writer is careless of capitals, so that a line in lower case shows nothing."""
+    in_lower_case = [line for line, following in pairwise(lines) if following[0].islower()]
+    if any(_DANGLING_WORD.search(line[-8:]) or line.endswith(",") for line in in_lower_case):
+        return False
+    ends_in_a_word = any(re.search(r"[a-z]{3}(?<!etc)\.$", line[-4:]) for line in in_lower_case)
+    return bool(in_lower_case) and (ends_in_a_word or max(map(len, lines)) < _NARROWEST_PAGE)
+
+
+def _runs_on(line: str, following: str, width: int, language: str) -> bool:
     """Whether this break is surely inside a sentence."""
     if not line or ends_sentence(line):
         return False
     if following[0].islower() or _DANGLING_WORD.search(line[-8:]):
         return True
-    return len(line) >= 0.75 * width and len(split_sentences(line)) > 1
+    return len(line) >= 0.75 * width and len(split_sentences(line, language)) > 1
