@@ -128,7 +128,8 @@ def test_moodle(sheet):
         first.findtext(tag) for tag in ("layouttype", "selecttype", "selectcount", "gradingtype", "showgrading")
     ]
     assert settings == ["VERTICAL", "ALL", "4", "ABSOLUTE_POSITION", "SHOW"]
-    assert first.findtext("name/text") == f"Exercise 1: {TITLE}"
+    assert [question.findtext("shownumcorrect") for question in quiz] == ["1", "1"]  # or the import fails
+    assert shown(first.find("name")) == f"Exercise 1: {TITLE}"
     assert f"Sort {TITLE}." in shown(first.find("questiontext"))
     assert [shown(answer) for answer in first.findall("answer[@format='html'][@fraction='1']")] == AWKWARD
     assert [shown(answer) for answer in second.findall("answer")] == BAKING[1:]
@@ -150,8 +151,8 @@ def test_qti(sheet):
         choices = item.findall(".//q:orderInteraction[@shuffle='true']/q:simpleChoice", QTI)
         text_of = {choice.get("identifier"): choice.text for choice in choices}
         values = item.findall("q:responseDeclaration[@cardinality='ordered'][@baseType='identifier']//q:value", QTI)
-        assert tuple(text_of[value.text] for value in values) == exercise.sentences != tuple(text_of.values())
-        assert tuple(place for place, choice in enumerate(choices) if choice.get("fixed") == "true") == exercise.given
+        free = [exercise.sentences[place] for place in exercise.free]
+        assert [text_of[value.text] for value in values] == free != list(text_of.values())
         assert item.find("q:responseProcessing", QTI).get("template").endswith("/match_correct")
     assert files[items[0]].get("title") == f"Exercise 1: {TITLE}"
 

@@ -153,7 +153,7 @@ def _version(written: str, count: int) -> int:
 
 def _score(exercise: Exercise, order: list[int]) -> tuple[Score, list[int]]:
     """Also the places whose join to the next sentence was missed."""
-    truth, free = exercise.sentences, exercise.free
+    truth, free = exercise.wordings, exercise.free
     read = tuple(truth[place] for place in order)
     joins = [place for place in range(len(truth) - 1) if place in free or place + 1 in free]
     made, missed = Counter(read[place : place + 2] for place in joins), []

@@ -1,6 +1,7 @@
 """An exercise, one shuffle of it, and a worksheet of several. Places count from 0, in the true order."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -23,6 +24,7 @@ LABELS = ("letters", "numbers")
 PAPERS = ("a4", "letter")
 
 _SPACES = re.compile(r"[ \x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+")  # with what XML cannot hold
+_ALIKE = str.maketrans("‘’“”", "''\"\"", "\u00ad\u200b\u2060\ufeff")
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Exercise:
         object.__setattr__(self, "sentences", tuple(sentences))
         object.__setattr__(self, "given", tuple(sorted(map(int, self.given))))
         object.__setattr__(self, "title", _checked_text("title", self.title, MAX_TITLE))
-        if len({sentences[place] for place in self.free}) < 2:
+        if len({self.wordings[place] for place in self.free}) < 2:
             fix = "Give fewer sentences, or add some." if self.given else "Add a different sentence."
             raise InputError(f"Pupils need at least two different sentences to put in order. {fix}")
 
@@ -46,6 +48,12 @@ class Exercise:
     def free(self) -> list[int]:
         """The places that the pupils fill."""
         return [place for place in range(len(self.sentences)) if place not in self.given]
+
+    @cached_property
+    def wordings(self) -> tuple[str, ...]:
+        """The sentences, where those that pupils cannot tell apart are spelt as the first of them."""
+        first: dict[str, str] = {}
+        return tuple(first.setdefault(_look(sentence), sentence) for sentence in self.sentences)
 
     def giving(self, *places: int) -> "Exercise":
         return replace(self, given=sorted({*self.given, *places}))
@@ -85,7 +93,7 @@ class Puzzle:
         labels: dict[str, list[str]] = {}
         for line in self.shown:
             if not line.given:
-                labels.setdefault(line.text, []).append(line.label)
+                labels.setdefault(self.exercise.wordings[line.place], []).append(line.label)
         return [" and ".join(group) for group in labels.values() if len(group) > 1]
 
 
@@ -151,6 +159,10 @@ class Worksheet:
 
 def _one_line(text: str) -> str:
     return _SPACES.sub(" ", text).strip()
+
+
+def _look(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).translate(_ALIKE).split())
 
 
 def _checked_text(name: str, text: object, limit: int) -> str:

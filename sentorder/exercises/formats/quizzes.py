@@ -35,7 +35,7 @@ def _without_twins(sheet: Worksheet) -> Worksheet:
     """Platforms would mark two equal sentences wrong if swapped, so each repeat is given."""
 
     def repeats(exercise: Exercise) -> list[int]:
-        texts = [exercise.sentences[place] for place in exercise.free]
+        texts = [exercise.wordings[place] for place in exercise.free]
         return [place for index, place in enumerate(exercise.free) if texts[index] in texts[:index]]
 
     return replace(sheet, exercises=[exercise.giving(*repeats(exercise)) for exercise in sheet.exercises], versions=1)

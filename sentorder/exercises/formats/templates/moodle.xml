@@ -1,9 +1,10 @@
 <?xml version="1.0" encoding="UTF-8"?>
-{# Moodle reads each text as HTML, so it is escaped twice. It cannot hold an item in place, so given ones go in the question. #}
+{# Moodle reads each text as HTML, so it is escaped twice. It cannot hold an item in place, so given ones go in the question.
+   It strips tags from a name. Without shownumcorrect, its import fails with a database error. #}
 <quiz>
 {% for puzzle in sheet.puzzles[0] %}
   <question type="ordering">
-    <name><text>{{ sheet.heading(loop.index) or sheet.title }}</text></name>
+    <name><text>{{ (sheet.heading(loop.index) or sheet.title).replace("<", "&lt;") }}</text></name>
     <questiontext format="html">
       <text>{% filter forceescape %}
   {% if puzzle.exercise.title %}<p><strong>{{ puzzle.exercise.title }}</strong></p>{% endif %}<p>{{ sheet.instruction }}</p>
@@ -16,6 +17,8 @@
     <selectcount>{{ puzzle.exercise.free | length }}</selectcount>
     <gradingtype>ABSOLUTE_POSITION</gradingtype>
     <showgrading>SHOW</showgrading>
+    <numberingstyle>none</numberingstyle>
+    <shownumcorrect>1</shownumcorrect>
   {% for line in puzzle.solved if not line.given %}
     <answer fraction="1" format="html"><text>{{ line.text | escape | forceescape }}</text></answer>
   {% endfor %}

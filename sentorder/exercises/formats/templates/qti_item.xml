@@ -4,22 +4,29 @@
     identifier="{{ item }}" title="{{ sheet.heading(number) or sheet.title }}" adaptive="false" timeDependent="false">
   <responseDeclaration identifier="RESPONSE" cardinality="ordered" baseType="identifier">
     <correctResponse>
-{% for label in puzzle.key %}
-      <value>choice-{{ label }}</value>
+{% for line in puzzle.solved if not line.given %}
+      <value>choice-{{ line.label }}</value>
 {% endfor %}
     </correctResponse>
   </responseDeclaration>
   <outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float"/>
   <itemBody>
-{% for line in puzzle.solved if line.given %}
-    <p>Sentence {{ line.place + 1 }} of {{ puzzle.key | length }} is given: <em>{{ line.text }}</em></p>
-{% endfor %}
+{# Pupils could move a fixed choice, so given sentences are text. Those in the middle stand among blanks. #}
+{% set free = puzzle.exercise.free %}
+{% set has_blanks = free[-1] - free[0] >= free | length %}
+{% macro in_place(lines) %}
+  {% for line in lines if line.given or has_blanks %}
+    <p>Sentence {{ line.place + 1 }} of {{ puzzle.key | length }}{% if line.given %} is given: <em>{{ line.text }}</em>{% else %}: ________{% endif %}</p>
+  {% endfor %}
+{% endmacro %}
+{{ in_place(puzzle.solved[:free[-1] + 1]) -}}
     <orderInteraction responseIdentifier="RESPONSE" shuffle="true">
       <prompt>{{ sheet.instruction }}</prompt>
-{% for line in puzzle.shown %}
-      <simpleChoice identifier="choice-{{ line.label }}"{% if line.given %} fixed="true"{% endif %}>{{ line.text }}</simpleChoice>
+{% for line in puzzle.shown if not line.given %}
+      <simpleChoice identifier="choice-{{ line.label }}">{{ line.text }}</simpleChoice>
 {% endfor %}
     </orderInteraction>
+{{ in_place(puzzle.solved[free[-1] + 1:]) -}}
   </itemBody>
   <responseProcessing template="http://www.imsglobal.org/question/qti_v2p1/rptemplates/match_correct"/>
 </assessmentItem>
