@@ -81,6 +81,52 @@ def test_a_moved_sentence_keeps_its_markdown(before, expected):
     assert after_move(before, 0, len(sentences(before, "a.md")[0]) - 1) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "last", "expected"),
+    [
+        ("a.txt", "It baked for an hour", "It baked for an hour."),
+        ("a.txt", "We needed:", "We needed."),
+        ("a.txt", "Il fallait :", "Il fallait."),
+        ("a.txt", "It rained,", "It rained."),
+        ("a.txt", "She called it “magic”", "She called it “magic”."),
+        ("a.txt", "It grew (a little)", "It grew (a little)."),
+        ("a.txt", "It grew [2]", "It grew [2]."),
+        ("a.txt", "It grew¹²", "It grew.¹²"),
+        ("a.txt", "It covered 2 km²", "It covered 2 km²."),
+        ("a.txt", "It fell to 10⁻³", "It fell to 10⁻³."),
+        ("a.md", "Ask Acme<sup>TM</sup>", "Ask Acme<sup>TM</sup>."),
+        ("a.md", "It grew[^a] [^b]", "It grew.[^a] [^b]"),
+        ("a.md", "We needed:[^a]", "We needed.[^a]"),
+        ("a.md", "It grew<sup>1</sup>", "It grew.<sup>1</sup>"),
+        ("a.md", "**It grew**", "**It grew.**"),
+        ("a.md", "It <b>grew</b>", "It <b>grew</b>."),
+        ("a.md", "See [this](/x)", "See [this](/x)."),
+        ("a.md", "Type `cd ..`", "Type `cd ..`."),
+        *[("a.md", last, last) for last in ("She said “Go!”", "It grew…", "It grew.[^a]", "It grew.[2]", "Yes! 😊")],
+    ],
+)
+def test_a_last_sentence_gets_its_full_stop_once_another_follows(name, last, expected):
+    document = read_document(f"{SEED} {SPROUT} {last}", name)
+    (paragraph,) = document.paragraphs
+    paragraph.arrange([0, 2, 1])
+    assert document.text == document.to_bytes().decode() == f"{SEED} {expected} {SPROUT}"
+    assert paragraph.text == read_document(document.text, name).paragraphs[0].text
+    paragraph.arrange([0, 1, 2, FLOWERS])
+    assert document.text == f"{SEED} {SPROUT} {expected} {FLOWERS}"
+    paragraph.arrange([1, 0, 2])
+    assert document.text == f"{SPROUT} {SEED} {last}"
+
+
+def test_steps_on_lines_of_their_own_need_no_full_stop():
+    assert after_move("boil it\nwarm it\npour it", 2, 0, "a.txt") == "pour it\nboil it\nwarm it"
+
+
+def test_a_sentence_that_goes_on_in_the_next_paragraph_stays():
+    document = read_document(f"{SEED} It sprouted\n\nin May. {FLOWERS}")
+    assert [(p.keeps_first, p.keeps_last) for p in document.paragraphs] == [(False, True), (True, False)]
+    assert document.sections == []
+
+
 def looks(markdown):
     """Each letter with the tags around it, once the file is rendered."""
     page = lxml.html.fromstring(f"<div>{MarkdownIt().enable('strikethrough').render(markdown)}</div>")
@@ -117,7 +163,7 @@ def test_no_text_loses_a_character(noise, name):
     before, after = (
         Counter(c for c in text if not c.isspace() and c not in "*_\\") for text in (source, document.text)
     )
-    assert before == after
+    assert set(before - after) <= {":"} and set(after - before) <= {"."}  # a last sentence may get a full stop
 
 
 @pytest.mark.parametrize(

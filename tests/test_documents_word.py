@@ -166,3 +166,93 @@ def test_paragraphs_that_hold_the_layout_together_do_not_move():
     prose = run(f"{SEED} {SPROUT}")
     document = draft(START + prose, prose + END, f"<w:pPr><w:sectPr/></w:pPr>{prose}", BEGIN + prose, prose + FINISH)
     assert (len(document.paragraphs), document.sections) == (3, [])
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        (run("It grew"), "It grew."),
+        (run("It grew") + NOTE, "It grew.<footnoteReference>"),
+        (run("It grew") + BEGIN + run(" (Lee 1990)") + FINISH, "It grew<fldChar> (Lee 1990)<fldChar>."),
+        (
+            run("It grew") + BEGIN + run("3", '<w:vertAlign w:val="superscript"/>') + FINISH,
+            "It grew.<fldChar><vertAlign>3<fldChar>",
+        ),
+    ],
+    ids=["plain", "footnote", "citation", "raised citation"],
+)
+def test_a_moved_last_sentence_gets_its_full_stop(last, expected):
+    document = draft(run(f"{SEED} ") + last)
+    document.paragraphs[0].move(1, 0)
+    assert outline(document) == f"{expected} {SEED}"
+    assert document.text.endswith(f" {SEED}") and "." in document.text.removesuffix(SEED)
+
+
+def cap(letters, frame='w:dropCap="drop"'):
+    return f"<w:pPr><w:framePr {frame}/></w:pPr>" + run(letters, '<w:sz w:val="120"/>')
+
+
+def ending(mark, style="Normal"):
+    return f'<w:pPr><w:pStyle w:val="{style}"/><w:rPr>{mark}</w:rPr></w:pPr>'
+
+
+def reread(document):
+    return [paragraph.items for paragraph in read_document(document.to_bytes(), "a.docx").paragraphs]
+
+
+@pytest.mark.parametrize("frame", ['w:dropCap="drop"', 'w:dropCap="margin"', 'w:wrap="around"'])
+@pytest.mark.parametrize(
+    ("order", "letters"), [([1, 2, 0], "M"), ([0, 2, 1], "B"), (["“Écoute,” he said.", 0, 1, 2], "“É")]
+)
+def test_a_drop_cap_takes_the_new_first_letter(frame, order, letters):
+    document = draft(cap("B", frame), run(f"{FLOWERS[1:]} {SEED} {SPROUT}"), run(BAKING[0]))
+    paragraph = document.paragraphs[0]
+    assert (paragraph.items, document.sections) == ([FLOWERS, SEED, SPROUT], [])
+    paragraph.arrange(order)
+    framed, body, _ = reopened(document).paragraphs
+    assert (framed.text, framed.text + body.text) == (letters, paragraph.text)
+    assert framed._p.xpath("w:pPr/w:framePr") and {r.font.size.pt for r in framed.runs} == {60}
+    assert {r.font.size for r in body.runs} == {None}
+    assert reread(document) == [paragraph.items, [BAKING[0]]]
+    assert document.text == f"{paragraph.text}\n\n{BAKING[0]}"
+
+
+def test_a_drop_cap_takes_a_word_for_a_word_and_never_part_of_a_field():
+    document = draft(cap("By"), run(f"{FLOWERS[2:]} {SEED} ") + BEGIN + run("Lee") + FINISH + run(" agrees."))
+    document.paragraphs[0].arrange([1, 0, 2])
+    assert reopened(document).paragraphs[0].text == "Mira"
+    document.paragraphs[0].arrange([2, 0, 1])
+    assert [paragraph.text for paragraph in reopened(document).paragraphs] == [f"Lee agrees. {FLOWERS} {SEED}"]
+
+
+@pytest.mark.parametrize("mark", ["<w:vanish/>", "<w:vanish/><w:specVanish/>", '<w:del w:id="7" w:author="A"/>'])
+@settings(max_examples=15)
+@given(st.lists(st.integers(1, 57), unique=True, min_size=1, max_size=3), st.permutations(range(3)))
+def test_an_unseen_paragraph_mark_moves_with_its_sentence(mark, cuts, order):
+    *pieces, last = (" ".join(GARDEN)[start:end] for start, end in pairwise([0, *sorted(cuts), None]))
+    document = draft(*(ending(mark) + run(piece) for piece in pieces), ending("") + run(last), run(BAKING[0]))
+    assert [paragraph.items for paragraph in document.paragraphs] == [GARDEN, [BAKING[0]]]
+    document.paragraphs[0].arrange(order)
+    assert reread(document) == [[GARDEN[index] for index in order], [BAKING[0]]]
+    marks = [bool(paragraph._p.xpath("w:pPr/w:rPr/*")) for paragraph in reopened(document).paragraphs]
+    assert marks == [True] * len(cuts) + [False, False]
+
+
+def test_a_heading_before_a_style_separator_stays_first_and_keeps_its_style_to_itself():
+    document = draft(ending("<w:vanish/><w:specVanish/>", "Heading2") + run("Mira"), run(f"{SEED[4:]} {SPROUT}"))
+    (paragraph,) = document.paragraphs
+    assert (paragraph.items, paragraph.keeps_first) == ([SEED, SPROUT], True)
+    paragraph.insert(2, FLOWERS)
+    assert [p.text for p in reopened(document).paragraphs] == ["Mira", f"{SEED[4:]} {SPROUT} {FLOWERS}"]
+    paragraph.move(1, 0)
+    styles = [(p.text.strip(), p.style.name) for p in reopened(document).paragraphs]
+    assert styles == [(SPROUT, "Normal"), ("Mira", "Heading 2"), (f"{SEED[5:]} {FLOWERS}", "Normal")]
+    assert reread(document) == [[SPROUT, SEED, FLOWERS]]
+
+
+def test_hidden_text_is_kept_but_not_read():
+    hidden = "<w:vanish/>"
+    document = draft(ending(hidden) + run("A key.", hidden), run(SPROUT) + run("Or June.", hidden) + run(f" {SEED}"))
+    document.paragraphs[0].move(1, 0)
+    assert reread(document) == [[SEED, SPROUT]]
+    assert [paragraph.text for paragraph in reopened(document).paragraphs] == ["A key.", f"{SEED} {SPROUT}Or June."]

@@ -138,3 +138,14 @@ def test_bad_requests_are_refused_without_the_models(app):
             assert client.post("api/draft/save", content=orders + b"\n" + text, headers=file).status_code == 422
         assert client.post("api/draft/save", content=b"[[0, 1, 2]]\n" + text, headers=file).content == text
         assert client.post("api/draft/open", content=text).status_code == 415
+
+
+def test_the_page_is_told_how_a_last_sentence_reads_once_another_follows(app):
+    file = {"Content-Type": "application/octet-stream"}
+    with app.client() as client:
+        prose, steps = (
+            client.post("api/draft/open", content=text, headers=file).json()["passages"][0]
+            for text in ("It rained. We left[^1]\n\n# End", "boil it\npour it")
+        )
+    assert prose["followed"] == {"sentence": "We left.", "runs": [["We left.", []], ["*", ["note"]]]}
+    assert (prose["one_a_line"], steps["one_a_line"], steps["followed"]["sentence"]) == (False, True, "pour it")

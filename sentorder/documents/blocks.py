@@ -22,6 +22,8 @@ class Block:
     place: Any = None  # where its format finds it again
     atoms: Sequence[Atom] = ()  # of a paragraph
     anchored: bool = False  # its sentences may move, but it may not
+    keeps_first: bool = False  # whether no proposal may change that end
+    keeps_last: bool = False
 
 
 Rewritten = Mapping[Block, Sequence[Atom]]

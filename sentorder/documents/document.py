@@ -8,7 +8,7 @@ from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sentorder.documents.blocks import Block, Moved, Rewritten, Source
+from sentorder.documents.blocks import Block, Moved, Rewritten, Source, has_stop
 from sentorder.documents.limits import MAX_BYTES
 from sentorder.documents.passages import Paragraph, Rearrangeable, Section
 from sentorder.documents.prose import Prose
@@ -17,6 +17,7 @@ from sentorder.documents.text_source import TextSource
 from sentorder.errors import InputError
 from sentorder.files.opening import open_binary
 from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, check_characters
+from sentorder.text.sentences import ends_sentence
 
 if TYPE_CHECKING:
     from sentorder.decoding.draft import DraftCheck, Move
@@ -50,6 +51,7 @@ class Document:
         self.name, self.format, self.words, self.blocks = name, source.format, source.words, source.blocks
         self.paragraphs: list[Paragraph] = []
         self.notes: list[str] = []
+        _hold_broken_sentences(self.blocks)
         self._parts = {block: self._add_paragraphs(block) for block in _prose_blocks(self.blocks)}
         self.sections = list(self._sections())
 
@@ -158,6 +160,14 @@ def read_document(content: str | bytes, name: str = "The text") -> Document:
     if not isinstance(content, bytes):
         raise InputError(f"The document must be text or bytes, not {type(content).__name__}. See open_document.")
     return Document(content, read_source(content, name), name)
+
+
+def _hold_broken_sentences(blocks: Sequence[Block]) -> None:
+    """A sentence that goes on in the next block, as in text from a PDF, holds both of its halves in place."""
+    for before, after in pairwise(block for block in blocks if block.text):
+        goes_on = re.match(r"[a-z]+\b", after.text) and has_stop(after.text) and not ends_sentence(before.text)
+        if goes_on and not (before.text.islower() and after.text.islower()):
+            before.anchored = before.keeps_last = after.anchored = after.keeps_first = True
 
 
 def _prose_blocks(blocks: Sequence[Block]) -> Iterator[Block]:

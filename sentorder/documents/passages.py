@@ -81,6 +81,8 @@ class Paragraph(Rearrangeable):
         is_label = len(self._sentences[0].split()) <= _MAX_LABEL_WORDS and all("bold" in a.styles for a in first)
         self.keeps_first = is_label and bool(others) and "bold" not in others[0][0].styles  # a heading in the line
         self.keeps_last = self._sentences[-1].endswith(":")  # it introduces what follows
+        self.keeps_first |= block.keeps_first and span.start == 0
+        self.keeps_last |= block.keeps_last and span.stop == len(prose.sentences)
 
     @property
     def name(self) -> str:
@@ -88,7 +90,10 @@ class Paragraph(Rearrangeable):
 
     @property
     def items(self) -> list[str]:
-        return [entry if isinstance(entry, str) else self._sentences[entry] for entry in self.order]
+        sentences = self._sentences
+        if self.order[-1] != len(sentences) - 1:
+            sentences = [*sentences[:-1], text_of(self.prose.followed(self.span))]
+        return [entry if isinstance(entry, str) else sentences[entry] for entry in self.order]
 
     @property
     def text(self) -> str:

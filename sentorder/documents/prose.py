@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from sentorder.documents.atoms import Atom, literal
+from sentorder.documents.atoms import Atom, literal, text_of
 from sentorder.documents.blocks import has_stop
+from sentorder.documents.endings import closed, full_stop
 from sentorder.text.sentences import split_sentences
 
 Entry = int | str  # the index of a sentence, or a new sentence
@@ -29,8 +30,13 @@ class Prose:
         ends = [0, *(breaks if len(breaks) < len(self._gaps) else []), len(self.sentences)]
         return [range(start, end) for start, end in pairwise(ends)]
 
-    def atoms_of(self, entry: Entry) -> Sequence[Atom]:
-        return literal(entry) if isinstance(entry, str) else self.sentences[entry]
+    def is_one_a_line(self, span: range) -> bool:
+        return any(atom.text == "\n" for atom in _usual(self._gaps[span.start : span.stop - 1]))
+
+    def followed(self, span: range) -> Sequence[Atom]:
+        """The last sentence of this stretch, as it stands once another follows it."""
+        last = self.sentences[span[-1]]
+        return last if self.is_one_a_line(span) else closed(last, full_stop(text_of(self.sentences[span[0]])))
 
     def arranged(self, parts: Sequence[tuple[range, Sequence[Entry]]]) -> list[Atom]:
         """The paragraph, given the new order of each stretch of its sentences."""
@@ -38,7 +44,9 @@ class Prose:
         for span, entries in parts:
             usual = _usual(self._gaps[span.start : span.stop - 1])
             for before, entry in zip([None, *entries], entries, strict=False):
-                sentence = self.atoms_of(entry)
+                sentence: Sequence[Atom] = literal(entry) if isinstance(entry, str) else self.sentences[entry]
+                if entry == span[-1] != entries[-1]:
+                    sentence = self.followed(span)
                 if isinstance(before, int) and entry == before + 1:
                     atoms += self._gaps[before]
                 elif atoms:

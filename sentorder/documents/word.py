@@ -5,16 +5,16 @@ import re
 import zipfile
 from collections.abc import Iterator
 from copy import deepcopy
-from itertools import count
+from itertools import count, zip_longest
 from typing import Any
 
 from docx.opc.oxml import serialize_part_xml
 from docx.oxml import parse_xml
 
-from sentorder.documents import word_runs
 from sentorder.documents.blocks import Block, Kind, Moved, Rewritten, kind_of
 from sentorder.documents.limits import counted_words
 from sentorder.documents.word_runs import W, plain_text
+from sentorder.documents.word_spreads import Spread, is_drop_cap, runs_on
 from sentorder.files.archives import naming_damage
 from sentorder.files.office import open_word
 
@@ -48,9 +48,12 @@ class Word:
         root = deepcopy(self._root)
         twins = dict(zip(self._root.iter(f"{W}p"), root.iter(f"{W}p"), strict=True))
         for slot in {*rewritten, *moved}:
-            block, old = moved.get(slot, slot), twins[slot.place]
-            new = word_runs.rebuilt(block.place, rewritten[block]) if block in rewritten else deepcopy(block.place)
-            old.getparent().replace(old, new)
+            block, old = moved.get(slot, slot), [twins[paragraph] for paragraph in slot.place.paragraphs]
+            new = block.place.rebuilt(rewritten[block]) if block in rewritten else map(deepcopy, block.place.paragraphs)
+            for paragraph in new:
+                old[0].addprevious(paragraph)
+            for paragraph in old:
+                paragraph.getparent().remove(paragraph)
         _renumber_repeats(root)
         changed = {self._part: root}
         for kind, (name, notes) in self._notes.items():
@@ -65,9 +68,10 @@ class Word:
 
     def _read(self) -> Iterator[Block]:
         open_fields = 0  # a table of contents or a bibliography is a field of many paragraphs
-        for element in _body_blocks(self._root.body):
-            text = plain_text(element).strip()
-            signs = [sign.get(f"{W}fldCharType") for sign in element.iter(f"{W}fldChar")]
+        for elements in self._as_seen():
+            element = elements[-1]
+            text = "".join(plain_text(piece).removesuffix("\n") for piece in elements).strip()
+            signs = [sign.get(f"{W}fldCharType") for piece in elements for sign in piece.iter(f"{W}fldChar")]
             was_in_field, open_fields = open_fields > 0, open_fields + signs.count("begin") - signs.count("end")
             if element.tag == f"{W}tbl":
                 rows = (map(plain_text, row.iter(f"{W}tc")) for row in element.iterchildren(f"{W}tr"))
@@ -80,17 +84,44 @@ class Word:
             elif (kind := self._marked_kind(element) or kind_of(text)) != "paragraph":
                 yield Block(kind, text)
             else:
-                atoms, reaches_out = word_runs.read(element)
-                is_special = element.xpath("w:pPr/w:sectPr | w:pPr/w:rPr/w:del | w:r/w:br[@w:type='page']")
-                anchored = reaches_out or bool(is_special) or element.getparent() is not self._root.body
-                yield Block(kind, text, element, atoms, anchored)
+                yield self._paragraph(elements, text)
 
-    def _marked_kind(self, paragraph: Any) -> Kind | None:
-        """What the paragraph's own settings, its style or that style's ancestors say it is."""
+    def _as_seen(self) -> Iterator[list[Any]]:
+        """Each table, and each paragraph together with those that run on into it."""
+        elements: list[Any] = []
+        blocks = list(_body_blocks(self._root.body))
+        for element, following in zip_longest(blocks, blocks[1:]):
+            elements.append(element)
+            may_join = following is not None and element.tag == following.tag == f"{W}p" and len(element)
+            goes_on = may_join and runs_on(element) and (len(elements) > 1 or plain_text(element).strip())
+            if not (goes_on or (may_join and len(elements) == 1 and self._is_drop_cap(element))):
+                yield elements
+                elements = []
+
+    def _paragraph(self, elements: list[Any], text: str) -> Block:
+        last = elements[-1]
+        spread = Spread(elements, has_cap=len(elements) > 1 and self._is_drop_cap(elements[0]))
+        if spread.is_divided:
+            return Block("other", text)
+        atoms, reaches_out = spread.read()
+        is_special = runs_on(last) or last.xpath("w:pPr/w:sectPr | w:pPr/w:framePr | w:r/w:br[@w:type='page']")
+        anchored = reaches_out or bool(is_special) or len(elements) > 1 or last.getparent() is not self._root.body
+        return Block("paragraph", text, spread, atoms, anchored, keeps_first=spread.opens_with_heading)
+
+    def _is_drop_cap(self, paragraph: Any) -> bool:
+        frames = (holder.find(f"{W}pPr/{W}framePr") for holder in self._holders(paragraph))
+        return is_drop_cap(paragraph, next((frame for frame in frames if frame is not None), None))
+
+    def _holders(self, paragraph: Any) -> list[Any]:
+        """Of its settings: the paragraph, its style and that style's ancestors."""
         holders, style = [paragraph], self._styles.get(_value(paragraph, "pPr", "pStyle"))
         while style is not None and style not in holders:
             holders.append(style)
             style = self._styles.get(_value(style, "basedOn"))
+        return holders
+
+    def _marked_kind(self, paragraph: Any) -> Kind | None:
+        holders = self._holders(paragraph)
         for holder in holders:
             for kind, pattern in _STYLE_NAMES.items():
                 if re.search(pattern, _value(holder, "name") or "", re.IGNORECASE):

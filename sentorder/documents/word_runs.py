@@ -28,21 +28,38 @@ def plain_text(node: Any) -> str:
     """With tracked changes accepted."""
     if node.tag in (f"{W}t", _MATH_TEXT):
         return node.text or ""
-    if node.tag in _UNREAD:
+    if node.tag in _UNREAD or _is_hidden(node):
         return ""
     return _SIGNS.get(node.tag) or "".join(map(plain_text, node)) + ("\n" if node.tag == f"{W}p" else "")
 
 
-def read(paragraph: Any) -> tuple[list[Atom], bool]:
-    """Its atoms, and whether a comment or a bookmark reaches from it into another paragraph."""
-    atoms = list(_atoms(paragraph, (), frozenset()))
+def is_on(element: Any, path: str) -> bool:
+    setting = element.find(path)
+    return setting is not None and setting.get(f"{W}val") not in ("0", "false", "off")
+
+
+def is_range_edge(element: Any) -> bool:
+    return bool(_RANGE_EDGE.search(str(element.tag)))
+
+
+def read(paragraph: Any) -> list[Atom]:
+    return list(_atoms(paragraph, (), frozenset()))
+
+
+def with_ties(atoms: list[Atom]) -> tuple[list[Atom], bool]:
+    """Also whether a comment or a bookmark reaches beyond these atoms."""
     _tie_fields(atoms)
     return _with_ranges_kept(atoms)
 
 
+def _is_hidden(node: Any) -> bool:
+    """A field's signs are read even if hidden, so that it stays in one piece."""
+    return node.tag == f"{W}r" and is_on(node, f"{W}rPr/{W}vanish") and node.find(f"{W}fldChar") is None
+
+
 def _atoms(parent: Any, wrappers: tuple[Any, ...], styles: frozenset[str]) -> Iterator[Atom]:
     for child in parent:
-        if child.tag in _WRAPPERS:
+        if child.tag in _WRAPPERS and not _is_hidden(child):
             yield from _atoms(child, (*wrappers, child), styles | _styles_of(child))
         elif child.tag == f"{W}t":
             for character in child.text or "":

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends
 from fastapi.responses import PlainTextResponse, Response
 
 from sentorder.documents import Document, Paragraph, Section, read_document
-from sentorder.documents.atoms import styled_runs
+from sentorder.documents.atoms import styled_runs, text_of
 from sentorder.documents.limits import MAX_BYTES
 from sentorder.errors import InputError
 from sentorder.web.bodies import BYTES, MAX_JSON_BYTES, file_label, json_router, parsed_json, upload
@@ -69,5 +69,7 @@ def _passage_view(passage: Any) -> dict[str, Any]:
     view = {"keeps_first": passage.keeps_first, "keeps_last": passage.keeps_last}
     if isinstance(passage, Paragraph):
         runs = [styled_runs(passage.prose.sentences[index]) for index in passage.span]
-        return view | {"sentences": passage.items, "runs": runs}
+        view |= {"sentences": passage.items, "runs": runs, "one_a_line": passage.prose.is_one_a_line(passage.span)}
+        followed = passage.prose.followed(passage.span)
+        return view | {"followed": {"sentence": text_of(followed), "runs": styled_runs(followed)}}
     return view | {"paragraphs": [paragraph.number - 1 for paragraph in passage.original]}

@@ -1,0 +1,117 @@
+"""What a reader sees as one paragraph, and Word stores as several.
+
+A drop cap is a paragraph of its own, in a frame. A paragraph runs on into the next if its mark is hidden, as a style
+separator's is, or is tracked as deleted. Such a mark is an atom, and moves with its sentence.
+"""
+
+import re
+from collections.abc import Sequence
+from copy import deepcopy
+from itertools import pairwise
+from typing import Any
+
+from sentorder.documents import word_runs
+from sentorder.documents.atoms import Atom, tie
+from sentorder.documents.word_runs import W, is_on, plain_text
+
+_INITIAL = r"\W*\w[\u0300-\u036f]*"
+_FIRST_WORD = r"\W*\w+"
+
+
+def runs_on(paragraph: Any) -> bool:
+    return any(is_on(paragraph, f"{W}pPr/{W}rPr/{W}{tag}") for tag in ("vanish", "specVanish", "del", "moveFrom"))
+
+
+def is_drop_cap(paragraph: Any, frame: Any) -> bool:
+    """Converters do not call their frames drop caps, but a lone letter is one."""
+    if frame is None:
+        return False
+    return frame.get(f"{W}dropCap") in ("drop", "margin") or bool(re.fullmatch(r"\W*[^\W\d]\n", plain_text(paragraph)))
+
+
+class Spread:
+    def __init__(self, paragraphs: Sequence[Any], has_cap: bool) -> None:
+        self.paragraphs = paragraphs
+        self._cap = paragraphs[0] if has_cap else None
+        *self._leading, self._last = paragraphs[has_cap:]
+
+    @property
+    def is_divided(self) -> bool:
+        """By a section break, or by the edge of a form field or the like. It could not be written back."""
+        return any(a.getnext() is not b or a.xpath("w:pPr/w:sectPr") for a, b in pairwise(self.paragraphs))
+
+    @property
+    def opens_with_heading(self) -> bool:
+        return bool(self._leading) and self._has_own_style(self._leading[0])
+
+    def read(self) -> tuple[list[Atom], bool]:
+        """Its atoms, and whether a comment or a bookmark reaches from it into another paragraph."""
+        atoms: list[Atom] = []
+        for paragraph in self._leading:
+            piece = [*word_runs.read(paragraph), Atom("", paragraph)]
+            if self._has_own_style(paragraph):  # which must not spread to a sentence that comes to stand before it
+                piece.insert(0, Atom("", _separator(self._last)))
+                tie(piece, 0, len(piece) - 1)
+            atoms += piece
+        atoms += word_runs.read(self._last)
+        if self._cap is not None:
+            atoms = [*_set_like(word_runs.read(self._cap), atoms), *atoms]
+        return word_runs.with_ties(atoms)
+
+    def rebuilt(self, atoms: Sequence[Atom]) -> list[Any]:
+        """The drop cap stays at the start, and takes the letter that now stands there."""
+        paragraphs, piece = [], []
+        if size := self._cap_size(atoms):
+            paragraphs.append(word_runs.rebuilt(self._cap, _set_like(atoms[:size], word_runs.read(self._cap))))
+        for atom in atoms[size:]:
+            if not _is_mark(atom):
+                piece.append(atom)
+            elif atom.source in self._leading or any(member.text.strip() for member in piece):
+                paragraphs.append(word_runs.rebuilt(atom.source, piece))
+                piece = []
+        return [*paragraphs, word_runs.rebuilt(self._last, piece)]
+
+    def _has_own_style(self, paragraph: Any) -> bool:
+        return bool(paragraph.style != self._last.style)
+
+    def _cap_size(self, atoms: Sequence[Atom]) -> int:
+        """In atoms. 0 if the text now opens with what cannot go in a frame, such as a citation or a formula."""
+        if self._cap is None or not (old := plain_text(self._cap).strip()):
+            return 0
+        shape = _INITIAL if re.fullmatch(_INITIAL, old) else _FIRST_WORD
+        cap = re.match(rf"\s*{re.escape(old)}|{shape}", "".join(atom.text for atom in atoms))
+        left = cap.end() if cap else 0
+        for size, atom in enumerate(atoms):
+            if not left:
+                return size
+            if not (isinstance(atom.source, str) or atom.text.isspace() or word_runs.is_range_edge(atom.source)):
+                break
+            left -= len(atom.text)
+        return 0
+
+
+def _is_mark(atom: Atom) -> bool:
+    return not isinstance(atom.source, str) and atom.source.tag == f"{W}p"
+
+
+def _set_like(atoms: Sequence[Atom], model: Sequence[Atom]) -> list[Atom]:
+    """The letters in the font of the model's first one. They stay in their own links and tracked changes."""
+    first = next((atom for atom in model if isinstance(atom.source, str) and atom.text.strip()), None)
+    if first is None:
+        return list(atoms)
+    return [
+        atom._replace(wrappers=(*atom.wrappers[:-1], *first.wrappers[-1:]), styles=first.styles)
+        if isinstance(atom.source, str)
+        else atom
+        for atom in atoms
+    ]
+
+
+def _separator(model: Any) -> Any:
+    """An empty paragraph in the model's style, which ends in a style separator."""
+    paragraph = model.makeelement(model.tag, nsmap=model.nsmap)
+    settings = paragraph.get_or_add_pPr()
+    settings.extend(map(deepcopy, model.xpath("w:pPr/*[not(self::w:rPr or self::w:sectPr or self::w:pPrChange)]")))
+    settings.append(mark := model.makeelement(f"{W}rPr"))
+    mark.extend(model.makeelement(W + tag) for tag in ("vanish", "specVanish"))
+    return paragraph
