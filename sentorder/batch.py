@@ -103,6 +103,6 @@ def _characters(entry: _Task | Outcome) -> int:
 
 def _ordered(task: _Task, reading: "Reading") -> Outcome:
     try:
-        return Outcome(task.id, reading.order(**vars(task.options)))
+        return Outcome(task.id, reading.solve(**vars(task.options)))
     except InputError as error:
         return Outcome(task.id, error=str(error))

@@ -63,7 +63,8 @@ class Orderer:
 
         Args:
             items: 2 to 50 strings, or a `Passage`, which brings its labels, its notes and, unless overruled, its pins.
-                Every index below refers to them, and counts from 0.
+                If it has an exam's options, the likeliest of those is the answer.
+                Every index below refers to the items, and counts from 0.
             method: The proposer: "joint", or one of the papers', "btsort", "berson" and "slm".
             verify: Rescore with CoVer. False is much faster, and less often right.
             verifier: CoVer's backbone: "lm", a language model, or the paper's "encoder".
@@ -88,7 +89,7 @@ class Orderer:
         'Mira planted a seed. It sprouted in May.'
         """
         options = Options(method, verify, verifier, effort, beam_size, first, last, prefix, weights, pins, together)
-        return self.read(items).order(proposer=proposer, on_progress=on_progress, on_step=on_step, **vars(options))
+        return self.read(items).solve(proposer=proposer, on_progress=on_progress, on_step=on_step, **vars(options))
 
     def order_many(
         self, documents: Iterable[Sequence[str] | Passage], *, proposer: ProposerFor | None = None, **options: Any
@@ -108,7 +109,7 @@ class Orderer:
             except InputError as error:
                 raise InputError(f"Document {number}: {error}") from None
         readings = map(self.read, documents) if proposer else self.read_many(documents, **options)
-        return [reading.order(proposer=proposer, **options) for reading in readings]
+        return [reading.solve(proposer=proposer, **options) for reading in readings]
 
     def score(self, sentences: Sequence[str], *, verifier: str = "lm") -> float:
         """The CoVer score of these sentences in this order, from 0 to 1.

@@ -1,5 +1,6 @@
 """What `Orderer.order` returns. Every index refers to the items as they were given."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ from sentorder.search import Trace
 from sentorder.search.notebook import trace_html
 from sentorder.text.naming import item_names
 from sentorder.text.paragraphs import are_paragraphs
+from sentorder.text.passage import Choice
 from sentorder.text.sentences import ends_sentence
 
 RUNNERS_UP = 4
@@ -37,11 +39,18 @@ class Rival:
 class Result:
     items: list[str]
     trace: Trace = field(repr=False)
-    confidence: float  # the probability that the whole order is the author's
+    probability: float  # that the whole order is the author's, if the items were read rightly
     labels: list[str] | None = None
     notes: list[str] = field(default_factory=list)
     options: Options = field(default_factory=Options)
     joins: list[float] = field(default_factory=list)  # the probability that each two neighbours are the author's
+    choice: Choice | None = None  # the exam's option that this order is
+    doubts: list[str] = field(default_factory=list)  # why the paste may have been misread; among the notes too
+
+    @property
+    def confidence(self) -> float | None:
+        """The probability that the whole order is the author's. None if the paste may have been misread."""
+        return None if self.doubts else self.probability
 
     @property
     def order(self) -> list[int]:
@@ -59,6 +68,14 @@ class Result:
     def answer(self) -> str | None:
         """The labels in order, such as "Q R P"."""
         return " ".join(self.labels[index] for index in self.order) if self.labels else None
+
+    @property
+    def written_answer(self) -> str | None:
+        """As an exam wants it: its option, such as "(b) Q R P", or else the labels."""
+        if not self.choice:
+            return self.answer
+        names = re.findall(r"\w+", self.choice.text)
+        return " ".join([self.choice.label, *(names if len(names) > 1 else self.choice.text)]).strip()
 
     @property
     def coherence(self) -> float | None:
@@ -95,6 +112,9 @@ class Result:
         plain = ("order", "sentences", "text", "answer", "confidence", "coherence", "notes", "items", "labels")
         return {name: getattr(self, name) for name in plain} | {
             "alternatives": [asdict(alternative) for alternative in self.alternatives],
+            "choice": asdict(self.choice) if self.choice else None,
+            "written_answer": self.written_answer,
+            "doubts": self.doubts,
             "joins": self.joins,
             "doubtful_joins": self.doubtful_joins,
             "rival": asdict(rival) | {"pin": list(rival.pin)} if (rival := self.rival) else None,

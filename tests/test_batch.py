@@ -26,7 +26,7 @@ from sentorder.search import Candidate, Step, Trace
 
 class Alphabetical:
     def read_many(self, passages, **_):
-        return (SimpleNamespace(order=partial(self.order, passage)) for passage in passages)
+        return (SimpleNamespace(solve=partial(self.order, passage)) for passage in passages)
 
     def order(self, passage, **options):
         order = tuple(sorted(range(len(passage.items)), key=passage.items.__getitem__))

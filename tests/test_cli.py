@@ -36,13 +36,13 @@ def test_order_prints_an_item_a_line(run):
 
 def test_order_gives_an_exams_answer_and_names_what_it_left_out(run):
     _, _, err = run("order", stdin=EXAM.encode())
-    assert {"Answer: Q R P", "Left out: (a) PQR (b) QRP"} <= set(err.splitlines())
+    assert {"Answer: (b) Q R P", "Left out: (a) PQR (b) QRP"} <= set(err.splitlines())
     result = json.loads(run("order", "--json", "--no-verify", stdin=EXAM.encode())[1])
     assert (result["order"], result["answer"], result["coherence"]) == ([1, 2, 0], "Q R P", None)
 
 
 def test_order_takes_pins_and_groups_by_name(run):
-    assert "Answer: P Q R" in run("order", "--pin", "p=1", "--pin", "R=last", stdin=EXAM.encode())[2]
+    assert "Answer: (a) P Q R" in run("order", "--pin", "p=1", "--pin", "R=last", stdin=EXAM.encode())[2]
     assert "Answer: R Q P" in run("order", "--together", "R,Q", "--pin", "P=3", stdin=EXAM.encode())[2]
 
 

@@ -126,8 +126,8 @@ def _write_csv(stream: IO[bytes], found: Iterator[Outcome]) -> None:
     def row(outcome: Outcome) -> dict[str, object]:
         cells: dict[str, object] = dict.fromkeys(fields) | {"id": outcome.id, "error": outcome.error}
         if result := outcome.result:
-            answer = result.answer or " ".join(str(index + 1) for index in result.order)
-            cells |= {"answer": answer, "confidence": round(result.confidence, 3)}
+            answer = result.written_answer or " ".join(str(index + 1) for index in result.order)
+            cells |= {"answer": answer, "confidence": result.confidence and round(result.confidence, 3)}
             cells |= {"text": result.text, "notes": "\n".join(result.notes)}
         return cells
 

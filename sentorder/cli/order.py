@@ -56,9 +56,10 @@ def order(
     for line in result.notes:
         shared.note(line)
     if not as_json:
-        if result.answer:
-            shared.note(f"Answer: {result.answer}")
-        shared.note(f"Confidence: {min(result.confidence, 0.99):.0%}")
+        if result.written_answer:
+            shared.note(f"Answer: {result.written_answer}")
+        if result.confidence is not None:
+            shared.note(f"Confidence: {min(result.confidence, 0.99):.0%}")
         for line in _doubts(result):
             shared.note(line)
 

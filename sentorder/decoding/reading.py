@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from sentorder.decoding.confidence import join_probabilities, probability_right
+from sentorder.decoding.multiple_choice import among
 from sentorder.decoding.plan import EFFORT_LEVELS, canonical_order, fitted, plan
 from sentorder.errors import InputError, is_index_list, shown
 from sentorder.models.model_set import ModelSet
@@ -53,9 +54,8 @@ class Reading:
 
     def __init__(self, models: ModelSet, items: Sequence[str] | Passage, in_use: InUse | None = None) -> None:
         """Readings that are given the same `in_use` share their passes over the same items, in any order."""
-        self._passage = items if isinstance(items, Passage) else None
         self.items = checked_items(items.items if isinstance(items, Passage) else items)
-        self._models = models
+        self._models, self._passage = models, items if isinstance(items, Passage) else Passage(self.items)
         self._numbers = canonical_order(self.items)
         self._key = tuple(self.items[number] for number in self._numbers)
         self.passes = ({} if in_use is None else in_use).setdefault(self._key, Passes(models, list(self._key)))
@@ -72,10 +72,10 @@ class Reading:
         proposer: ProposerFor | None = None,
         on_progress: OnProgress | None = None,
         on_step: Callable[[Step], object] | None = None,
-        **choices: Any,
+        **given: Any,
     ) -> Result:
-        """As `Orderer.order`."""
-        options = self._options(choices)
+        """As `Orderer.order`, but it ignores the options that an exam offers."""
+        options = self._options(given)
         pins, method = options.constraints(self.items), _method(options, proposer)
         numbers = canonical_order(self.items, pins)
         report = (lambda *_: None) if on_progress is None else on_progress
@@ -99,17 +99,29 @@ class Reading:
             is_fitted = not proposer and self._models.fitted(options.system)
             notes = self._notes(options, method) + ([] if is_fitted else [_UNFITTED])
             confidence, joins = self._certainty(search.pins, trace, options, method)
-            labels = self._passage.labels if self._passage else None
-            return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
+            return Result(
+                self.items, trace.renumbered(numbers), confidence, self._passage.labels, notes, options, joins
+            )
 
         return self.run(find, options)
 
-    def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **choices: Any) -> list[Candidate]:
+    def solve(self, *, proposer: ProposerFor | None = None, **given: Any) -> Result:
+        """`order`, with all that a `Passage` knows: an exam's options, and doubts about its own reading."""
+
+        def find() -> Result:
+            result = self.order(proposer=proposer, **given)
+            if choices := self._passage.choices:
+                result = among(choices, result, partial(self.follow, proposer=proposer, **vars(result.options)))
+            return replace(result, joins=[], doubts=doubts) if (doubts := self._passage.doubts) else result
+
+        return self.run(find, self._options({name: given[name] for name in vars(_DEFAULTS) if name in given}))
+
+    def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **given: Any) -> list[Candidate]:
         """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them.
 
         `order` holds indices into the items. The other arguments are those of `Orderer.order`.
         """
-        options, order = self._options(choices), self._checked(order)
+        options, order = self._options(given), self._checked(order)
         pins = options.constraints(self.items)
         allowed = [pins.allow_next(order[:position], item, len(self.items)) for position, item in enumerate(order)]
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
@@ -159,13 +171,13 @@ class Reading:
         return self.run(lambda: self._notes(Options(), METHODS[Options.method]))
 
     def _notes(self, options: Options, method: Method) -> list[str]:
-        passage, tokenizer = self._passage or Passage(self.items), self._proposer(options, method).tokenizer
+        passage, tokenizer = self._passage, self._proposer(options, method).tokenizer
         if not tokenizer and options.verify:
             tokenizer = self.passes.verifier(options.verifier).tokenizer
         names = item_names(len(self.items), passage.labels)
         long = [str(names[index]) for index in long_items(tokenizer, self.items)] if tokenizer else []
         shortened = [(_ONE_LONG if len(long) == 1 else _SEVERAL_LONG).format(", ".join(long))] if long else []
-        notes = [*passage.notes, *language_notes(self.items), *shortened, self._models.device_note]
+        notes = [*passage.doubts, *passage.notes, *language_notes(self.items), *shortened, self._models.device_note]
         return [note for note in dict.fromkeys(notes) if note]
 
     def _proposer(self, options: Options, method: Method | None = None) -> ProposerModel:
@@ -193,11 +205,11 @@ class Reading:
         follows = self._proposer(options, method).follows() if options.system == Options().system else None
         return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
 
-    def _options(self, choices: dict[str, Any]) -> Options:
+    def _options(self, given: dict[str, Any]) -> Options:
         """A `Passage` brings its pins, unless they are overruled."""
-        options = Options(**choices)
+        options = Options(**given)
         for end in ("first", "last"):
-            if self._passage and getattr(options, end) is None:
+            if getattr(options, end) is None:
                 options = replace(options, **{end: getattr(self._passage, end)})
         options.check(self.items)
         return options

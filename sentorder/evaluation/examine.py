@@ -45,7 +45,7 @@ def _record(
         return reading.order(**asdict(options) | changes, on_progress=on_progress)
 
     result = search()
-    record = Record.of(puzzle, result.order, confidence=result.confidence)
+    record = Record.of(puzzle, result.order, confidence=result.probability)
     return replace(
         record,
         unverified=search(verify=False).order if options.verify else None,

@@ -64,7 +64,7 @@ def _rival(exercise: Exercise, result: "Result") -> list[int] | None:
         return result.order
     if result.rival:
         return list(result.rival.order)
-    others = (order for order, chance in _chances(result) if chance >= RIVAL_ODDS * result.confidence)
+    others = (order for order, chance in _chances(result) if chance >= RIVAL_ODDS * result.probability)
     return next((order for order in others if _misplaced(exercise, order)), None)
 
 
@@ -72,5 +72,5 @@ def _chances(result: "Result") -> list[tuple[list[int], float]]:
     """The winner has its confidence, and the runners-up share the rest by their scores."""
     others = result.alternatives
     weights = [math.exp(other.score - others[0].score) for other in others]
-    shares = [(1 - result.confidence) * weight / sum(weights) for weight in weights]
-    return [(result.order, result.confidence), *zip((other.order for other in others), shares, strict=True)]
+    shares = [(1 - result.probability) * weight / sum(weights) for weight in weights]
+    return [(result.order, result.probability), *zip((other.order for other in others), shares, strict=True)]

@@ -63,7 +63,7 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
         result.labels,
         result.options,
         result.trace,
-        result.confidence,
+        result.probability,
         result.notes,
         reading.preferences(result.options.method, result.options.effort).tolist(),
         {key: own for key, own in shares.items() if own},

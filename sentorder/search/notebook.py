@@ -10,16 +10,18 @@ ROWS_A_STEP = 8
 _CELL = "padding:2px 8px;text-align:left"
 
 
-def trace_html(trace: Trace, items: Sequence[str], names: Sequence[str], confidence: float, notes: list[str]) -> str:
+def trace_html(
+    trace: Trace, items: Sequence[str], names: Sequence[str], confidence: float | None, notes: list[str]
+) -> str:
     """The order, and under it the leading candidates of each step, folded away."""
     best, names = trace.finalists[0], [*map(escape, names)]
-    figures = f"{confidence:.0%} likely to be the author’s order"
-    if best.coherence is not None:
-        figures += f" · CoVer score {best.coherence:.2f}"
+    figures = [] if confidence is None else [f"{confidence:.0%} likely to be the author’s order"]
+    figures += [] if best.coherence is None else [f"CoVer score {best.coherence:.2f}"]
     sentences = _table(["Item", "Sentence"], ([names[item], escape(items[item])] for item in best.prefix))
     remarks = "".join(f"<p><em>{escape(note)}</em></p>" for note in notes)
     steps = "".join(_step(step, names, list(best.prefix)) for step in trace.steps)
-    return f"<div><p>{figures}</p>{sentences}{remarks}{_folded('How the search found it', steps)}</div>"
+    folded = _folded("How the search found it", steps)
+    return f"<div><p>{' · '.join(figures)}</p>{sentences}{remarks}{folded}</div>"
 
 
 def _step(step: Step, names: Sequence[str], order: list[int]) -> str:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
-from reprlib import repr as short
 from typing import Literal, get_args
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, shown
 from sentorder.text.choices import are_orders, option_blocks
 from sentorder.text.doubts import NUMBERS_REPEAT
 from sentorder.text.exam import read_exam, with_options
@@ -41,9 +40,9 @@ def parse(text: str, *, split: Split = "auto", keep: Collection[str] = ()) -> Pa
     `keep` puts back as items the pieces of `left_out` that have these texts.
     """
     if not isinstance(text, str):
-        raise InputError(f"The text must be a string, not {type(text).__name__}.")
+        raise InputError(f"The text must be a string, not {shown(text)}.")
     if isinstance(keep, str) or not isinstance(keep, Collection) or not all(isinstance(one, str) for one in keep):
-        raise InputError(f"The pieces to keep must be a list of strings, not {short(keep)}.")
+        raise InputError(f"The pieces to keep must be a list of strings, not {shown(keep)}.")
     check_split(split)
     check_length(len(text) - text.count("\r\n"))
     check_characters(text)
@@ -57,7 +56,7 @@ def parse(text: str, *, split: Split = "auto", keep: Collection[str] = ()) -> Pa
 
 def check_split(split: object) -> None:
     if split not in get_args(Split):
-        raise InputError(f"Unknown split {short(split)}. Choose from: {', '.join(get_args(Split))}.")
+        raise InputError(f"Unknown split {shown(split)}. Choose from: {', '.join(get_args(Split))}.")
 
 
 def as_split(items: Sequence[str], split: object) -> list[str]:

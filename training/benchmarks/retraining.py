@@ -45,7 +45,7 @@ def annotate(store: Store, sample: list[CorpusPuzzle]) -> None:
         result = orderer.order(items)
         with store.write() as session:
             task = session.get_one(Task, task_id)
-            task.suggestion, task.confidence, task.model_version = result.order, result.confidence, versions.SHIPPED
+            task.suggestion, task.confidence, task.model_version = result.order, result.probability, versions.SHIPPED
         save(store, task_id, "simulated", Answer(true_positions(truths[passage_key(items)], items)))
 
 

@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
 
     @classmethod
     def of(cls, result: Result, truth: Sequence[str]) -> "Attempt":
-        return cls(true_positions(result.sentences, truth), result.confidence)
+        return cls(true_positions(result.sentences, truth), result.probability)
 
     @property
     def exact(self) -> bool:

@@ -25,7 +25,7 @@ def suggest(
     orderer, version = active.orderer(), active.version
     for task_id, reading in zip(passages, orderer.read_many(passages.values()), strict=True):
         result = reading.order()
-        keep_suggestion(store, task_id, result.order, result.confidence, version)
+        keep_suggestion(store, task_id, result.order, result.probability, version)
         if should_stop():
             return
 
