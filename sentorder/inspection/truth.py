@@ -1,9 +1,8 @@
 """A true order: reading it from a user, and finding it in a trace. Items with equal text are interchangeable."""
 
 from collections.abc import Iterable, Sequence
-from numbers import Integral
 
-from sentorder.errors import InputError, shown
+from sentorder.errors import InputError, is_index_list, shown
 from sentorder.result import Result
 from sentorder.search import Candidate
 from sentorder.text.limits import check_characters
@@ -32,8 +31,7 @@ def named_truth(text: str, names: Sequence[str]) -> list[int]:
 
 def checked_truth(truth: object, size: int) -> list[int]:
     indices = list(truth) if isinstance(truth, Iterable) else []
-    is_whole = all(isinstance(index, Integral) and not isinstance(index, bool) for index in indices)
-    if not is_whole or sorted(indices) != list(range(size)):
+    if not is_index_list(indices, size) or len(indices) < size:
         raise InputError(f"The true order must list each index from 0 to {size - 1} once, not {shown(truth)}.")
     return [int(index) for index in indices]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sentorder.errors import InputError, shown
-from sentorder.text.paragraphs import Paragraph
+from sentorder.text.paragraphs import ParagraphItem
 
 MIN_ITEMS = 2
 MAX_ITEMS = 50
@@ -39,7 +39,7 @@ def checked_items(items: object) -> list[str]:
     if not items:
         raise no_text()
     if len(items) < MIN_ITEMS:
-        if isinstance(items[0], Paragraph):
+        if isinstance(items[0], ParagraphItem):
             raise InputError(f"There is only one paragraph. Give at least {MIN_ITEMS}, with a blank line between them.")
         raise InputError(f"There is only one sentence. Give at least {MIN_ITEMS}, or put each on a line of its own.")
     if len(items) > MAX_ITEMS:

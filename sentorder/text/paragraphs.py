@@ -9,13 +9,13 @@ from sentorder.text.wraps import unwrap
 _WIDEST_PAGE = 130  # characters
 
 
-class Paragraph(str):
+class ParagraphItem(str):
     """An item that is known to be a paragraph, however short, so that a result's text keeps it apart."""
 
 
 def are_paragraphs(items: Sequence[str]) -> bool:
     """Plain strings count as paragraphs if most have three sentences or more."""
-    if any(isinstance(item, Paragraph) for item in items):
+    if any(isinstance(item, ParagraphItem) for item in items):
         return True
     return sum(len(split_sentences(" ".join(item.split()))) > 2 for item in items) > len(items) / 2
 

@@ -12,7 +12,7 @@ from sentorder.text.doubts import NUMBERS_REPEAT
 from sentorder.text.exam import read_exam, with_options
 from sentorder.text.language import language_notes, language_of
 from sentorder.text.limits import check_characters, check_length, no_text
-from sentorder.text.paragraphs import Paragraph, paragraph_lines
+from sentorder.text.paragraphs import ParagraphItem, paragraph_lines
 from sentorder.text.passage import LEFT_OUT, Item, Layout, Passage, Piece
 from sentorder.text.rubric import is_instruction, is_story
 from sentorder.text.sentences import ends_sentence, split_sentences
@@ -61,7 +61,7 @@ def check_split(split: object) -> None:
 
 def as_split(items: Sequence[str], split: object) -> list[str]:
     """Items that were split elsewhere, as `parse` would give them."""
-    return [Paragraph(item) if split == "paragraphs" else item for item in items]
+    return [ParagraphItem(item) if split == "paragraphs" else item for item in items]
 
 
 def _lines(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from sentorder.text.paste import Passage
 from sentorder.web.api import OPTION_NAMES, PassageBody
 
 
-class Search(NamedTuple):
+class Question(NamedTuple):
     passage: Passage
     truth: list[int] | None
     options: Options
@@ -26,7 +26,7 @@ class SearchBody(PassageBody):
     truth: Any = None  # indices, names such as "2 3 1", or true for the order given
     options: OptionsBody = OptionsBody()
 
-    def search(self) -> Search:
+    def search(self) -> Question:
         passage = self.passage()
         if self.text is None:
             passage = replace(passage, labels=self.labels)
@@ -41,4 +41,4 @@ class SearchBody(PassageBody):
             chosen["prefix"] = named_items(chosen["prefix"], names, "The forced prefix")
         options = Options(**chosen)
         options.check(passage.items)
-        return Search(passage, None if truth is None else checked_truth(truth, size), options)
+        return Question(passage, None if truth is None else checked_truth(truth, size), options)

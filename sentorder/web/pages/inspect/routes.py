@@ -13,7 +13,7 @@ from sentorder.inspection.report import report_html
 from sentorder.inspection.run import Inspection, inspect, with_wider_beams
 from sentorder.web.active_orderer import ActiveOrderer
 from sentorder.web.bodies import BodyReader, json_router
-from sentorder.web.pages.inspect.request import Search, SearchBody
+from sentorder.web.pages.inspect.request import Question, SearchBody
 from sentorder.web.services import Services
 from sentorder.web.streams import Send, stream
 
@@ -54,7 +54,7 @@ def routes(services: Services) -> APIRouter:
     return router
 
 
-def _search(active: ActiveOrderer, search: Search, send: Send) -> None:
+def _search(active: ActiveOrderer, search: Question, send: Send) -> None:
     passage, truth, chosen = search.passage, search.truth, asdict(search.options)
 
     def finish(run: Inspection) -> None:

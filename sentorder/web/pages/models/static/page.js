@@ -18,7 +18,7 @@ const ENDINGS = {
 const isRunning = (run) => ["running", "cancelling"].includes(run?.state);
 
 const failure = problem();
-const upgrade = h("p.note", { role: "status", hidden: true });
+const upgrade = h("p.note.upgrade", { role: "status", hidden: true });
 const inUse = h("div");
 const supply = h("p.supply", "Counting the corrections…");
 const budget = select(BUDGETS, null, { "aria-label": "Most text to learn from" });
