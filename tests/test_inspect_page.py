@@ -101,7 +101,7 @@ def test_the_stepper_shows_the_real_trace_and_its_terms_add_up(app, server, meth
 def test_a_handed_over_passage_runs_at_once_and_its_steps_show_before_the_end(open_page, server):
     app = Inspector(open_page(server.url + "api/health"))
     left = {"items": GARDEN[::-1], "labels": list("PQR"), "truth": [2, 1, 0], "options": {"beam_size": 3}}
-    app.page.evaluate("left => sessionStorage.setItem('sentorder.inspect', JSON.stringify(left))", left)
+    app.page.evaluate("left => sessionStorage.setItem('sentorder.for.inspect', JSON.stringify(left))", left)
     app.page.add_init_script(HOLD_THE_END)
     app.page.goto(server.url + "inspect")
     expect(app.position).to_have_text("Step 2 of 3")
@@ -111,7 +111,7 @@ def test_a_handed_over_passage_runs_at_once_and_its_steps_show_before_the_end(op
     app.wait()
     expect(app.page.locator(".diagnosis")).to_contain_text("The output is the true order.")
     expect(app.page.locator(".strip .name")).to_have_text(list("RQP"))
-    assert app.page.evaluate("sessionStorage.getItem('sentorder.inspect')") is None
+    assert app.page.evaluate("sessionStorage.getItem('sentorder.for.inspect')") is None
     assert app.saved_run()["options"]["beam_size"] == 3
 
 

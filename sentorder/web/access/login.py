@@ -1,11 +1,12 @@
 """Signing in and out. The form is plain HTML, so that Gradio shows nothing to a stranger."""
 
 import asyncio
+import secrets
 from html import escape
 from pathlib import Path
 from string import Template
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -18,6 +19,7 @@ from sentorder.web.access.attempts import WINDOW_SECONDS, Attempts
 from sentorder.web.bodies import BodyReader
 
 COOKIE = "sentorder_session"
+_VISIT = "sentorder_visit"  # no secret: tab_state.js drops what a tab kept once it changes
 _read_form = BodyReader(5000, "The form is too large for a name and a password.", media_type=None)
 _FRAME = Template((Path(__file__).parent / "frame.html").read_text("utf-8"))
 _FORM = Template((Path(__file__).parent / "form.html").read_text("utf-8"))
@@ -53,6 +55,7 @@ def login_routes(accounts: Accounts, pages: dict[str, str]) -> APIRouter:
         response = RedirectResponse(wanted if wanted in pages else "/", 303)
         is_https = request.url.scheme == "https"
         response.set_cookie(COOKIE, token, int(SESSION.total_seconds()), httponly=True, samesite="lax", secure=is_https)
+        response.set_cookie(_VISIT, _visit(request, name), 2 * int(SESSION.total_seconds()), secure=is_https)
         return response
 
     @router.post("/logout")
@@ -60,6 +63,7 @@ def login_routes(accounts: Accounts, pages: dict[str, str]) -> APIRouter:
         accounts.sign_out(request.cookies.get(COOKIE, ""))
         response = RedirectResponse("/login", 303)
         response.delete_cookie(COOKIE)
+        response.delete_cookie(_VISIT)
         return response
 
     return router
@@ -81,6 +85,12 @@ def account_routes(pages: dict[str, str]) -> APIRouter:
 def notice(message: str, status: int) -> Response:
     content = f'<p role="alert">{escape(message)}</p><p><a href="/">Go to the first page</a></p>'
     return HTMLResponse(_FRAME.substitute(title="sentorder", content=content), status)
+
+
+def _visit(request: Request, name: str) -> str:
+    """It goes on if the same person signs in again after their session ran out, so that their tabs keep their work."""
+    earlier, ending = request.cookies.get(_VISIT, ""), f":{quote(name, safe='')}"
+    return earlier if earlier.endswith(ending) else secrets.token_hex(8) + ending
 
 
 def _form(problem: str = "", status: int = 200, name: str = "") -> Response:

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { askJson } from "./requests.js";
+import "./tab_state.js"; // on every page, so that signing out erases what the tab kept
 import { watchTheWait } from "./waiting.js";
 
 watchTheWait(); // the models may still be downloading

@@ -4,9 +4,9 @@ import { h } from "../../../static/dom.js";
 import { field, input, select } from "../../../static/fields.js";
 import { capitalised, chance, decimal, whole } from "../../../static/format.js";
 import { handOver } from "../../../static/hand_over.js";
+import { readTab, writeTab } from "../../../static/tab_state.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { actions, button, hint } from "../../../static/widgets.js";
-import { remembered } from "./client.js";
 import { numberCell } from "./figures.js";
 
 const PAGE_ROWS = 25;
@@ -22,8 +22,8 @@ const NUMBER_COLUMNS = ["length", "tau", "confidence"];
 const COVER_EFFECTS = { mended: "CoVer mended it", broke: "CoVer broke it" };
 
 export function failures(run, figures, documents) {
-  const key = `table.${run}.${figures.started}`;
-  const view = { sort: "tau", descending: false, page: 0, filters: {}, ...remembered.get(key) };
+  const key = `evaluate.${run}.${figures.started}`;
+  const view = { sort: "tau", descending: false, page: 0, filters: {}, ...readTab(key) };
   const kinds = [...new Set(documents.map((row) => row.verdict))].sort();
   const tally = (text, test) => `${text} (${whole(documents.filter(test).length)})`;
   const number = (label, name, limits) => field(label, input("number", { name, ...limits }));
@@ -95,7 +95,7 @@ export function failures(run, figures, documents) {
   }
 
   function change(changes) {
-    remembered.set(key, Object.assign(view, changes));
+    writeTab(key, Object.assign(view, changes));
     const rows = documents.filter(passes).sort(compare);
     const start = view.page * PAGE_ROWS;
     const shown = rows.slice(start, start + PAGE_ROWS);

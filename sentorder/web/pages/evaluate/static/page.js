@@ -5,9 +5,10 @@ import { field, select } from "../../../static/fields.js";
 import { capitalised } from "../../../static/format.js";
 import { ask } from "../../../static/requests.js";
 import { isSameOrder } from "../../../static/sentences.js";
+import { readTab, writeTab } from "../../../static/tab_state.js";
 import { actions, announce, announcer, heading, hint, note } from "../../../static/widgets.js";
 import { charts } from "./charts.js";
-import { API, answerOf, remembered } from "./client.js";
+import { API, answerOf } from "./client.js";
 import { failures } from "./failures.js";
 import { methodTitles, systemName } from "./figures.js";
 import { isActive, runList } from "./run_list.js";
@@ -16,8 +17,7 @@ import { startForm } from "./start_form.js";
 
 const POLL_MS = 1000;
 
-const state = { runs: [], models: null, awaited: null };
-for (const key of ["shown", "baseline"]) state[key] = remembered.get(key);
+const state = { runs: [], models: null, awaited: null, shown: null, baseline: null, ...readTab("evaluate") };
 const failure = h("p.note", { role: "alert", hidden: true });
 
 const results = h("div.results");
@@ -65,8 +65,7 @@ async function refresh() {
 async function show(number, baseline) {
   const turn = ++latestShow;
   Object.assign(state, { shown: number, baseline });
-  remembered.set("shown", number);
-  remembered.set("baseline", baseline);
+  writeTab("evaluate", { shown: number, baseline });
   list.update(state.runs, number);
   results.ariaBusy = "true";
   const versus = baseline ? `?baseline=${baseline}` : "";

@@ -3,9 +3,8 @@
 import { download, filePicker, onFileDrop } from "../../../static/files.js";
 import { actionButton } from "../../../static/panels.js";
 import { ask, askJson, query } from "../../../static/requests.js";
+import { keepInTab } from "../../../static/tab_state.js";
 import { actions } from "../../../static/widgets.js";
-
-const STORED = "sentorder.exercises";
 
 export const work = {
   text: "",
@@ -15,9 +14,12 @@ export const work = {
   settings: { title: "", instruction: "", versions: 1, seed: 1, labels: "letters", answer_key: true, paper: "a4" },
   answers: "",
   key: "",
-  ...JSON.parse(sessionStorage.getItem(STORED)),
 };
-addEventListener("pagehide", () => sessionStorage.setItem(STORED, JSON.stringify(work)));
+keepInTab(
+  "exercises",
+  () => work,
+  (kept) => Object.assign(work, kept),
+);
 
 export const worksheet = () => ({
   ...work.settings,
