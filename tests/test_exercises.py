@@ -176,9 +176,9 @@ class Torn:
     def order(self, pins):
         swapped = [*self.truth[:-2], *self.truth[:-3:-1]]
         if any(swapped[place] != item for item, place in pins):
-            return SimpleNamespace(order=self.truth, confidence=0.9, alternatives=[], rival=None)
+            return SimpleNamespace(order=self.truth, probability=0.9, alternatives=[], rival=None)
         second = SimpleNamespace(order=self.truth, score=0)
-        return SimpleNamespace(order=swapped, confidence=0.6, alternatives=[second], rival=second)
+        return SimpleNamespace(order=swapped, probability=0.6, alternatives=[second], rival=second)
 
 
 def test_a_pin_is_offered_only_if_it_leaves_something_to_order():

@@ -106,6 +106,72 @@ def test_several_exercises_and_versions():
         grade("BDAC", "BDAC\nCAB")
 
 
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Timestamp,Email Address,Score,What is your name?,Section,Type the letters in order\n"
+        "2026-03-02 09:00:00,a@example.org,0,Ana Silva,7B,BDAC\n2026-03-02 09:01:00,b@example.org,0,Ben Cole,7B,ACBD",
+        "Marca temporal;¿Cómo te llamas?;Escribe el orden\n2/3/2026;Ana Silva;b, d, a, c\n2/3/2026;Ben Cole;a, c, b, d",
+        "Id\tStart time\tEmail\tName\tTotal points\tSort them\tPoints - Sort them\tWas it hard?\n"
+        "1\t9:00\ta@b\tAna Silva\t0\t2413\t0\tno\n2\t9:01\tc@d\tBen Cole\t0\t1324\t0\tyes",
+        "Name,Correct answer,Answer,Question 9\nAna Silva,BDAC,BDAC,fun\nBen Cole,BDAC,ACBD,dull",
+        "Who are you?,Your turn\nAna Silva,BDAC\nBen Cole,ACBD",
+        "Name,4,3,2,1\nAna Silva,C,A,D,B\nBen Cole,D,B,C,A",
+    ],
+)
+def test_a_forms_column_of_orders_is_found_by_its_content(table):
+    grades = grade(table, "BDAC")
+    assert [(pupil.name, pupil.total.exact) for pupil in grades.pupils] == [("Ana Silva", 1), ("Ben Cole", 0)]
+    assert grades.problems == []
+
+
+def test_a_first_row_that_may_be_a_pupils_is_named():
+    assert grade("Anna,absent\nBen,BDAC", "BDAC").notes == ["Left out, as a heading: line 1, “Anna absent”."]
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "Name,Q2,Q1\nAna,CADB,BDAC",
+        "Name,Put the 4 lines in order (exercise 2),Put the 4 lines in order (exercise 1)\nAna,CADB,BDAC",
+        "1. Your name,4. Second story,3. First story\nAna,CADB,BDAC",
+        "Ana: 2) CADB 1) BDAC",
+        "Ana Q2: CADB; Q1: BDAC",
+    ],
+)
+def test_an_exercise_is_known_by_its_label(answers):
+    assert right_ones(answers, "BDAC; CADB") == ["Ana"]
+
+
+def test_a_missing_column_shifts_no_other():
+    (pupil,) = grade("Name,Q3,Q1\nAna,DCBA,BDAC", "BDAC; CADB; DCBA").pupils
+    assert [mark.score and mark.score.exact for mark in pupil.marks] == [1, None, 1]
+
+
+@pytest.mark.parametrize(
+    "key", ["Version 2: CADB\nVersion 1: BDAC", "v2 - CADB\nv1 - BDAC", "Version B (back row)\nCADB\n\nVersion A\nBDAC"]
+)
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "Ana v1 BDAC\nBen v2 CADB",
+        "Version 1\nAna BDAC\nVersion 2 (back row)\nBen CADB",
+        "Front row, version 1:\nAna: BDAC\n\nClass 7B – Version B\nBen: c a d b",
+        "Name,Answer\nVersion 1,\nAna,BDAC\nVersion 2 - by the window,\nBen,CADB",
+        "Name,Which version did you get?,Answer\nAna,Version 1,BDAC\nBen,B,CADB",
+    ],
+)
+def test_a_version_is_known_by_its_label(key, answers):
+    assert right_ones(answers, key) == ["Ana", "Ben"]
+
+
+def test_a_key_needs_each_version_once_and_may_lack_some():
+    assert right_ones("Ana v3 CADB\nBen CADB", "Version 3: CADB") == ["Ana", "Ben"]
+    assert "no version 1" in grade("Ana v1 CADB", "Version 3: CADB").problems[0]
+    with pytest.raises(InputError, match="two lines for version 1"):
+        grade("BDAC", "v1: BDAC\nv1: CADB")
+
+
 def test_an_exams_own_letters():
     assert right_ones("Ana,Q,P,S,R\nBen 2143", "QPSR") == ["Ana", "Ben"]
 

@@ -2,30 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple
 
-from sentorder.errors import InputError
-from sentorder.exercises.labels import WORD, symbols, tidy
+from sentorder.errors import InputError, shown
+from sentorder.exercises.answer_tables import columns_of, known_headings, rows_of
+from sentorder.exercises.labels import VERSION, WORD, is_order, symbols, tidy
 from sentorder.exercises.passages import check_size
 from sentorder.exercises.worksheet import Puzzle
 from sentorder.files.opening import opened
-from sentorder.files.sheets import NO_SEPARATOR, SheetRow, best_separator, delimited, row_of, text_lines
 from sentorder.text.limits import check_characters
 
 MAX_CHARACTERS = 200_000
 MAX_LINES = 5000
 
-_HEAD_ROWS = 20
-_ROLES = {
-    "name": r"(?:(?:your|full|first|last|given|family|pupil|student)(?:'?s)? ?)?(?:name|surname)s?|pupils?|students?",
-    "id": r"(?:(?:pupil|student) ?)?(?:id|no|number)|e ?mail(?: address)?|username",
-    "version": r"version|variant",
-    "answer": r"(?:your )?(?:answers?|order|response|sequence|exercise|ex|question|task|position) ?\d*|q ?\d+",
-    "aside": r"(?:\w+ )?(?:time(?:stamp)?|date|class|group|form|score|points|marks?|grade|comments?|notes?)",
-}
-_VERSION = re.compile(r"\(?\b(?:version|v)\.? ?(\d{1,2})\b\)?", re.IGNORECASE)
-_EXERCISE_NUMBER = re.compile(r"(?<![^\s;,])(\d{1,2})[.):] *(?=[A-Za-z])")
+_SAMPLE = 200  # rows that show what a column holds; words that show whether a line has an answer
+_EXERCISE_NUMBER = re.compile(r"(?i)(?<![^\s;,])(?:q|ex(?:ercise)?\.? ?)?(\d{1,2})[.):] *(?=[a-z])")
 _DEBRIS = re.compile(r"[\ufeff\u200b\u200e\u200f\u2060]|^```\w*", re.MULTILINE)
 _PADDING = " \t,;:|=\"'“”*•–—-"
 
@@ -46,28 +38,38 @@ def answers_in_file(data: bytes, name: str = "The file") -> str:
     with opened(data, name) as content:
         if not isinstance(content, list):
             return _checked(content.read(MAX_CHARACTERS))
-    rows = [row for sheet in content for row in sheet.rows]
-    return _checked("\n".join("\t".join(" ".join(cell.split()) for cell in row.cells) for row in rows).rstrip())
+    lines = []
+    for sheet in content:
+        lines += [label[0] for label in VERSION.finditer(sheet.name)]  # a sheet for each version
+        lines += ["\t".join(" ".join(cell.split()) for cell in row.cells) for row in sheet.rows]
+    return _checked("\n".join(lines).rstrip())
 
 
 def read_scripts(text: str, puzzles: Sequence[Puzzle]) -> Iterator[Script]:
-    """A line that only says "Version 2" holds for the lines below it."""
-    text = tidy(_DEBRIS.sub("", _checked(text)))
-    roles: list[str] = []
-    version = ""
-    rows = _rows(text)
-    header = next((row.number for row in rows[:_HEAD_ROWS] if _header_merit(row)), 0)
-    for row in rows:
-        whole = " ".join(row.cells)
-        if not WORD.search(whole):
-            continue
-        if heading := _VERSION.fullmatch(whole.strip(_PADDING)):
-            version = heading[1]
-        elif _header_merit(row):
-            roles = list(map(_role, row.cells))
+    """A heading such as "Version 2 (back row)" holds for the lines below it."""
+    rows, header = rows_of(tidy(_DEBRIS.sub("", _checked(text))), puzzles)
+    lines = [(row, whole) for row in rows if WORD.search(whole := " ".join(row.cells).strip(_PADDING))]
+    are_labelled = any(VERSION.search(whole) and _has_order(whole, puzzles) for _, whole in lines)
+    columns, version = None, ""
+    for index, (row, whole) in enumerate(lines, start=1):
+        label = VERSION.search(whole)
+        is_bare = label and re.fullmatch(r"\s*(?:\(.*\))?", VERSION.sub("", whole))
+        if label and (is_bare or not (are_labelled or _has_order(whole, puzzles) or known_headings(row))):
+            version = label[0]
+        elif row is header or known_headings(row):
+            below = (other for other, _ in lines[index : index + _SAMPLE])
+            body = list(takewhile(lambda other: not known_headings(other), below))
+            columns = columns_of(row, body, puzzles) if len(row.cells) > 1 else None
+            if not known_headings(row) and len(row.cells) < 3:  # it may be a pupil's
+                yield Script(row.number, "", "", [], whole)
         else:
-            script = _from_cells(row, roles) if len(roles) > 1 else _from_line(row.number, whole, puzzles)
-            yield script._replace(version=script.version or version, title=whole if row.number < header else "")
+            if columns:
+                name = " ".join(" ".join(map(row.cell, columns.names)).split())
+                script = Script(row.number, name, row.cell(columns.version), columns.parts(row))
+            else:
+                script = _from_line(row.number, " ".join(row.cells), puzzles)
+            is_above = header and row.number < header.number
+            yield script._replace(version=script.version or version, title=whole if is_above else "")
 
 
 def by_exercise(parts: list[str], puzzles: Sequence[Puzzle]) -> list[str]:
@@ -91,58 +93,34 @@ def by_exercise(parts: list[str], puzzles: Sequence[Puzzle]) -> list[str]:
 
 def _checked(text: str) -> str:
     if not isinstance(text, str):
-        raise InputError(f"The answers must be a text, not {type(text).__name__}.")
+        raise InputError(f"The answers must be a text, not {shown(text)}.")
     if len(text) > MAX_CHARACTERS or len(text.splitlines()) > MAX_LINES:
         raise InputError(f"The answers pass {MAX_LINES:,} lines or {MAX_CHARACTERS:,} characters. Grade them in parts.")
     check_characters(text)
     return text
 
 
-def _rows(text: str) -> list[SheetRow]:
-    """Only a header shows that commas divide cells, and not the letters of one answer."""
-    lines = list(text_lines([text]))
-    separator = best_separator(lines, lambda rows: (max(map(_header_merit, rows[:_HEAD_ROWS]), default=0),))
-    if separator == NO_SEPARATOR:
-        return [row_of(number, [line]) for number, line in enumerate(text.splitlines(), start=1)]
-    rows = list(delimited(lines, separator, lines))
-    if bad := next((row for row in rows if row.problem), None):
-        raise InputError(f"The answers, line {bad.number}: {bad.problem}")
-    return rows
-
-
-def _role(heading: str) -> str:
-    words = " ".join(re.findall(r"(?:[^\W_]|')+", heading.lower().replace("’", "'")))
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, words)), "" if words else "aside")
-
-
-def _header_merit(row: SheetRow) -> int:
-    roles = [role for role in map(_role, row.cells) if role not in ("", "aside")]
-    return len(roles) if "answer" in roles or (len(row.cells) > 1 and _role(row.cells[0]) and roles) else 0
-
-
-def _from_cells(row: SheetRow, roles: list[str]) -> Script:
-    cells = row.cells + [""] * (len(roles) - len(row.cells))
-
-    def of(role: str) -> list[str]:
-        return [cell for cell, own in zip(cells, roles, strict=False) if own == role]
-
-    others = of("") if "answer" in roles else []
-    name = " ".join(" ".join(of("name") or of("id")[:1] or others[:1]).split())
-    version = _VERSION.sub(r"\1", "".join(of("version")[:1])).removesuffix(".0")
-    return Script(row.number, name, version, (of("answer") or of("")) + cells[len(roles) :])
+def _has_order(line: str, puzzles: Sequence[Puzzle]) -> bool:
+    words = WORD.findall(VERSION.sub("", line))[:_SAMPLE]
+    runs = (
+        words[start : start + size] for size in {1, *(len(one.key) for one in puzzles)} for start in range(len(words))
+    )
+    return any(is_order(" ".join(run), puzzles) for run in runs)
 
 
 def _from_line(number: int, line: str, puzzles: Sequence[Puzzle]) -> Script:
-    version = _VERSION.search(line)
-    line = _VERSION.sub("", line, count=1).strip(_PADDING.replace(";", "").replace(":", ""))
-    if len(puzzles) > 1 and _EXERCISE_NUMBER.findall(line) == [str(count + 1) for count in range(len(puzzles))]:
-        name, *parts = _EXERCISE_NUMBER.split(line)[::2]
+    version = VERSION.search(line)
+    line = VERSION.sub("", line, count=1).strip(_PADDING.replace(";", "").replace(":", ""))
+    name, *pieces = _EXERCISE_NUMBER.split(line)
+    numbered = dict(zip(map(int, pieces[::2]), pieces[1::2], strict=True))
+    if len(puzzles) > 1 and sorted(map(int, pieces[::2])) == list(range(1, len(puzzles) + 1)):
+        parts = [answer for _, answer in sorted(numbered.items())]
     else:
         name, colon, answer = line.partition(":")
         if not colon:
             name, answer = line[: (start := _answer_start(line, puzzles))], line[start:]
         parts = [answer.strip()]
-    return Script(number, name.rstrip("([").strip(_PADDING), version[1] if version else "", parts)
+    return Script(number, name.rstrip("([").strip(_PADDING), version[0] if version else "", parts)
 
 
 def _answer_start(line: str, puzzles: Sequence[Puzzle]) -> int:

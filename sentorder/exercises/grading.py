@@ -2,14 +2,13 @@
 
 import io
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, field
-from reprlib import repr as short
 from typing import Any
 
-from sentorder.errors import InputError
+from sentorder.errors import InputError, shown
 from sentorder.exercises.answers import Script, by_exercise, read_scripts
-from sentorder.exercises.labels import read_key, read_order
+from sentorder.exercises.labels import read_key, read_order, version_number
 from sentorder.exercises.worksheet import Exercise, Puzzle, Worksheet
 from sentorder.files.spreadsheets import write_csv, write_xlsx
 
@@ -87,21 +86,22 @@ class Grades:
             sheets = {"Pupils": (list(pupils[0]), pupils), "Answers": (list(answers[0]), answers)}
             write_xlsx(stream, sheets | {"Missed joins": (["exercise", "sentences", "missed", "answers"], joins)})
         else:
-            raise InputError(f"Marks are saved as csv or xlsx, not {short(format)}.")
+            raise InputError(f"Marks are saved as csv or xlsx, not {shown(format)}.")
         return stream.getvalue()
 
 
 def grade(answers: str, key: Worksheet | str) -> Grades:
     """`answers` has a pupil a line, or is a table. `key` is the worksheet, or a typed key such as "BDAC"."""
     if not isinstance(key, Worksheet | str):
-        raise InputError(f"The key must be a worksheet, or a text such as BDAC, not {short(key)}.")
-    versions = key.puzzles if isinstance(key, Worksheet) else read_key(key)
+        raise InputError(f"The key must be a worksheet, or a text such as BDAC, not {shown(key)}.")
+    versions = dict(enumerate(key.puzzles, start=1)) if isinstance(key, Worksheet) else read_key(key)
+    first = next(iter(versions.values()))
     missed: Counter[tuple[int, int]] = Counter()
     pupils, notes = [], []
-    for script in read_scripts(answers, versions[0]):
+    for script in read_scripts(answers, first):
         pupil = _pupil(script, versions, missed)
         if script.title and not pupil.total.answers:
-            notes.append(f"Left out, being above the header: line {script.line}, “{script.title[:60]}”.")
+            notes.append(f"Left out, as a heading: line {script.line}, “{script.title[:60]}”.")
         else:
             pupils.append(pupil)
     if not pupils:
@@ -110,8 +110,8 @@ def grade(answers: str, key: Worksheet | str) -> Grades:
     joins = [
         MissedJoin(
             number,
-            tuple(versions[0][number - 1].exercise.sentences[place : place + 2]),
-            [" → ".join(puzzles[number - 1].key[place : place + 2]) for puzzles in versions],
+            tuple(first[number - 1].exercise.sentences[place : place + 2]),
+            [" → ".join(puzzles[number - 1].key[place : place + 2]) for puzzles in versions.values()],
             count,
             read[number],
         )
@@ -123,16 +123,16 @@ def grade(answers: str, key: Worksheet | str) -> Grades:
     return Grades(pupils, _sum(pupil.total for pupil in pupils), joins, notes)
 
 
-def _pupil(script: Script, versions: Sequence[Sequence[Puzzle]], missed: Counter[tuple[int, int]]) -> Pupil:
+def _pupil(script: Script, versions: Mapping[int, Sequence[Puzzle]], missed: Counter[tuple[int, int]]) -> Pupil:
     """Counts the joins that the pupil missed, by exercise and place, in `missed`."""
     try:
-        version = _version(script.version, len(versions))
-        texts = by_exercise(script.parts, versions[version - 1])
+        version = _version(script.version, list(versions))
+        texts = by_exercise(script.parts, versions[version])
     except InputError as error:
         unread = Mark(None, " ".join(script.parts).strip(), problem=str(error))
         return Pupil(script.line, script.name, None, [unread], Score())
     marks = []
-    for number, (text, puzzle) in enumerate(zip(texts, versions[version - 1], strict=True), start=1):
+    for number, (text, puzzle) in enumerate(zip(texts, versions[version], strict=True), start=1):
         try:
             score, places = _score(puzzle.exercise, read_order(text, puzzle))
         except InputError as error:
@@ -143,12 +143,12 @@ def _pupil(script: Script, versions: Sequence[Sequence[Puzzle]], missed: Counter
     return Pupil(script.line, script.name, version, marks, _sum(mark.score for mark in marks if mark.score))
 
 
-def _version(written: str, count: int) -> int:
-    if not written and count > 1:
+def _version(written: str, known: Sequence[int]) -> int:
+    if not written and len(known) > 1:
         raise InputError("The version is missing. Add it to the line, as in v2.")
-    if written and written not in map(str, range(1, count + 1)):
-        raise InputError(f"The answer key has no version {written[:20]}.")
-    return int(written or 1)
+    if (number := version_number(written) if written else known[0]) not in known:
+        raise InputError(f"The answer key has no version {number or written[:20]}.")
+    return number
 
 
 def _score(exercise: Exercise, order: list[int]) -> tuple[Score, list[int]]:

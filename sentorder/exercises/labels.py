@@ -4,17 +4,18 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from string import ascii_uppercase
 
 from sentorder.errors import InputError
 from sentorder.exercises.worksheet import MAX_EXERCISES, MAX_VERSIONS, Exercise, Puzzle
 
 WORD = re.compile(r"[^\W_]+")
+VERSION = re.compile(r"\(?\b(?:(?:version|v)\.? ?(\d{1,2})|version ([a-j]))\b\)?", re.IGNORECASE)
 
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "\xa0\u202f\u3000"), 32)
 _LINK = re.compile(r"(?<=\W)(?:and|then)(?=\W+\w\b)", re.IGNORECASE)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?-[A-Z][a-z]{2}(?:-\d\d)?")
-_KEY_LABEL = re.compile(r"^\s*(?:version|v)\s*\d+\s*:", re.IGNORECASE)
 
 
 def tidy(text: str) -> str:
@@ -26,6 +27,20 @@ def symbols(text: str, size: int) -> list[str]:
     """The labels in an answer of `size` sentences. From ten on, numbers need something between them."""
     words = WORD.findall(re.sub(r"^(\d+)\.0$", r"\1", text.strip()).upper())  # a spreadsheet's 2413.0
     return [symbol for word in words for symbol in ([word] if word.isdecimal() and size > 9 else word)]
+
+
+def version_number(label: str) -> int | None:
+    """Of "2", "v2" or "B"."""
+    found = VERSION.fullmatch(label) or VERSION.fullmatch(f"version {label.removesuffix('.0')}")
+    return (int(found[1]) if found[1] else ascii_uppercase.index(found[2].upper()) + 1) if found else None
+
+
+def is_order(text: str, puzzles: Sequence[Puzzle]) -> bool:
+    """Whether it reads as an answer to one of the exercises, or starts with one."""
+    for puzzle in {(len(puzzle.key), *puzzle.exercise.given): puzzle for puzzle in puzzles}.values():
+        with suppress(InputError):
+            return bool(read_order(text.partition(";")[0], puzzle))
+    return False
 
 
 def read_order(text: str, puzzle: Puzzle) -> list[int]:
@@ -57,10 +72,19 @@ def read_order(text: str, puzzle: Puzzle) -> list[int]:
     raise InputError(", and ".join(faults) + ".")
 
 
-def read_key(text: str) -> list[list[Puzzle]]:
-    """A typed answer key: a version a line, exercises between semicolons, and what is given in brackets."""
-    lines = [_KEY_LABEL.sub("", line) for line in tidy(text).splitlines() if line.strip()]
-    parts = [[part for part in line.split(";") if part.strip()] for line in lines]
+def read_key(text: str) -> dict[int, list[Puzzle]]:
+    """A typed answer key, by version: a line each, exercises between semicolons, and what is given in brackets."""
+    by_version: dict[int, list[str]] = {}
+    number = None  # a label may stand on a line of its own
+    for line in map(str.strip, tidy(text).splitlines()):
+        if label := VERSION.match(line):
+            number, rest = version_number(label[0]), line[label.end() :]
+            line = rest.rpartition(":")[2] if ":" in rest else re.sub(r"^\W*\([^()]{3,}\)", "", rest)
+        if line.strip(" -–—=."):
+            if (number := number or len(by_version) + 1) in by_version:
+                raise InputError(f"The answer key has two lines for version {number}. Give each its own number.")
+            by_version[number], number = [part for part in line.split(";") if part.strip()], None
+    parts = list(by_version.values())
     if not parts or not all(parts):
         raise InputError("The answer key is empty. Type the right order, such as BDAC.")
     if len(parts) > MAX_VERSIONS or max(map(len, parts)) > MAX_EXERCISES:
@@ -71,7 +95,7 @@ def read_key(text: str) -> list[list[Puzzle]]:
             "Each line of the answer key is a version, so the lines must be alike in length. "
             "Put the exercises of one version on one line, as in BDAC; CAB."
         )
-    return versions
+    return dict(sorted(zip(by_version, versions, strict=True)))
 
 
 def _typed_puzzle(text: str) -> Puzzle:
