@@ -9,9 +9,11 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -25,6 +27,24 @@ def succeeds(*command: str | Path, quiet: bool = False) -> bool:
         return subprocess.run(command, cwd=ROOT, capture_output=quiet).returncode == 0
     except OSError:
         return False
+
+
+def unmet_need() -> str | None:
+    """The pinned torch has wheels for macosx_14_0_arm64, manylinux_2_28 on x86_64 and aarch64, and win_amd64."""
+    system = platform.system()
+    if system == "Darwin" and platform.machine() != "arm64":
+        return "a Mac with Apple silicon, and a Python made for it. PyTorch is no longer made for Intel Macs"
+    if system == "Darwin" and int(platform.release().split(".")[0]) < 23:  # some Pythons take every macOS for 10.16
+        return "macOS 14 or later, as PyTorch does"
+    if sysconfig.get_platform() == "win-arm64":
+        return "the x64 Python from python.org, which Windows 11 on ARM can run. PyPI has no PyTorch for the ARM64 one"
+    if sys.maxsize < 2**32:
+        return "a 64-bit Python, as PyTorch does"
+    if system == "Linux":
+        library, version = platform.libc_ver()
+        if library != "glibc" or [int(part) for part in version.split(".")[:2]] < [2, 28]:
+            return "a Linux with glibc 2.28 or later (Debian 10, Ubuntu 20.04, RHEL 8), as PyTorch does"
+    return None
 
 
 def suitable_python() -> str:
@@ -44,12 +64,14 @@ def install(requirements: str) -> None:
     stamp = VENV / f"installed-{requirements}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == state:
         return
+    if unmet_need():
+        sys.exit(f"sentorder needs {unmet_need()}. Nothing was installed.")
     print("Installing sentorder into .venv. This takes a few minutes, once.", file=sys.stderr)
     has_pip = succeeds(PYTHON, "-m", "pip", "--version", quiet=True)
     if not has_pip and not succeeds(suitable_python(), "-m", "venv", "--clear", VENV):
         sys.exit("Could not make .venv. On Debian or Ubuntu, install the package python3-venv and try again.")
     if not succeeds(PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-r", requirements, "-e", "."):
-        sys.exit("The installation failed, for the reason above. Check the network and the free disk space.")
+        sys.exit("The installation failed, for the reason above.")
     stamp.write_text(state)
 
 
