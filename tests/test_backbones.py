@@ -1,7 +1,8 @@
 import shutil
-from pathlib import Path
 
 import pytest
+import torch
+from mock_hub import WEIGHTS, serving
 
 from sentorder import ModelError
 from sentorder.models import backbones
@@ -9,61 +10,54 @@ from sentorder.models.checkpoints import read_tensors
 from sentorder.runtime import downloads
 from sentorder.runtime.paths import SHIPPED_MODELS
 
+NAME = "maker/encoder"
+
 
 @pytest.fixture
-def hub(monkeypatch):
-    """A stand-in for the hub, which counts the times that the network is asked."""
-
-    class Hub:
-        cached = remote = None
-        requests = 0
-
-        def __init__(self):
-            self.revisions = set()
-
-        def __call__(self, name, *, revision, local_files_only=False, **_):
-            self.revisions.add(revision)
-            self.requests += not local_files_only
-            if folder := self.cached if local_files_only else self.remote:
-                return folder
-            raise FileNotFoundError(name)
-
-    monkeypatch.delenv(downloads.FOLDER_VARIABLE, raising=False)
-    monkeypatch.setattr(downloads, "snapshot_download", Hub())
-    return downloads.snapshot_download
+def hub(tiny_bases, tmp_path, monkeypatch):
+    with serving(tiny_bases["encoder"], tmp_path / "home", monkeypatch) as hub:
+        yield hub
 
 
-def test_a_cached_model_needs_no_network(hub, tiny_bases):
-    hub.cached = tiny_bases["encoder"]
-    assert (downloads.locate("maker/encoder"), hub.requests) == (Path(hub.cached), 0)
+@pytest.mark.parametrize("name", [WEIGHTS, "config.json", "tokenizer.json"])
+def test_a_damaged_file_in_the_cache_is_fetched_again(hub, name):
+    blob = (downloads.locate(NAME) / name).resolve()
+    blob.write_bytes(bytes(len(hub.files[name])))
+    hub.requests.clear()
+    backbones.load_encoder(NAME)
+    assert (hub.fetched(), blob.read_bytes()) == ([name], hub.files[name])
 
 
-def test_a_folder_of_base_models_needs_no_network(hub, tiny_bases, monkeypatch):
-    monkeypatch.setenv(downloads.FOLDER_VARIABLE, str(Path(tiny_bases["lm"]).parent))
-    assert (downloads.locate("maker/lm"), hub.requests) == (Path(tiny_bases["lm"]), 0)
-
-
-def test_an_interrupted_download_is_finished(hub, tiny_bases, tmp_path):
-    hub.cached = shutil.copytree(tiny_bases["lm"], tmp_path / "lm", ignore=shutil.ignore_patterns("*.safetensors"))
-    hub.remote = tiny_bases["lm"]
-    assert (downloads.locate("maker/lm"), hub.requests) == (Path(hub.remote), 1)
-
-
-def test_with_neither_one_line_says_what_to_do(hub):
-    with pytest.raises(ModelError, match=r"\A.*maker/lm.*Connect to the internet.*SENTORDER_BASE_MODELS.*\Z"):
-        downloads.locate("maker/lm")
-
-
-def test_a_damaged_model_is_named(tiny_bases, tmp_path):
+def test_a_damaged_model_in_a_users_folder_is_named_and_left_alone(tiny_bases, tmp_path):
     folder = shutil.copytree(tiny_bases["encoder"], tmp_path / "encoder")
-    (folder / "model.safetensors").write_text("cut off")
-    with pytest.raises(ModelError, match="cannot be read"):
+    (folder / WEIGHTS).write_text("cut off")
+    with pytest.raises(ModelError, match=r"encoder cannot be loaded.*fresh copy"):
         backbones.load_encoder(str(folder))
+    assert (folder / WEIGHTS).read_text() == "cut off"
 
 
-def test_every_shipped_models_base_is_fetched_at_one_commit(hub, tiny_bases):
-    hub.remote = tiny_bases["lm"]
-    bases = {read_tensors(path)[1]["settings"]["base"] for path in SHIPPED_MODELS.glob("*.safetensors")} - {None}
-    for base in bases:
-        downloads.locate(base)
-    assert [len(revision or "") for revision in hub.revisions] == [40] * len(bases)
+@pytest.mark.parametrize(
+    ("fail", "message"),
+    [
+        (lambda: bytearray(2**60), "not enough memory"),
+        (lambda: torch.empty(2**58), "not enough memory"),
+        (lambda: ValueError("Unknown architecture"), r"cannot be loaded \(Unknown architecture\)\.$"),
+    ],
+)
+def test_other_failures_fetch_nothing(hub, monkeypatch, fail, message):
+    def safe_open(*_, **__):
+        raise fail()
+
+    downloads.locate(NAME)
+    hub.requests.clear()
+    monkeypatch.setattr(backbones, "safe_open", safe_open)
+    with pytest.raises(ModelError, match=message):
+        backbones.read_weights(NAME, "", [])
+    assert hub.fetched() == []
+
+
+def test_every_shipped_models_base_is_fetched_at_one_commit(hub):
+    for base in {read_tensors(path)[1]["settings"]["base"] for path in SHIPPED_MODELS.glob("*.safetensors")} - {None}:
+        hub.requests.clear()
+        assert downloads.locate(base).name == downloads.REVISIONS[base]
+        assert all(downloads.REVISIONS[base] in path for _, path, _ in hub.requests)

@@ -1,10 +1,12 @@
 """sentorder serve"""
 
+import os
 from typing import Annotated
 
 from typer import Option
 
 from sentorder.cli import shared
+from sentorder.runtime import downloads
 
 
 def serve(
@@ -23,4 +25,9 @@ def serve(
     trim_after_work()
     from sentorder.web import server
 
-    server.serve(host, port, open_browser=open_browser, models=models, device=device, db=db)
+    try:
+        server.serve(host, port, open_browser=open_browser, models=models, device=device, db=db)
+    except KeyboardInterrupt:
+        if downloads.progress():
+            os._exit(130)  # or Python would wait for the requests that wait for the download
+        raise

@@ -1,12 +1,14 @@
 """Flags and progress bars that several commands use."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from sentorder.options import EFFORTS
+from sentorder.runtime import downloads
 from sentorder.systems import METHODS, VERIFIERS
 
 if TYPE_CHECKING:
@@ -34,8 +36,19 @@ def note(message: str) -> None:
 
 
 def progress_bar() -> "Progress":
-    """A bar with an estimate, on a terminal only."""
-    from rich.console import Console
+    """A bar with an estimate, on a terminal only. A download under way takes its place."""
+    from rich.console import Console, RenderableType
     from rich.progress import Progress
+    from rich.progress_bar import ProgressBar
+    from rich.table import Table
 
-    return Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    class Bar(Progress):
+        def get_renderables(self) -> Iterable[RenderableType]:
+            if not (download := downloads.progress()):
+                return super().get_renderables()
+            line = Table.grid(padding=(0, 1))
+            amount = " of ".join(map(downloads.in_megabytes, (download.done, download.total)))
+            line.add_row("Downloading", ProgressBar(download.total, download.done, width=40), amount)
+            return [line]
+
+    return Bar(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())

@@ -4,10 +4,10 @@ transformers takes seconds to import, and prepared weights do without it, so onl
 """
 
 import json
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import torch
 from safetensors import safe_open
@@ -15,28 +15,31 @@ from torch import Tensor
 
 from sentorder.errors import ModelError
 from sentorder.models.tokens import Tokenizer
-from sentorder.runtime.downloads import locate
+from sentorder.runtime.downloads import locate, mend, own_copy
+
+T = TypeVar("T")
+
+# torch and safetensors report this with errors of no particular class.
+_NO_MEMORY = re.compile(r"allocate memory|(not enough|out of) memory|bad_alloc|paging file", re.IGNORECASE)
 
 
 def load_config(name: str) -> dict[str, Any]:
     from transformers import AutoConfig
 
-    with _loading(name) as folder:
-        return AutoConfig.from_pretrained(folder).to_dict()
+    return _load(name, lambda folder: AutoConfig.from_pretrained(folder).to_dict())
 
 
 def load_tokenizer(name: str) -> Tokenizer:
     from transformers import AutoTokenizer
 
-    with _loading(name) as folder:
-        return Tokenizer.of(AutoTokenizer.from_pretrained(folder))
+    return _load(name, lambda folder: Tokenizer.of(AutoTokenizer.from_pretrained(folder)))
 
 
 def load_encoder(name: str) -> tuple[Any, Tokenizer]:
     """An encoder without its pooler, and its tokenizer."""
     from transformers import AutoConfig, AutoModel
 
-    with _loading(name) as folder:
+    def load(folder: Path) -> Any:
         config = AutoConfig.from_pretrained(folder)
         if getattr(config, "hidden_act", None) == "gelu_new":
             config.hidden_act = "gelu"  # one fused kernel in place of an approximation in eight
@@ -45,44 +48,39 @@ def load_encoder(name: str) -> tuple[Any, Tokenizer]:
             encoder.pooler = None
         for parameter in encoder.parameters():  # or the last one that stays would keep the whole file mapped
             parameter.data = parameter.clone()
-    return encoder, load_tokenizer(name)
+        return encoder
+
+    return _load(name, load), load_tokenizer(name)
 
 
 def load_language_model(name: str, dtype: torch.dtype | Literal["auto"]) -> tuple[Any, Tokenizer]:
     from transformers import AutoModelForCausalLM
 
-    with _loading(name) as folder:
-        model = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
-    return model, load_tokenizer(name)
+    return _load(name, lambda folder: AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)), load_tokenizer(name)
 
 
 def is_plain_llama(name: str) -> bool:
-    with _reading(name) as folder:
+    def read(folder: Path) -> bool:
         config = json.loads((folder / "config.json").read_bytes())
         rope = config.get("rope_parameters") or config.get("rope_scaling") or {"rope_type": "default"}
         shape = config["model_type"], config.get("hidden_act"), rope.get("rope_type")
         return shape == ("llama", "silu", "default") and not (config.get("attention_bias") or config.get("mlp_bias"))
 
+    return _read(name, read)
+
 
 def read_weights(name: str, prefix: str, keys: Iterable[str]) -> dict[str, Tensor]:
     """Copies of the tensors whose names are `prefix` and a key."""
-    with _reading(name) as folder, safe_open(folder / "model.safetensors", framework="pt") as file:
-        return {key: file.get_tensor(prefix + key).clone() for key in keys}
+    wanted = list(keys)
+
+    def read(folder: Path) -> dict[str, Tensor]:
+        with safe_open(folder / "model.safetensors", framework="pt") as file:
+            return {key: file.get_tensor(prefix + key).clone() for key in wanted}
+
+    return _read(name, read)
 
 
-@contextmanager
-def _reading(name: str) -> Iterator[Path]:
-    folder = locate(name)
-    try:
-        yield folder
-    except Exception as error:  # each of the model's files has a parser with errors of its own
-        raise ModelError(
-            f"The base model in {folder} cannot be read. Delete that folder and fetch it again."
-        ) from error
-
-
-@contextmanager
-def _loading(name: str) -> Iterator[Path]:
+def _load(name: str, load: Callable[[Path], T]) -> T:
     """Load without transformers' bars and its report on the heads that we leave out."""
     from transformers.utils import logging
 
@@ -90,9 +88,23 @@ def _loading(name: str) -> Iterator[Path]:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        with _reading(name) as folder:
-            yield folder
+        return _read(name, load)
     finally:
         logging.set_verbosity(verbosity)
         if had_bars:
             logging.enable_progress_bar()
+
+
+def _read(name: str, read: Callable[[Path], T], *, may_mend: bool = True) -> T:
+    """A cached model that is damaged is mended on the way."""
+    folder = locate(name)
+    try:
+        return read(folder)
+    except Exception as error:  # each of the model's files has a parser with errors of its own
+        if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+            raise ModelError(f"There is not enough memory for the base model {name}. Close other programs.") from error
+        if own_copy(name) or not (may_mend and mend(name, folder)):
+            cause = str(error).strip().partition("\n")[0]
+            cure = " If it is damaged, put a fresh copy there." if own_copy(name) else ""
+            raise ModelError(f"The base model in {folder} cannot be loaded ({cause}).{cure}") from error
+    return _read(name, read, may_mend=False)
