@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 from queueing import until
 from texts import GARDEN
 
+from sentorder.runtime import downloads
 from sentorder.runtime.model_queue import MAX_CLIENTS, Job
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
@@ -82,6 +83,14 @@ def test_a_waiting_page_says_so(app, open_page):
     app.release.set()
     expect(page.get_by_text("How well it flows")).to_be_visible()
     expect(page.locator("#waiting")).to_be_hidden()
+
+
+def test_a_page_shows_a_downloads_progress(app, open_page, monkeypatch):
+    monkeypatch.setattr(downloads, "progress", lambda: downloads.Download("maker/base", 400_000_000, 1_583_000_000))
+    waiting = open_page(app.url + "draft").locator("#waiting")
+    expect(waiting).to_have_text("Downloading maker/base: 400 MB of 1,583 MB. This happens once.")
+    monkeypatch.setattr(downloads, "progress", lambda: None)
+    expect(waiting).to_be_hidden()
 
 
 def test_of_many_sign_ins_at_once_only_the_wrong_ones_count(app):

@@ -8,6 +8,7 @@ from fastapi import APIRouter, HTTPException, Request
 from sentorder.documents.passages import new_sentence
 from sentorder.errors import InputError
 from sentorder.options import Options
+from sentorder.runtime import downloads
 from sentorder.runtime.model_queue import QUEUE
 from sentorder.runtime.validation import StrictModel
 from sentorder.store.saved_corrections import delete_correction, save_correction
@@ -71,7 +72,10 @@ def routes(services: Services) -> APIRouter:
         """What keeps the requests with this ticket waiting, and whether to ask again."""
         is_loading, is_admitted = not (active.is_ready or active.failure), QUEUE.is_admitted(ticket)
         message = None
-        if is_admitted and is_loading:
+        if download := downloads.progress():
+            amount = " of ".join(map(downloads.in_megabytes, (download.done, download.total)))
+            message = f"Downloading {download.name}: {amount}. This happens once."
+        elif is_admitted and is_loading:
             message = "Loading the models."
         elif ahead := QUEUE.ahead_of(ticket):
             message = f"Waiting for the models: {ahead} {'request is' if ahead == 1 else 'requests are'} ahead."

@@ -1,4 +1,4 @@
-"""What a user waits for, and the memory that it takes: the start, the app under load, and large batches.
+"""What a user waits for, and the memory that it takes: the start, the app, and large batches.
 
 python training/benchmarks/app.py CORPORA
 
@@ -11,10 +11,9 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from functools import partial
+from contextlib import contextmanager, suppress
 from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
@@ -27,7 +26,7 @@ import typer
 from training.corpora import puzzles
 
 SENTORDER = [sys.executable, "-m", "sentorder"]
-USERS = 8
+STORIES = 8
 START_SECONDS = 300
 REST = 3  # seconds
 
@@ -68,24 +67,32 @@ def order(address: str, items: Sequence[str]) -> float:
     return time.perf_counter() - start
 
 
-def measure_app(stories: Sequence[Sequence[str]], long_passage: Sequence[str]) -> None:
+@contextmanager
+def serving() -> Iterator[tuple[psutil.Popen, str]]:
+    """The app's process, and the address at which it will answer."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    address, start = f"http://127.0.0.1:{port}", time.perf_counter()
     app = psutil.Popen([*SENTORDER, "serve", "--port", str(port)], stdout=subprocess.DEVNULL)
-    with ThreadPoolExecutor(USERS + 1) as pool:
+    try:
+        yield app, f"http://127.0.0.1:{port}"
+    finally:
+        app.terminate()
+
+
+def measure_app(stories: Sequence[Sequence[str]], long_passage: Sequence[str]) -> None:
+    start = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool, serving() as (app, address):
         peak = pool.submit(peak_gigabytes, app)
-        try:
-            for name, path in {"The first page is served": "/", "The models are ready": "/api/health"}.items():
-                wait_for(address + path)
-                print(f"| {name} | {time.perf_counter() - start:.1f} s after the start |")
-            waits = list(pool.map(partial(order, address), stories))
-            print(f"| {USERS} users send a story at once | The last has an answer after {max(waits):.1f} s |")
-            print(f"| The app's memory then; at rest | {gigabytes(app):.2f} GB; {gigabytes(app, REST):.2f} GB |")
-            order(address, long_passage)
-            print(f"| At rest after {len(long_passage)} sentences | {gigabytes(app, REST):.2f} GB |")
-        finally:
-            app.terminate()
+        for name, path in {"The first page is served": "/", "The models are ready": "/api/health"}.items():
+            wait_for(address + path)
+            print(f"| {name} | {time.perf_counter() - start:.1f} s after the start |")
+        for story in stories:
+            order(address, story)
+        print(
+            f"| The app's memory after some stories; at rest | {gigabytes(app):.2f} GB; {gigabytes(app, REST):.2f} GB |"
+        )
+        order(address, long_passage)
+        print(f"| At rest after {len(long_passage)} sentences | {gigabytes(app, REST):.2f} GB |")
     print(f"| Its peak, with the start and {len(long_passage)} sentences | {peak.result():.2f} GB |")
 
 
@@ -120,7 +127,7 @@ def main(corpora: Path, batch: list[int] | None = None, sentences: int = 5) -> N
     with TemporaryDirectory() as home:
         os.environ["SENTORDER_HOME"] = home
         measure_cold_start(stories[0], Path(home))
-        measure_app(stories[:USERS], long.shuffled)
+        measure_app(stories[:STORIES], long.shuffled)
         for count in batch or []:
             measure_batch([story[:sentences] for story in stories], count, Path(home))
 
