@@ -13,6 +13,10 @@ PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True, "is_mobil
 expect.set_options(timeout=30_000)
 
 
+def warns_before_leaving(page):
+    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
 def centre(locator):
     box = locator.bounding_box()
     return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
@@ -33,7 +37,7 @@ def open_page(browser):
         contexts.append(browser.new_context(permissions=["clipboard-read", "clipboard-write"], **DESKTOP | options))
         page, own = contexts[-1].new_page(), (urljoin(url, "/"), "data:", "blob:")
         page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
+        page.on("dialog", lambda shown: shown.accept() if shown.type == "beforeunload" else faults.append(shown))
         page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(url)
         return page

@@ -4,7 +4,7 @@ import io
 
 import docx
 import pytest
-from browsing import PHONE
+from browsing import PHONE, warns_before_leaving
 from playwright.sync_api import expect
 from texts import BAKING, GARDEN, MARKUP
 
@@ -101,7 +101,7 @@ def test_reject_accept_undo_cancel_and_paragraph_order_by_keyboard_on_a_phone(ap
     press(page, "Edit text")
     expect(page.get_by_role("textbox", name="Your draft")).to_be_focused()
     paste(page, "Title\n\nCats ran. Dogs sat.\n\nAnts hid. Bees flew.")
-    expect(page.locator(".summary")).to_have_text("Nothing to move")
+    expect(page.locator(".summary")).to_have_text("Nothing to move · Not saved")
     page.get_by_label("Check the order of the paragraphs too").check()
     press(page.get_by_role("group", name="Swap paragraphs 1 and 2"), "Accept")
     reads(page, 1, ["Ants hid.", "Bees flew."])
@@ -119,6 +119,59 @@ def test_reject_accept_undo_cancel_and_paragraph_order_by_keyboard_on_a_phone(ap
     expect(page.get_by_role("textbox", name="Your draft")).to_be_focused()
     paste(page, " ".join(GARDEN))
     expect(page.get_by_role("alert")).to_have_text("This test has no models.")
+
+
+def saved_copy(page):
+    with page.expect_download() as download:
+        press(page, "Save a copy")
+    return download.value.path()
+
+
+def test_a_draft_is_never_lost_and_has_one_live_copy(app, open_page):
+    page = open_page(app.url + "draft")
+    page.route("**/api/check", answer)
+    box, undo_bar = page.get_by_role("textbox", name="Your draft"), page.get_by_label("Undo")
+    box.fill("Only typed.")
+    page.reload()
+    press(page, "Try an example")
+    press(undo_bar, "Undo")
+    expect(box).to_have_value("Only typed.")
+
+    word = docx.Document()
+    word.add_paragraph("Cats ran. Ants hid. Bees flew")
+    word.save(file := io.BytesIO())
+    page.locator("input[type=file]").set_input_files({"name": "a.docx", "mimeType": "", "buffer": file.getvalue()})
+    mended = ["Ants hid.", "Bees flew.", "Cats ran."]
+    with page.expect_request(lambda sent: sent.url.endswith("check") and sent.post_data_json["items"] == mended):
+        press(page.get_by_role("group", name="Move sentence 1 after sentence 3"), "Accept")
+    press(page, "Add a sentence to paragraph 1")
+    page.keyboard.insert_text("Half a")
+    page.goto(app.url + "api/health")
+    page.go_back()
+    reads(page, 1, mended)
+    press(page, "Go on adding your sentence to paragraph 1")
+    expect(page.get_by_label("New sentence")).to_have_value("Half a")
+    press(page, "Open another")
+    paste(page, "boil it\npour it")
+    expect(paragraph(page, 1).locator(".sentences br")).to_have_count(1)
+    assert warns_before_leaving(page)
+    press(undo_bar, "Undo")
+    page.reload()
+    assert docx.Document(str(saved_copy(page))).paragraphs[0].text == " ".join(mended)
+    assert not warns_before_leaving(page)
+    press(page, "Undo")
+    reads(page, 1, ["Cats ran.", "Ants hid.", "Bees flew"])
+
+    paste(page, "Ants hid. Bees flew.")
+    press(page, "Edit text")
+    box.fill("Ants hid. Bees sang.")
+    expect(page.locator(".sheet")).to_be_hidden()
+    assert warns_before_leaving(page)
+    assert saved_copy(page).read_text("utf-8") == "Ants hid. Bees sang."
+    assert not warns_before_leaving(page)
+    paste(page, "Ants hid. Bees left.")
+    expect(page.locator(".summary")).to_contain_text("Not saved")
+    assert warns_before_leaving(page)
 
 
 def test_bad_requests_are_refused_without_the_models(app):

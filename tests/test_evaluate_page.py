@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from browsing import centre
 from playwright.sync_api import expect
 from texts import BAKING, GARDEN, JUMBLED_BAKING, MARKUP
 
@@ -121,9 +122,14 @@ def test_a_run_leaves_the_app_free_and_can_be_cancelled_compared_and_deleted(app
     expect(page.locator(".scores")).to_contain_text(re.compile("on the 1 document in both.*Paired test"))
     page.reload()
     expect(page.locator("[data-chart=first_and_last] .legendtext")).to_have_text(["Without CoVer", f"Run {long_run}"])
+    expect(page.get_by_label("Documents, at most")).to_have_value("1")
 
-    row.get_by_role("button", name="Delete").click()
-    row.get_by_role("button", name="Really delete").click()
+    row.get_by_role("button", name="Delete").dblclick()
+    page.mouse.move(**centre(confirm := page.get_by_role("button", name="Delete for good")))
+    page.mouse.down(click_count=2)  # as if it had come up under the pointer
+    page.mouse.up(click_count=2)
+    assert long_run in RunFiles().numbers()
+    confirm.click()
     expect(row).to_have_count(0)
     expect(page.locator(".scores tbody tr")).to_have_text([re.compile(f"Run {short_run}: Joint alone")])
 

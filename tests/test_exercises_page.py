@@ -62,6 +62,46 @@ def test_making_printing_and_grading_never_wait_for_the_model(serve, open_page, 
     assert "Zoë" in download(page, "CSV", tmp_path / "marks.csv").read_text("utf-8")
 
 
+def test_edits_outlast_changes_in_the_box_another_editor_a_file_and_a_dead_server(serve, open_page, tmp_path):
+    app = serve(tmp_path / "test.db")
+    page = open_page(app.url + "exercises")
+    box, text = page.get_by_label("Your passages"), "Ann woke up, and she ate. Tom ran home. The sun set.\n\n"
+    box.fill(text + " ".join(GARDEN))
+    day, garden = (page.get_by_role("region", name=f"Exercise {number}") for number in (1, 2))
+    press(day, "Give sentence 3 of exercise 1")
+    expect(day.get_by_role("button", pressed=True)).to_be_visible()
+    press(garden, "Edit")
+    garden.get_by_label("Its title").fill("Half typed")
+    press(day, "Edit")
+    day.get_by_label("Its sentences").fill("Ann woke up,\nand she ate.\nTom walked home.\nThe sun set.")
+    press(day, "Save")
+
+    def is_edited(first):
+        expect(day.locator("li [dir]")).to_have_text([first, "and she ate.", "Tom walked home.", "The sun set."])
+        expect(day.locator("li").last).to_contain_text("Given")
+        expect(garden.get_by_label("Its title")).to_have_value("Half typed")
+
+    is_edited("Ann woke up,")
+    box.fill(text := box.input_value().replace("woke", "got"))
+    is_edited("Ann got up,")
+    box.fill(text.replace("Tom ran", "Tom flew"))  # the same word was changed in the card
+    expect(day).to_contain_text("Tom flew")
+    press(page, "Undo")
+    is_edited("Ann got up,")
+    file = {"name": "cake.txt", "mimeType": "", "buffer": " ".join(BAKING).encode()}
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(day.locator("li [dir]")).to_have_text(BAKING)
+    press(page, "Undo")
+    expect(box).to_have_value(text)
+
+    app.kill()
+    box.fill(text.replace("got", "sat"))
+    expect(page.get_by_role("alert").first).to_contain_text("does not answer")
+    app.start()
+    page.reload()
+    is_edited("Ann sat up,")
+
+
 def test_the_models_warning_offers_a_sentence_to_give(server, open_page):
     page = open_page(server.url + "exercises", **PHONE)
     press(page, "Try an example")

@@ -150,6 +150,37 @@ def test_from_a_paste_to_a_what_if_to_a_saved_trace_and_a_report(app, open_repor
         expect(reopened.page.locator(".diagnosis h2")).to_have_text("Right")
 
 
+def test_the_form_and_the_run_outlast_reload_stop_and_the_example(serve, open_page, tmp_path):
+    app = Inspector(open_page(serve(tmp_path / "test.db").url + "inspect"))
+    page, run = app.page, inspect(ToyReading(GARDEN), range(3))
+    passage, sentence = page.get_by_label("Passage", exact=True), page.get_by_label("Sentence 1", exact=True)
+    app.open_trace(trace_file.dumps([run]))
+    app.open("What if")
+    page.get_by_text("Edit the sentences").click()
+    sentence.fill("Mine.")
+    page.get_by_text("Passage and options").click()
+    passage.fill("Typed. By me.")
+    page.reload()
+    app.press("Try an example")
+    expect(page.get_by_role("alert")).to_have_text("This test has no models.")
+    app.press("Undo")
+    expect(passage).to_have_value("Typed. By me.")
+    app.open("What if")
+    expect(sentence).to_have_value("Mine.")
+
+    saved = run.to_dict()
+    events = [
+        {"started": {"items": GARDEN, "options": saved["options"]}},
+        *({"step": s} for s in saved["trace"]["steps"]),
+    ]
+    page.route("**/inspect/run", lambda route: route.fulfill(body="".join(json.dumps(e) + "\n" for e in events)))
+    page.evaluate(f"() => {{ {HOLD_THE_END} }}")
+    app.press("Inspect")
+    expect(page.locator(".diagnosis")).to_have_count(0)
+    app.press("Stop")
+    expect(page.locator(".diagnosis h2")).to_have_text(run.diagnosis.kind.capitalize())
+
+
 def test_one_selection_for_all_views_by_mouse_and_keyboard(open_report):
     reading = ToyReading([f"Sentence {letter}." for letter in "ABCDEF"], seed=3)
     run = inspect(reading, range(6), beam_size=4)

@@ -62,7 +62,7 @@ def test_retrain_crash_cancel_promote_and_roll_back(app, open_page):
     write_json(versions.folder("v2") / versions.RECORD, record | {"passed": False, "reason": "No better."})
     expect(card.locator(".verdict")).to_have_text("✕ Did not pass. No better.")
     card.get_by_role("button", name="Use anyway").click()
-    card.get_by_role("button", name="Yes").click()
+    page.get_by_role("button", name="Use it").click()
     expect(card.get_by_text("Active", exact=True)).to_be_visible()
     assert scores() != before
 
@@ -74,7 +74,7 @@ def test_retrain_crash_cancel_promote_and_roll_back(app, open_page):
     expect(card.get_by_text("Active", exact=True)).to_be_visible()
 
     page.get_by_role("button", name="Delete: v1").click()
-    page.get_by_role("button", name="Yes").click()
+    page.get_by_role("button", name="Delete for good").click()
     expect(page.locator(".version h3")).to_have_text(["v2", "Shipped"])
 
 

@@ -1,9 +1,10 @@
 """What a tab keeps, in Chromium. /exercises stands for all pages."""
 
+from browsing import warns_before_leaving
 from playwright.sync_api import expect
 
+from sentorder.store import Store
 from sentorder.store.accounts import Accounts
-from sentorder.store.store import Store
 
 
 def test_work_stays_with_its_tab_and_its_sign_in(serve, open_page, tmp_path):
@@ -43,12 +44,11 @@ def test_work_stays_with_its_tab_and_its_sign_in(serve, open_page, tmp_path):
 def test_a_damaged_state_is_named_and_one_that_is_too_large_warns(serve, open_page, tmp_path):
     app = serve(tmp_path / "test.db")
     page = open_page(app.url + "api/health")
-    page.evaluate("sessionStorage['sentorder.exercises'] = '{\"text\": '")
+    page.evaluate("sessionStorage['sentorder.exercises'] = JSON.stringify({text: 7})")
     page.goto(app.url + "exercises")
     expect(page.get_by_text("could not be brought back")).to_be_visible()
     page.get_by_label("Your passages").fill("Some work")
-    warns = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
-    assert not page.evaluate(warns)
+    assert not warns_before_leaving(page)
     page.get_by_label("Your passages").fill("Some work" + 100 * "!")
     page.evaluate("for (let n = 1e7; n > 9; n >>= 1) try { sessionStorage[n] = 'x'.repeat(n) } catch {}")
-    assert page.evaluate(warns)
+    assert warns_before_leaving(page)

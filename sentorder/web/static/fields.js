@@ -27,3 +27,14 @@ export function select(options, chosen, attributes) {
 
 /** The property that holds what was entered. */
 export const entryOf = (control) => ({ checkbox: "checked", number: "valueAsNumber" })[control.type] ?? "value";
+
+const controlsIn = (form) => [...form.querySelectorAll("input:not([type=file]), select, textarea")];
+const rawEntryOf = (control) => (control.type === "checkbox" ? "checked" : "value");
+
+/** All that was entered in a form, as plain data. `enter` puts it back. */
+export const entriesOf = (form) => controlsIn(form).map((control) => control[rawEntryOf(control)]);
+
+export function enter(form, entries) {
+  if (entries.length !== controlsIn(form).length) throw new Error("These entries belong to another form.");
+  controlsIn(form).forEach((control, index) => (control[rawEntryOf(control)] = entries[index]));
+}

@@ -3,17 +3,27 @@
 
 import { ask, askJson } from "../../../static/requests.js";
 
+const asDataUrl = (file) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    [reader.onload, reader.onerror] = [() => resolve(reader.result), () => reject(reader.error)];
+    reader.readAsDataURL(file);
+  });
+const bytesOf = async (dataUrl) => (await fetch(dataUrl)).blob();
+
 export class Draft {
+  static of = (...parts) => Object.assign(new Draft(), ...parts);
+
   static async open(file, name) {
-    const bytes = new Blob([await file.arrayBuffer()]); // the file on disk may change while it is open here
-    const view = await askJson(`draft/open?${new URLSearchParams({ name })}`, bytes);
+    const content = await asDataUrl(file); // as text, the tab can keep it
+    const view = await askJson(`draft/open?${new URLSearchParams({ name })}`, await bytesOf(content));
     const orders = view.passages.map((passage) => [...(passage.sentences ?? passage.paragraphs).keys()]);
-    return Object.assign(new Draft(), { bytes, name, view, orders, original: orders, refused: [], changes: [] });
+    return Draft.of({ content, name, view, orders, refused: [], changes: [] });
   }
 
   /** The response holds the file, or only its text. */
-  saved(asText = false) {
-    const bytes = new Blob([JSON.stringify(this.orders), "\n", this.bytes]);
+  async saved(asText = false) {
+    const bytes = new Blob([JSON.stringify(this.orders), "\n", await bytesOf(this.content)]);
     return ask(`draft/save?${new URLSearchParams({ name: this.name, as_text: asText })}`, bytes);
   }
 
@@ -25,10 +35,20 @@ export class Draft {
     return this.view.passages.findIndex((passage) => passage.paragraphs?.includes(id));
   }
 
+  /** A paragraph's, each {sentence, runs}. Its last one may gain a full stop once another follows it. */
+  sentences(id) {
+    const { sentences, runs, followed } = this.view.passages[id];
+    return this.orders[id].map((entry, position, order) => {
+      if (typeof entry === "string") return { sentence: entry, runs: [[entry, ["new"]]] };
+      const isFollowed = entry === sentences.length - 1 && position < order.length - 1;
+      return isFollowed ? followed : { sentence: sentences[entry], runs: runs[entry] };
+    });
+  }
+
   items(id) {
-    const { sentences, paragraphs } = this.view.passages[id];
+    const { paragraphs } = this.view.passages[id];
     if (paragraphs) return this.orders[id].map((entry) => this.items(paragraphs[entry]).join(" "));
-    return this.orders[id].map((entry) => (typeof entry === "string" ? entry : sentences[entry]));
+    return this.sentences(id).map(({ sentence }) => sentence);
   }
 
   /** The body for /api/check. */
@@ -61,10 +81,10 @@ export class Draft {
   }
 
   #refusing(id, order) {
-    return Object.assign(new Draft(), this, { refused: [...this.refused, JSON.stringify([id, order])] });
+    return Draft.of(this, { refused: [...this.refused, JSON.stringify([id, order])] });
   }
 
   #arranged(id, order) {
-    return Object.assign(new Draft(), this, { orders: this.orders.with(id, order), changes: [...this.changes, id] });
+    return Draft.of(this, { orders: this.orders.with(id, order), changes: [...this.changes, id] });
   }
 }

@@ -4,13 +4,14 @@ import { fill, h } from "../../../static/dom.js";
 import { askJson } from "../../../static/requests.js";
 import { actions, button, hint, problem } from "../../../static/widgets.js";
 import { choice, choices } from "./proposals.js";
-import { decide, draft } from "./session.js";
+import { decide, draft, work } from "./session.js";
 
 const SHOWN_PLACES = 3;
 
 /** `show(gap)` marks a place in the paragraph. */
 export function newSentenceForm(id, show, close) {
-  const box = h("textarea", { rows: 2, id: "new-sentence", required: true, oninput: forget });
+  const oninput = () => ((work.newSentences[id] = box.value), forget());
+  const box = h("textarea", { rows: 2, id: "new-sentence", required: true, oninput }, work.newSentences[id]);
   const answer = h("div", { "aria-live": "polite" });
   let turn = 0;
 
@@ -24,6 +25,7 @@ export function newSentenceForm(id, show, close) {
     const size = draft.orders[id].length;
     const title = !position ? "At the start" : position === size ? "At the end" : `After sentence ${position}`;
     const insert = () => {
+      delete work.newSentences[id];
       close();
       decide(draft.insert(id, position, sentence), id, `Added the sentence ${title.toLowerCase()}.`);
     };

@@ -4,7 +4,7 @@ import { h, keepingFocus } from "../../../static/dom.js";
 import { button, hint, note } from "../../../static/widgets.js";
 import { newSentenceForm } from "./new_sentence.js";
 import { gapOf, proposals } from "./proposals.js";
-import { checker, checksSections, draft } from "./session.js";
+import { checker, checksSections, draft, work } from "./session.js";
 
 const KINDS = { list: "List", table: "Table", code: "Code", quotation: "Quotation" };
 
@@ -56,8 +56,11 @@ function factsAt(slot) {
   const members = draft.view.passages[section]?.paragraphs;
   const id = members ? members[draft.orders[section][slot - members[0]]] : slot;
   const check = checker.answer(id);
-  const facts = { id, number: slot + 1, order: draft.orders[id], check, moves: draft.openMoves(id, check) };
-  facts.runs = draft.view.passages[id].runs;
+  const facts = { id, number: slot + 1, sentences: draft.sentences(id), check, moves: draft.openMoves(id, check) };
+  Object.assign(facts, {
+    isOneALine: draft.view.passages[id].one_a_line,
+    isBegun: Boolean(work.newSentences[id]) && adding?.id !== id,
+  });
   Object.assign(facts, { isWaiting: checker.isWaiting(id), isAdding: adding?.id === id });
   if (members && checksSections()) {
     const [position, wide] = [slot - members[0], checker.answer(section)];
@@ -78,17 +81,16 @@ function fixedRow({ kind, text }) {
 const weakJoin = () => h("span.weak", "weak join");
 
 function paragraphRow(facts) {
-  const { id, number, order, runs, check, moves, isAdding, section } = facts;
+  const { id, number, sentences, check, moves, isAdding, section } = facts;
   const text = h("p.sentences");
-  order.forEach((entry, position) => {
-    const parts = typeof entry === "string" ? [[entry, ["new"]]] : runs[entry];
-    const words = parts.map(([part, styles]) =>
+  sentences.forEach(({ runs }, position) => {
+    const words = runs.map(([part, styles]) =>
       styles.length ? h("span", { class: styles.map((style) => `as-${style}`) }, part) : part,
     );
     const label = (moves.length > 0 || isAdding) && h("span.count", position + 1);
     text.append(h("span.gap"), h("span.sentence", label, h("span.words", words)));
-    if (position < order.length - 1) text.append(" ");
-    if (moves.length && check.weak_joins.includes(position)) text.append(weakJoin(), " ");
+    if (moves.length && check.weak_joins.includes(position)) text.append(" ", weakJoin());
+    if (position < sentences.length - 1) text.append(facts.isOneALine ? h("br") : " ");
   });
   text.append(h("span.gap"));
   const show = (move) => mark(text, move.item, gapOf(move));
@@ -97,7 +99,7 @@ function paragraphRow(facts) {
     "div.margin",
     section && proposals({ ...section, noun: "paragraph" }),
     moves.length > 0 && proposals({ id, check, moves, noun: "sentence", first: 1, show }),
-    h("div.state", hint(stateOf(facts)), !isAdding && addButton(id, number)),
+    h("div.state", hint(stateOf(facts)), !isAdding && addButton(facts)),
     (check?.notes ?? []).map(note),
     facts.sectionProblem && note(`The order of these paragraphs was not checked. ${facts.sectionProblem}`),
     isAdding && adding.node,
@@ -107,9 +109,9 @@ function paragraphRow(facts) {
   return h("div", attributes, join, h("div.body", h("span.number", { "aria-hidden": "true" }, number), text), margin);
 }
 
-function stateOf({ id, order, check, moves, isWaiting }) {
+function stateOf({ id, sentences, check, moves, isWaiting }) {
   if (moves.length) return "";
-  if (order.length < 2) return "One sentence";
+  if (sentences.length < 2) return "One sentence";
   if (!check) return isWaiting ? "Checking…" : "Not checked";
   if (check.problem) return `Not checked. ${check.problem}`;
   if (check.moves.length) return "✓ Kept as you chose";
@@ -122,7 +124,7 @@ function mark(text, item, gap) {
   text.querySelectorAll(".gap").forEach((node, index) => node.classList.toggle("target", index === gap));
 }
 
-function addButton(id, number) {
+function addButton({ id, number, isBegun }) {
   const close = () => {
     adding = null;
     drawSheet();
@@ -133,5 +135,6 @@ function addButton(id, number) {
     drawSheet();
     adding.box.focus();
   };
-  return button("Add a sentence", open, { class: "add", "aria-label": `Add a sentence to paragraph ${number}` });
+  const label = isBegun ? "Go on adding your sentence" : "Add a sentence";
+  return button(label, open, { class: "add", "aria-label": `${label} to paragraph ${number}` });
 }

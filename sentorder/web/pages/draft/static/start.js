@@ -12,18 +12,15 @@ In the end, we solved the problem with a tank that collects the rain. Our bigges
 
 The first harvest came in September. We picked twelve kilos of tomatoes and gave them to the school kitchen. The cook turned them into a soup, which was gone in ten minutes.`;
 
-/** `open(file, name)` gets pasted text as a file without a name. */
-export function startForm(open) {
+export function startForm({ openFile, openText, checkText }) {
   const box = h("textarea", {
     rows: 11,
     "aria-label": "Your draft",
     placeholder: "Paste a paragraph or a whole text.",
   });
-  const openFile = (file) => open(file, file.name);
   const picker = filePicker(openFile, ".txt,.md,.markdown,.docx");
-  const checkText = () => open(new Blob([box.value]), "");
   box.addEventListener("keydown", (event) => isCtrl(event, "Enter") && checkText());
-  const example = button("Try an example", () => open(new Blob([EXAMPLE]), ""));
+  const example = button("Try an example", () => openText(EXAMPLE));
   const node = h(
     "section.start",
     { "aria-label": "Choose a draft" },
@@ -37,5 +34,5 @@ export function startForm(open) {
     hint("Word (.docx), Markdown or plain text, up to 20,000 words. You can drop a file here. It is never changed."),
   );
   onFileDrop(window, ([file]) => openFile(file));
-  return { node, box, checkText };
+  return { node, box };
 }

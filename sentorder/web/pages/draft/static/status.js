@@ -19,11 +19,12 @@ export function drawStatus() {
   const doubtful = done.filter((id) => draft.openMoves(id, checker.answer(id)).length).length;
   const failed = done.filter((id) => checker.answer(id).problem).length;
   const isFinished = done.length === ids.length;
+  const changes = draft.changes.length;
   const facts = [
     !isFinished && `${checker.isBusy ? "Checked" : "Stopped after"} ${done.length} of ${ids.length}`,
     doubtful ? `${plural(doubtful, "place")} to look at` : isFinished && failed < ids.length && "Nothing to move",
     failed && `${failed} not checked`,
-    draft.changes.length && `${plural(draft.changes.length, "change")}${isUnsaved() ? ", not saved" : " saved"}`,
+    changes ? `${plural(changes, "change")}${isUnsaved() ? ", not saved" : " saved"}` : isUnsaved() && "Not saved",
   ];
   title.textContent = draft.name || "Your text";
   summary.textContent = joined(facts);

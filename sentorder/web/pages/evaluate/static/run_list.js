@@ -1,6 +1,7 @@
 // The runs: progress and Cancel while they last, then their metrics.
 
-import { h } from "../../../static/dom.js";
+import { isConfirmed } from "../../../static/confirm.js";
+import { h, singleClick } from "../../../static/dom.js";
 import { dateAndTime, duration, whole } from "../../../static/format.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { button, hint, note } from "../../../static/widgets.js";
@@ -21,16 +22,18 @@ export function runList({ onShow, onCancel, onDelete }) {
   const rows = new Map(); // a row is drawn again only when its state changes, so that it keeps the focus
 
   function deleteButton(number) {
-    const press = () => (node.textContent === "Delete" ? label("Really delete") : onDelete(number));
-    const node = button("", press, { onblur: () => label("Delete") });
-    const label = (text) => Object.assign(node, { textContent: text, ariaLabel: `${text} run ${number}` });
-    return label("Delete");
+    const press = async () => (await isConfirmed(`Delete run ${number}?`)) && onDelete(number);
+    return button("Delete", singleClick(press), { "aria-label": `Delete run ${number}` });
   }
 
   function outcomeCells(run) {
     if (isActive(run)) {
       const bar = h("progress", { max: run.sample_size, "aria-label": `Progress of run ${run.number}` });
-      const cancel = button("Cancel", () => onCancel(run.number), { "aria-label": `Cancel run ${run.number}` });
+      const cancel = button(
+        "Cancel",
+        singleClick(() => onCancel(run.number)),
+        { "aria-label": `Cancel run ${run.number}` },
+      );
       return [h("td", { colspan: 4 }, bar, h("span.hint.status")), numberCell(cancel)];
     }
     const early =

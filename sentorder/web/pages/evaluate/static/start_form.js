@@ -1,10 +1,11 @@
 // The form that starts a run.
 
 import { h } from "../../../static/dom.js";
-import { field, fields, input, select } from "../../../static/fields.js";
+import { enter, entriesOf, field, fields, input, select } from "../../../static/fields.js";
 import { checkFile, onFileDrop } from "../../../static/files.js";
 import { capitalised, whole } from "../../../static/format.js";
 import { query } from "../../../static/requests.js";
+import { keepInTab } from "../../../static/tab_state.js";
 import { actions, hint, reportIn } from "../../../static/widgets.js";
 import { answerOf } from "./client.js";
 
@@ -53,6 +54,11 @@ export function startForm(choices, onStarted) {
   );
   const inputs = form.elements;
   onFileDrop(form, (files) => ((picker.files = files), chooseUpload()));
+  keepInTab(
+    "evaluate.form",
+    () => entriesOf(form),
+    (entries) => enter(form, entries),
+  );
   update();
 
   function update() {

@@ -6,9 +6,10 @@ import { actionButton } from "../../../static/panels.js";
 import { sentence } from "../../../static/sentences.js";
 import { actions, heading } from "../../../static/widgets.js";
 import { advice, drawAdvice, question } from "./advice.js";
+import { givenAmong, linesOf } from "./edits.js";
 
 /** `shuffles` has one {key, answer} a version. `change(changes)` throws if the exercise cannot take them. */
-export function exerciseCard(exercise, number, shuffles, { change, retry }) {
+export function exerciseCard(exercise, number, shuffles, { change, retry, setAside }) {
   const labels = shuffles[0].key;
   const adviceBox = h("div.advice");
   const named = (name, ...parts) => Object.assign(actionButton(...parts), { id: `exercise-${number}-${name}` });
@@ -27,22 +28,32 @@ export function exerciseCard(exercise, number, shuffles, { change, retry }) {
     return h("li", sentence(labels[place], text), give);
   }
 
+  const asTyped = () => ({ title: exercise.title, lines: exercise.sentences.join("\n") });
+
   function edit() {
-    const name = h("input", { value: exercise.title, maxlength: 200 });
-    const lines = h("textarea", { rows: Math.min(exercise.sentences.length + 3, 16) }, exercise.sentences.join("\n"));
+    exercise.editor = asTyped();
+    draw();
+    node.querySelector("textarea").focus();
+  }
+
+  function cancel() {
+    if (JSON.stringify(exercise.editor) !== JSON.stringify(asTyped())) setAside("Your edit was discarded.");
+    exercise.editor = null;
+    draw();
+    node.querySelector("button").focus();
+  }
+
+  function editorParts({ editor }) {
+    const oninput = () => Object.assign(editor, { title: name.value, lines: lines.value });
+    const name = h("input", { value: editor.title, maxlength: 200, oninput });
+    const lines = h("textarea", { rows: Math.min(exercise.sentences.length + 3, 16), oninput }, editor.lines);
     const save = () => {
-      const sentences = lines.value
-        .split("\n")
-        .map((text) => text.trim())
-        .filter(Boolean);
-      const given = exercise.given.filter((place) => sentences.length === labels.length || place === 0);
-      return change({ title: name.value.trim(), sentences, given });
+      const sentences = linesOf(editor.lines);
+      return change({ title: editor.title.trim(), sentences, given: givenAmong(sentences, exercise), editor: null });
     };
     const help = "One a line. Press Enter to split a sentence, or put two on one line to keep them together.";
-    const cancel = named("cancel", "Cancel", () => change({}));
-    const buttons = actions(named("edit", "Save", save, "primary"), cancel);
-    fill(node, h("h2", `Exercise ${number}`), field("Its title", name), field("Its sentences", lines, help), buttons);
-    lines.focus();
+    const buttons = actions(named("edit", "Save", save, "primary"), named("cancel", "Cancel", cancel));
+    return [h("h2", `Exercise ${number}`), field("Its title", name), field("Its sentences", lines, help), buttons];
   }
 
   async function give(place) {
@@ -60,14 +71,15 @@ export function exerciseCard(exercise, number, shuffles, { change, retry }) {
     h("span", shuffles.length > 1 ? `Version ${index + 1}: ` : "Answer: ", h("strong", answer)),
   );
   const title = [`Exercise ${number}`, exercise.title && `: ${exercise.title}`];
-  const node = h(
-    "section.card.exercise",
-    { "aria-label": `Exercise ${number}` },
+  const parts = [
     heading(title, named("edit", "Edit", edit)),
     h("ol.lines", exercise.sentences.map(line)),
     h("p.answers", answers),
     adviceBox,
-  );
+  ];
+  const node = h("section.card.exercise", { "aria-label": `Exercise ${number}` });
+  const draw = () => fill(node, exercise.editor ? editorParts(exercise) : parts);
+  draw();
   showAdvice();
   return { node, showAdvice };
 }

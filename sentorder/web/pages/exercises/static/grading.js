@@ -3,6 +3,7 @@
 import { fill, h } from "../../../static/dom.js";
 import { field } from "../../../static/fields.js";
 import { sum } from "../../../static/format.js";
+import { offerUndo } from "../../../static/undo.js";
 import { whenCalm } from "../../../static/when_calm.js";
 import { card, empty, hint, problem } from "../../../static/widgets.js";
 import { drawGrades } from "./marks.js";
@@ -34,11 +35,17 @@ export function gradingPanel() {
     if (!isStale()) fill(results, grades ? drawGrades(grades, { mend, save }) : none);
   });
 
+  function setAnswers(text) {
+    answers.value = work.answers = text;
+    fill(fileProblem);
+    regrade.now();
+  }
+
   async function open(file) {
     try {
-      answers.value = work.answers = (await upload("answers", file)).text;
-      fill(fileProblem);
-      regrade.now();
+      const { text } = await upload("answers", file);
+      if (work.answers.trim()) offerUndo(`${file.name} replaced the class's answers.`, () => work.answers, setAnswers);
+      setAnswers(text);
     } catch (error) {
       fill(fileProblem, problem(error.message));
     }

@@ -5,11 +5,13 @@ import { field } from "../../../static/fields.js";
 import { joined, plural } from "../../../static/format.js";
 import { actionButton } from "../../../static/panels.js";
 import { ask } from "../../../static/requests.js";
+import { offerUndo } from "../../../static/undo.js";
 import { whenCalm } from "../../../static/when_calm.js";
 import { actions, card, empty, hint, note, problem } from "../../../static/widgets.js";
 import { advice, adviceSummary, askForAdvice } from "./advice.js";
 import { exerciseCard } from "./cards.js";
-import { firstGiven, settingsCard } from "./settings.js";
+import { withEdits } from "./edits.js";
+import { settingsCard } from "./settings.js";
 import { fileActions, route, saveAs, upload, work, worksheet } from "./work.js";
 
 const DOWNLOADS = [
@@ -20,8 +22,10 @@ const DOWNLOADS = [
   ["qti", "QTI 2.1", " QTI.zip"],
 ];
 
+const PASSAGES = ["text", "readText", "notes", "exercises", "setAside"];
+
 export function makingPanel() {
-  const text = h("textarea", { rows: 11, dir: "auto", oninput: () => ((work.text = text.value), read()) }, work.text);
+  const text = h("textarea", { rows: 11, dir: "auto", oninput: () => ((work.text = text.value), read()) });
   const notes = h("div");
   const cards = h("div.stack");
   const progress = hint({ role: "status" });
@@ -29,25 +33,40 @@ export function makingPanel() {
   let drawn = [];
 
   const read = whenCalm(notes, async (isStale, file) => {
+    const typed = work.text;
     try {
-      const hasText = file || work.text.trim();
-      const found = hasText ? await upload("passages", file ?? new Blob([work.text])) : { exercises: [], notes: [] };
-      if (isStale()) return;
-      if (file) text.value = work.text = found.exercises.map(asText).join("\n\n");
-      const earlier = work.exercises;
-      work.exercises = found.exercises.map((exercise) => {
-        const source = asText(exercise);
-        const same = earlier.findIndex((one) => one.source === source); // it keeps its edits and what was given
-        return same < 0 ? { ...exercise, source, given: firstGiven(exercise) } : earlier.splice(same, 1)[0];
-      });
-      fill(notes, (work.notes = found.notes).map(note));
+      const hasText = file || typed.trim();
+      const found = hasText ? await upload("passages", file ?? new Blob([typed])) : { exercises: [], notes: [] };
+      if (isStale() || (!file && typed !== work.text)) return;
+      const carried = withEdits(found.exercises);
+      if (file) {
+        if (work.text.trim()) setAside(`${file.name} replaced your passages.`);
+        text.value = work.text = found.exercises.map(asText).join("\n\n");
+      } else if (carried.setAside.some((one) => work.exercises.includes(one))) {
+        work.text = work.readText; // Undo takes back the typing too
+        setAside("Your change in the box replaced an edited exercise.");
+        work.text = typed;
+      }
+      Object.assign(work, carried, { readText: work.text, notes: found.notes });
+      fill(notes, work.notes.map(note));
     } catch (error) {
       if (isStale()) return;
       fill(notes, problem(error.message));
-      if (!file) work.exercises = [];
+      if (!file) Object.assign(work, withEdits([]), { readText: "", notes: [] });
     }
     await draw.now();
   });
+
+  function setAside(message) {
+    const current = () => Object.fromEntries(PASSAGES.map((name) => [name, work[name]]));
+    offerUndo(message, current, (kept) => (Object.assign(work, kept), showWork()));
+  }
+
+  function showWork() {
+    text.value = work.text;
+    fill(notes, work.notes.map(note));
+    (work.text === work.readText ? draw : read).now();
+  }
 
   const draw = whenCalm(cards, async (isStale) => {
     try {
@@ -65,7 +84,11 @@ export function makingPanel() {
   function show(shuffled) {
     drawn = work.exercises.map((exercise, index) => {
       const shuffles = shuffled.versions.map((version) => version[index]);
-      return exerciseCard(exercise, index + 1, shuffles, { change: (changes) => change(index, changes), retry });
+      return exerciseCard(exercise, index + 1, shuffles, {
+        change: (changes) => change(exercise, changes),
+        retry,
+        setAside,
+      });
     });
     const help = "Paste a paragraph in its true order. Its sentences are shuffled for you, and you get the answer key.";
     const none = card(empty("Your exercises appear here", hint(help)));
@@ -78,11 +101,10 @@ export function makingPanel() {
     askForAdvice(showAdvice);
   }
 
-  async function change(index, changes) {
-    const exercises = worksheet().exercises.map((one, at) => (at === index ? { ...one, ...changes } : one));
-    const shuffled = await route("shuffle", { ...work.settings, exercises });
-    Object.assign(work.exercises[index], changes);
-    show(shuffled);
+  async function change(exercise, changes) {
+    await route("shuffle", worksheet(work.exercises.map((one) => (one === exercise ? { ...one, ...changes } : one))));
+    Object.assign(exercise, changes);
+    await draw.now();
   }
 
   function showAdvice() {
@@ -142,8 +164,6 @@ export function makingPanel() {
   const about = "Leave an empty line between passages. A short line above one is its title.";
   const buttons = fileActions(text, read.now, example);
   const passages = card(field("Your passages, in their true order", text, about), buttons, notes);
-  fill(notes, work.notes.map(note));
-  if (work.exercises.length) draw.now();
-  else read.now();
+  showWork();
   return h("div.halves", h("div.stack", passages, settings.node), h("div.stack", files, cards, paper));
 }

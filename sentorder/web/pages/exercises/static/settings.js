@@ -3,12 +3,11 @@
 import { h } from "../../../static/dom.js";
 import { checkbox, entryOf, field, input, select } from "../../../static/fields.js";
 import { card, fold } from "../../../static/widgets.js";
+import { firstGiven, isSolvable } from "./edits.js";
 import { work } from "./work.js";
 
 const LABELS = { letters: "A, B, C", numbers: "1, 2, 3" };
 const PAPERS = { a4: "A4", letter: "US Letter" };
-
-export const firstGiven = ({ sentences }) => (work.giveFirst && new Set(sentences.slice(1)).size > 1 ? [0] : []);
 
 /** `draw` is a `whenCalm` job that shows the worksheet again. */
 export function settingsCard(draw) {
@@ -24,7 +23,7 @@ export function settingsCard(draw) {
     work.giveFirst = giveFirst.checked;
     for (const exercise of work.exercises) {
       const given = [...firstGiven(exercise), ...exercise.given.filter((place) => place > 0)];
-      if (new Set(exercise.sentences.filter((_, place) => !given.includes(place))).size > 1) exercise.given = given;
+      if (isSolvable(exercise.sentences, given)) exercise.given = given;
     }
     draw.now();
   });

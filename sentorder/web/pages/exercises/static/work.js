@@ -8,22 +8,25 @@ import { actions } from "../../../static/widgets.js";
 
 export const work = {
   text: "",
+  readText: "", // the text that the exercises came from
   notes: [],
-  exercises: [], // each {title, sentences, given}, and `source`: its sentences as they were read
+  exercises: [], // each {title, sentences, given}, its `source` as it was read, and what is typed in its open `editor`
+  setAside: [],
   giveFirst: false,
   settings: { title: "", instruction: "", versions: 1, seed: 1, labels: "letters", answer_key: true, paper: "a4" },
   answers: "",
   key: "",
 };
-keepInTab(
-  "exercises",
-  () => work,
-  (kept) => Object.assign(work, kept),
-);
 
-export const worksheet = () => ({
+function restore(kept) {
+  if (Object.keys(work).some((name) => kept[name].constructor !== work[name].constructor)) throw new TypeError();
+  Object.assign(work, kept);
+}
+keepInTab("exercises", () => work, restore);
+
+export const worksheet = (exercises = work.exercises) => ({
   ...work.settings,
-  exercises: work.exercises.map(({ title, sentences, given }) => ({ title, sentences, given })),
+  exercises: exercises.map(({ title, sentences, given }) => ({ title, sentences, given })),
 });
 
 export const route = (path, body) => askJson(`exercises/${path}`, body);

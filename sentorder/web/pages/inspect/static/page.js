@@ -4,39 +4,83 @@ import { h, showMessage } from "../../../static/dom.js";
 import { download, filePicker } from "../../../static/files.js";
 import { takeHandOver } from "../../../static/hand_over.js";
 import { ask, askJson, jsonLines } from "../../../static/requests.js";
+import { keepInTab } from "../../../static/tab_state.js";
+import { offerUndo } from "../../../static/undo.js";
 import { actions, button, fold, problem } from "../../../static/widgets.js";
 import { passageForm } from "./passage_form.js";
+import { prepared } from "./runs.js";
 import { viewer } from "./viewer.js";
 import { whatIfForm } from "./what_if_form.js";
 
+const MAX_KEPT_RUNS = 1e6; // in characters. Larger ones would crowd out what was typed, and can be run again
+
 function inspector(root, choices) {
   let search = null; // the AbortController of the search that is running
+  let finished = []; // the latest runs that came to an end, as they are saved
   const whatIf = whatIfForm(choices, (request) => run(1, request));
   const views = viewer(whatIf);
-  const passage = passageForm(choices, (request) => run(0, request));
+  const passage = passageForm(
+    choices,
+    (request) => run(0, request),
+    () => load(choices.example),
+  );
   const setup = fold({ class: "card setup", open: true }, "Passage and options", passage.root);
   const progress = h("span", { role: "status" });
   const failure = problem();
-  const activity = h("div.activity", { hidden: true }, progress, button("Stop", stop));
+  const activity = h(
+    "div.activity",
+    { hidden: true },
+    progress,
+    button("Stop", () => stop()),
+  );
   const picker = filePicker((file) => attempt(() => openTrace(file)), ".json,application/json");
   const exports = [
     button("Save trace", () => download("sentorder-trace.json", JSON.stringify(trace()), "application/json")),
     button("Export report", () => attempt(exportReport)),
   ];
 
-  const finished = () => views.runs.filter((run) => run.isFinished);
-  const trace = () => ({ format: choices.format, runs: finished().map((run) => run.saved) });
+  const trace = () => ({ format: choices.format, runs: finished });
   const exportReport = async () => download("sentorder-report.html", await ask("inspect/report", trace()));
 
-  function setState(state = finished().length ? "done" : "empty") {
+  function setState(state = finished.length ? "done" : "empty") {
     root.dataset.state = state;
     activity.hidden = state !== "running";
-    for (const control of exports) control.disabled = !finished().length;
+    for (const control of exports) control.disabled = !finished.length;
   }
 
-  function stop() {
+  /** A run that did not finish gives way to the one before it. */
+  function stop(state) {
     search?.abort();
+    const place = views.runs.findIndex((run) => !run.isFinished);
+    if (finished[place]) showFinished(place);
+    if (finished[place] && !place) setup.open = true;
+    setState(state);
+  }
+
+  function showFinished(from = 0) {
+    views.clear(from);
+    finished.forEach((saved, place) => place >= from && views.show(place, saved));
+  }
+
+  function snapshot() {
+    const isOpen = setup.open || root.dataset.state === "running";
+    return { form: passage.snapshot(), edits: whatIf.snapshot(), runs: finished, isOpen };
+  }
+
+  function restore({ form, edits, runs, isOpen }) {
+    search?.abort();
+    finished = runs;
+    passage.restore(form);
+    showFinished();
+    whatIf.restore(edits);
+    setup.open = isOpen || !runs.length;
     setState();
+  }
+
+  function load(given) {
+    if (passage.isTyped() || whatIf.snapshot()) offerUndo("What you had entered was replaced.", snapshot, restore);
+    whatIf.restore(null);
+    passage.load(given);
   }
 
   /** Runs `action`, and shows what goes wrong just below `near`. */
@@ -61,6 +105,10 @@ function inspector(root, choices) {
       }
       if (event.started) {
         saved = { ...event.started, trace: { steps: [] } };
+        if (!place && whatIf.snapshot() && !whatIf.hasEditsFor(saved.items)) {
+          offerUndo("The new passage replaced your what-if.", snapshot, restore);
+          whatIf.restore(null);
+        }
         views.clear(place);
         setup.open = false;
       }
@@ -69,6 +117,7 @@ function inspector(root, choices) {
         saved = { ...saved, trace: { steps: [...saved.trace.steps.slice(0, before), event.step] } };
       }
       if (event.finished) saved = { ...event.finished, items: saved.items, trace: saved.trace };
+      if (event.finished) finished = [...finished.slice(0, place), saved];
       views.show(place, saved);
       setState("running");
     }
@@ -80,29 +129,26 @@ function inspector(root, choices) {
     const { signal } = (search = new AbortController());
     progress.textContent = "Starting";
     setState("running");
-    const finish = (state) => signal.aborted || setState(state);
+    const finish = () => signal.aborted || setState();
     const fail = (error) => {
-      finish("failed");
-      if (!signal.aborted) throw error;
+      if (signal.aborted) return;
+      stop("failed");
+      throw error;
     };
-    attempt(() => follow(place, request, signal).then(() => finish(), fail), place ? whatIf.root : setup);
+    attempt(() => follow(place, request, signal).then(finish, fail), place ? whatIf.root : setup);
   }
 
   async function openTrace(file) {
     const { runs } = await askJson("inspect/trace", file, { headers: { "Content-Type": "application/json" } });
-    stop();
-    views.clear();
-    runs.forEach((saved, place) => views.show(place, saved));
-    passage.load(views.runs[0]);
-    setup.open = false;
-    setState();
+    load(prepared(runs[0]));
+    restore({ ...snapshot(), runs, isOpen: false });
   }
 
   function runHandedOver() {
     const given = takeHandOver("inspect");
     if (!given) return;
     const { items, labels, truth, options } = given;
-    passage.load({ items, labels, truth, options: options ?? {} });
+    load({ items, labels, truth, options: options ?? {} });
     run(0, { items, labels, truth, options });
   }
 
@@ -110,6 +156,8 @@ function inspector(root, choices) {
   const openButton = button("Open trace…", () => picker.click());
   root.append(h("header", title, actions(openButton, exports, picker)), setup, failure, views.root, activity);
   setState();
+  const kept = () => ({ ...snapshot(), runs: JSON.stringify(finished).length < MAX_KEPT_RUNS ? finished : [] });
+  keepInTab("inspect", kept, restore);
   attempt(runHandedOver);
 }
 

@@ -1,11 +1,11 @@
 import { h } from "../../../static/dom.js";
-import { checkbox, field, fields, input } from "../../../static/fields.js";
+import { checkbox, enter, entriesOf, field, fields, input } from "../../../static/fields.js";
 import { namesOf } from "../../../static/sentences.js";
 import { actions, button } from "../../../static/widgets.js";
 import { form, optionFields, wideField } from "./forms.js";
 
 /** `run(request)` starts a search. `load` fills the form from a passage that is already split. */
-export function passageForm(choices, run) {
+export function passageForm(choices, run, tryExample) {
   const text = h("textarea", { rows: 6, placeholder: "Paste a paragraph, one sentence a line, or an exam question." });
   const truth = input("text", { placeholder: "such as 2 5 4 1 3, or QPSR", autocomplete: "off" });
   const isInOrder = checkbox(false, () => (truth.disabled = isInOrder.checked));
@@ -27,12 +27,20 @@ export function passageForm(choices, run) {
     truth.value = order ? namesOf(passage, order) : "";
     isInOrder.checked = truth.disabled = false;
     options.write(given);
-    loaded = { text: text.value, passage };
+    loaded = { text: text.value, passage, entries: entriesOf(root) };
+  }
+
+  function restore(kept) {
+    enter(root, kept.entries);
+    [loaded, truth.disabled] = [kept.loaded, isInOrder.checked];
   }
 
   const inOrder = h("label.choice", isInOrder, "It is pasted in the true order");
   const settings = fields(wideField("True order, if you know it", truth), inOrder, options.nodes);
-  const example = button("Try an example", () => (load(choices.example), submit()));
+  const example = button("Try an example", () => (tryExample(), submit()));
   const buttons = actions(h("button.primary", "Inspect"), example);
-  return { root: form("passage", submit, field("Passage", text), settings, buttons), load };
+  const root = form("passage", submit, field("Passage", text), settings, buttons);
+  const blank = entriesOf(root);
+  const isTyped = () => String(entriesOf(root)) !== String(loaded?.entries ?? blank);
+  return { root, load, isTyped, restore, snapshot: () => ({ entries: entriesOf(root), loaded }) };
 }

@@ -1,9 +1,10 @@
 // The form that runs the search again with other options or sentences.
 
 import { h } from "../../../static/dom.js";
-import { field, fields, input } from "../../../static/fields.js";
+import { enter, entriesOf, field, fields, input } from "../../../static/fields.js";
 import { capitalised } from "../../../static/format.js";
 import { nameOf, namesOf } from "../../../static/sentences.js";
+import { offerUndo } from "../../../static/undo.js";
 import { actions, button, fold } from "../../../static/widgets.js";
 import { form, optionFields, wideField } from "./forms.js";
 
@@ -13,11 +14,24 @@ export function whatIfForm(choices, run) {
   const weights = choices.terms.map((term) => [term, input("number", { min: 0, step: "any", required: true })]);
   const editors = h("div.editors");
   const start = h("button.primary", "Run what-if");
-  const force = (items) => (prefix.value = namesOf(view.run, items));
+  const force = (items) => ((prefix.value = namesOf(view.run, items)), noteEdits());
   const forceTruth = button("Force the true order", () => force(view.run.truth));
   const forceSelected = button("Force the selected prefix", () => force(view.selected.prefix));
-  const reset = button("Reset", () => load(view.runs[0]));
+  const reset = button("Reset", () => {
+    if (edits) offerUndo("The what-if was reset.", () => edits, restore);
+    edits = null;
+    load(view.runs[0]);
+  });
   let [view, filledFor] = [null, null];
+  let edits = null; // what was entered, and for which items. They return whenever those items do
+
+  const noteEdits = () => (edits = { items: filledFor, entries: entriesOf(root) });
+  const hasEditsFor = (items) => JSON.stringify(edits?.items) === JSON.stringify(items);
+
+  function restore(kept) {
+    [edits, filledFor] = [kept, null];
+    if (view?.runs.length) update(view);
+  }
 
   function load(source) {
     options.write(source.options);
@@ -49,7 +63,10 @@ export function whatIfForm(choices, run) {
   function update(current) {
     view = current;
     const [original, other] = view.runs;
-    if (filledFor !== original.items) load(other ?? original);
+    if (filledFor !== original.items) {
+      load(other ?? original);
+      if (hasEditsFor(original.items)) enter(root, edits.entries);
+    }
     filledFor = original.items;
     forceTruth.hidden = !view.run.truth;
     start.disabled = !original.isFinished;
@@ -65,5 +82,6 @@ export function whatIfForm(choices, run) {
     fold({}, "Edit the sentences", editors),
     actions(start, reset),
   );
-  return { root, update };
+  root.addEventListener("input", noteEdits);
+  return { root, update, hasEditsFor, restore, snapshot: () => edits };
 }

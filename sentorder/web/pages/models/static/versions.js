@@ -1,6 +1,7 @@
 // A card for each version, with what the gate found.
 
-import { h } from "../../../static/dom.js";
+import { isConfirmed } from "../../../static/confirm.js";
+import { h, singleClick } from "../../../static/dom.js";
 import { dateAndTime, decimal, duration, percent, plural } from "../../../static/format.js";
 import { tableHead, tableRow } from "../../../static/tables.js";
 import { button, hint } from "../../../static/widgets.js";
@@ -61,20 +62,20 @@ function gateReport(version, isOpen) {
 export function versionCard(version, isOpen, act) {
   const { name } = version;
   const failed = version.passed === false;
-  const offer = (label, route, body, question) => {
-    const opener = h("button.small", { id: `${route}-${name}`, "aria-label": `${label}: ${name}` }, label);
-    opener.onclick = () => {
-      if (!question) return act(route, { version: name, ...body });
-      const no = button("No", () => (prompt.replaceChildren(), opener.focus()));
-      const yes = button("Yes", () => act(route, { version: name, ...body }));
-      prompt.replaceChildren(h("div.note.ask", { role: "group", "aria-label": question }, question, yes, no));
-      no.focus();
-    };
-    return opener;
+  const offer = (label, route, body, ...question) => {
+    const press = async () =>
+      (!question.length || (await isConfirmed(...question))) && act(route, { version: name, ...body });
+    return button(label, singleClick(press), { id: `${route}-${name}`, "aria-label": `${label}: ${name}` });
   };
-  const prompt = h("div");
   const use = failed
-    ? offer("Use anyway", "promote", { force: true }, `${name} did not pass the gate. Use it all the same?`)
+    ? offer(
+        "Use anyway",
+        "promote",
+        { force: true },
+        `Use ${name} all the same?`,
+        "Use it",
+        "It did not pass the gate.",
+      )
     : offer("Use", "promote");
   return h(
     "li",
@@ -85,9 +86,8 @@ export function versionCard(version, isOpen, act) {
       version.active && h("span.name", "Active"),
       h("span.gap"),
       !version.active && !version.problem && use,
-      !version.active && name !== "shipped" && offer("Delete", "delete", {}, `Delete ${name} for good?`),
+      !version.active && name !== "shipped" && offer("Delete", "delete", {}, `Delete ${name}?`),
     ),
-    prompt,
     version.problem && h("p.problem", version.problem),
     name === "shipped" && hint("The model that came with this release."),
     version.outdated && hint("Built on an earlier release’s model. It has not been compared with the present one."),

@@ -1,6 +1,5 @@
-import { h } from "../../../static/dom.js";
+import { isConfirmed } from "../../../static/confirm.js";
 import { actionButton } from "../../../static/panels.js";
-import { actions, hint } from "../../../static/widgets.js";
 import { call } from "./client.js";
 import { go } from "./place.js";
 
@@ -12,13 +11,4 @@ export function deleteButton(what, question, path, changes = {}, name = what) {
     await go(changes, `Deleted ${name}.`);
   }
   return actionButton(`Delete ${what}`, remove, "small danger");
-}
-
-function isConfirmed(question) {
-  const cancel = h("button.small", { autofocus: true }, "Cancel");
-  const choices = actions(cancel, h("button.small.danger", { value: "delete" }, "Delete for good"));
-  const form = h("form", { method: "dialog" }, h("h2", question), hint("This cannot be undone."), choices);
-  const dialog = document.querySelector(".review").appendChild(h("dialog", { "aria-label": question }, form));
-  dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => (dialog.remove(), resolve(dialog.returnValue === "delete"))));
 }
