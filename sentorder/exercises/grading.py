@@ -146,7 +146,8 @@ def _pupil(script: Script, versions: Mapping[int, Sequence[Puzzle]], missed: Cou
 def _version(written: str, known: Sequence[int]) -> int:
     if not written and len(known) > 1:
         raise InputError("The version is missing. Add it to the line, as in v2.")
-    if (number := version_number(written) if written else known[0]) not in known:
+    number = version_number(written) if written else known[0]
+    if number is None or number not in known:
         raise InputError(f"The answer key has no version {number or written[:20]}.")
     return number
 
