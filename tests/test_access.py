@@ -2,13 +2,9 @@
 
 import io
 from contextlib import closing
-from types import SimpleNamespace
 
-import gradio as gr
 import pytest
 from databases import numbered_tasks, rows
-from fastapi import APIRouter
-from fastapi.testclient import TestClient
 from light_server import LightServer
 from sqlalchemy import update
 
@@ -16,10 +12,9 @@ from sentorder.cli import main
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
 from sentorder.store.tables import Annotation, Token, User, now
-from sentorder.web import app
 from sentorder.web.access import attempts
 from sentorder.web.active_orderer import ActiveOrderer
-from sentorder.web.pages import PAGES, Page
+from sentorder.web.pages import PAGES
 from sentorder.web.services import Services
 
 PASSWORD = "long enough"
@@ -145,34 +140,14 @@ def test_modules_are_open_and_revalidated_and_nothing_beside_them_is_served(team
         assert team.admin.get(f"modules/{name}").status_code == 404, name
 
 
-def test_gradios_events_have_their_pages_role(team, monkeypatch):
-    with_an_event = SimpleNamespace(build=lambda _: gr.Button().click(lambda: None), routes=lambda _: APIRouter())
-    monkeypatch.setattr(Page, "module", lambda *_: with_an_event)
-    pages = [Page("Open", "/", "annotator", "open"), Page("Closed", "/closed", "admin", "closed")]
-    monkeypatch.setattr(app, "PAGES", pages)
-    client = TestClient(app.create_app(Services(ActiveOrderer(), team.store)))
-
-    def status(visitor, index, route="queue/join"):
-        event = {"fn_index": index, "data": [], "session_hash": "test"}
-        return client.post(f"gradio_api/{route}", json=event, headers=visitor.headers).status_code
-
-    assert (status(team.annotator, 0), status(team.annotator, 1), status(team.admin, 1)) == (200, 403, 200)
-    assert status(team.annotator, 1, "run/predict") == 403
-
-
-def test_gradios_own_routes_are_checked_or_closed(team):
-    event = {"fn_index": 0, "data": [], "session_hash": "test"}
-    join = "gradio_api/queue/join"
-    assert team.stranger.post(join, json=event).status_code == 401
-    for index in (None, "0", True, 10_000):
-        assert team.annotator.post(join, json=event | {"fn_index": index}).status_code == 404
-    assert team.admin.post(join, json=event | {"data": [{"path": f"{team.url}favicon.ico"}]}).status_code == 403
-    for path in ("monitoring", "gradio_api/openapi.json", "gradio_api/call/order", f"gradio_api/file={team.url}"):
-        assert team.admin.get(path).status_code == 404
-    assert team.admin.get(f"gradio_api/file={team.store.name}").status_code == 404
+def test_gradios_own_routes_are_closed(team):
+    for path in ("queue/join", "run/predict", "upload", "call/order"):
+        assert team.admin.post(f"gradio_api/{path}", json={"fn_index": 0, "data": []}).status_code == 404
+    for path in ("info", "queue/data", "heartbeat/a", "openapi.json", f"file={team.url}", f"file={team.store.name}"):
+        assert team.admin.get(f"gradio_api/{path}").status_code == 404
+    assert team.admin.get("monitoring").status_code == 404
     assert team.admin.get("api/tasks/next").status_code == 405
-    upload = team.annotator.build_request("POST", "gradio_api/upload", files=[("files", b"a" * 2**20)] * 6)
-    assert team.annotator.send(upload).status_code == 413
+    assert team.admin.get("config").json()["dependencies"] == []
 
 
 def test_the_annotator_is_the_tokens_owner_whatever_the_body_says(team):

@@ -171,7 +171,8 @@ def test_a_login_and_a_blind_collection(store, serve, open_page):
 
     page.get_by_role("link", name="Order").click()
     page.get_by_label("Sentences to order").fill(" ".join(GARDEN))
-    expect(page.locator(".split textarea")).to_have_count(3)  # Gradio's events work for an annotator
+    expect(page.locator(".split textarea")).to_have_count(3)
+    expect(page.locator(".first-page header")).to_contain_text("Your text is sent to 127.0.0.1, which stores it only")
     desk.button("Sign out a").click()
     expect(page.get_by_label("Password")).to_be_visible()
 

@@ -13,7 +13,7 @@ from sentorder.store import Store
 
 JSON = {"Content-Type": "application/json"}
 WORK = {"annotator": "a", "order": [0, 1, 2], "seconds": 1, "comment": ""}
-VIEW = {"source": "", "split": "auto", "items": GARDEN, "labels": ["a", "b", "c"], "first": 0, "notes": []}
+CHOICE = {"label": "(a)", "text": "ABC", "order": [0, 1, 2]}
 SHEET = {"exercises": [{"sentences": GARDEN, "title": "", "given": []}], "versions": 1, "labels": "letters"}
 GOOD = {
     "POST order": {"items": GARDEN, "split": "auto", "method": "joint", "pins": [[0, 0]], "weights": {"graph": 1}},
@@ -21,7 +21,8 @@ GOOD = {
     "POST check": {"text": " ".join(GARDEN), "together": [[0, 1]]},
     "POST place": {"items": GARDEN, "sentence": "It died."},
     "POST corrections": WORK | {"items": GARDEN, "suggestion": [0, 1, 2]},
-    "POST first-page/order": {"text": "", "view": VIEW | {"problem": "", "original": VIEW}, "held": {"passage": []}},
+    "POST first-page/split": {"text": " ".join(GARDEN), "unit": "auto", "keep": ["A title"]},
+    "POST first-page/order": {"items": GARDEN, "labels": list("ABC"), "choices": [CHOICE], "doubts": ["?"], "last": 2},
     "POST tasks/next": {"annotator": "a", "collection": 1, "holding": [2]},
     "POST tasks/1/annotations": WORK | {"status": "accepted", "shown": [0, 1, 2], "request_id": "a"},
     "POST tasks/1/draft": WORK | {"revision": 1},

@@ -30,7 +30,7 @@ ROUTES = {
     "place": {"items": GARDEN, "sentence": "It rained."},
     "exercises/advice": {"sentences": GARDEN},
     "inspect/run": {"items": GARDEN},
-    "first-page/order": {"text": " ".join(GARDEN)},
+    "first-page/order": {"items": GARDEN},
 }
 
 

@@ -19,6 +19,8 @@ class FirstPage:
         self.rows = page.locator(".sentences li")
         self.sentences = page.locator(".sentences .text")
         self.score = page.locator(".score[aria-busy=false]")
+        self.answer = page.locator(".answer")
+        self.stale = page.get_by_text("has changed since this order was found")
 
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
@@ -27,6 +29,14 @@ class FirstPage:
         self.box.fill(text)
         self.press("Order")
         expect(self.score).to_be_visible()
+
+    def undo(self):
+        self.page.locator("#undo").get_by_role("button", name="Undo").click()
+
+    def has_items(self, texts):
+        expect(self.items).to_have_count(len(texts))
+        for item, text in zip(self.items.all(), texts, strict=True):
+            expect(item).to_have_value(text)
 
     def clipboard(self):
         return self.page.evaluate("navigator.clipboard.readText()")
@@ -94,7 +104,7 @@ def test_touch_on_a_phone(app):
 
 def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
     app.order(EXAM)
-    expect(app.page.locator(".answer")).to_have_text("Q R P")
+    expect(app.answer).to_have_text("(b) Q R P")
     expect(app.page.locator(".split .note")).to_have_text(
         ["Left out: Arrange the sentences.", "Left out: (a) PQR (b) QRP"]
     )
@@ -102,12 +112,42 @@ def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
     app.page.get_by_text("Runners-up").click()
     app.page.get_by_role("button", name="Runner-up 1").click()
     expect(app.sentences).to_have_text(result["alternatives"][0]["sentences"])
+    expect(app.answer).to_have_text("(a) P Q R")
+    app.rows.last.press("Home")
+    expect(app.answer).to_have_text("R P Q")
+    app.page.get_by_role("button", name="Best").click()
+    app.undo()
+    expect(app.answer).to_have_text("R P Q")
 
     expect(app.page.locator(".steps table")).to_be_hidden()
     app.page.get_by_text("How the search found it").click()
     app.press("Step 2")
     verified = [candidate for candidate in result["trace"]["steps"][1]["candidates"] if candidate["verified"]]
     expect(app.page.locator(".steps .cover")).to_have_text([f"{c['coherence']:.2f}" for c in verified])
+
+
+def test_what_was_left_out_can_be_put_back_and_options_and_doubts_go_with_a_mend(app):
+    app.order(EXAM)
+    expect(app.page.locator(".result .left-out")).to_have_count(2)
+    app.press("Put back: Arrange the sentences.")
+    expect(app.rows).to_have_count(4)
+    expect(app.page.locator(".result .left-out")).to_have_count(1)
+    app.undo()
+    expect(app.answer).to_have_text("(b) Q R P")
+    app.items.first.click()
+    app.press("Remove item P")
+    app.press("Order")
+    expect(app.answer).to_have_text("Q R")
+
+    app.order(f"A) {BAKING[0]}\nB) {BAKING[4]} B) {BAKING[1]}\nC) {BAKING[2]}")
+    verdict, notes = app.page.locator(".verdict"), app.page.locator(".result .note:visible")
+    expect(verdict).to_contain_text("may have been misread")
+    expect(notes).to_contain_text(["label"])
+    assert "%" not in app.page.locator(".result").inner_text()
+    app.items.nth(1).fill(BAKING[3])
+    app.press("Order")
+    expect(verdict).to_contain_text("% likely")
+    expect(notes).to_have_count(0)
 
 
 def test_joins_and_a_rival_order_are_shown(app, server):
@@ -133,26 +173,97 @@ def test_pins_and_groups_hold_when_ordering_again_and_in_the_inspector(app):
     app.rows.nth(0).press("ArrowDown")
     app.press("Pin 5 at place 2")
     app.rows.nth(2).press("ArrowUp")  # it jumps over the pin
-    expect(app.page.locator(".answer")).to_have_text("2 5 1 3 4")
+    expect(app.answer).to_have_text("2 5 1 3 4")
     app.rows.nth(4).press("ArrowUp")
     app.press("Keep together: 4 3")
     app.press("Order again")
     expect(app.page.locator(".verdict")).to_contain_text("what you fixed")
-    expect(app.page.locator(".answer")).to_have_text(re.compile(r"^\d 5 .*4 3"))
+    expect(app.answer).to_have_text(re.compile(r"^\d 5 .*4 3"))
     expect(app.page.locator(".hold[aria-pressed=true]")).to_have_text(["Pinned", "Kept together"])
     app.page.get_by_text("How the search found it").click()
     app.press("Open in the inspector")
     expect(app.page.get_by_text("5 pinned at place 2 · 4 3 kept together").first).to_be_visible()
 
 
-def test_pins_are_released_by_hand_or_by_a_new_text(app):
-    app.order("\n".join(GARDEN))
-    app.press("Pin 1 at place 1")
+def test_pins_outlast_a_mend_and_stays_first_is_released_with_them(app):
+    app.order("\n".join(BAKING))
+    app.items.nth(1).click()
+    app.press("Join item 2 with the next")
+    expect(app.stale).to_be_visible()
+    app.rows.nth(4).press("ArrowUp")
+    app.press("Pin 5 at place 4")
+    app.press("Order again")
+    expect(app.answer).to_have_text(re.compile(r"^\d \d 4 \d$"))
+    expect(app.stale).to_be_hidden()
+    app.items.nth(2).click()
+    app.press("Keep item 3 first")
+    app.press("Order")
+    expect(app.page.locator(".pin[aria-pressed=true]")).to_have_count(2)
     app.press("Release all")
-    expect(app.page.get_by_role("button", name="Order again")).to_be_hidden()
-    app.press("Pin 1 at place 1")
-    app.order("\n".join(GARDEN[::-1]))
-    expect(app.page.locator(".answer")).to_have_text("3 2 1")
+    expect(app.page.get_by_text("stays first")).to_be_hidden()
+    app.undo()
+    expect(app.page.get_by_text("stays first")).to_be_visible()
+
+    app.box.fill("\n".join(GARDEN[::-1]))
+    expect(app.stale).to_be_visible()
+    app.press("Order")
+    expect(app.answer).to_have_text("3 2 1")
+    expect(app.page.get_by_text("Pins that no longer fit the text were released.")).to_be_visible()
+
+
+def test_all_work_outlasts_reload_and_back_and_a_dead_server_and_whatever_replaces_it_has_an_undo(app, tmp_path):
+    text, mended = " ".join(GARDEN), [*GARDEN[:2], "By July it had roses."]
+    app.page.get_by_text("Options").click()
+    app.page.get_by_label("Fast").check()
+    app.box.fill(text)
+    app.items.nth(2).fill(mended[2])
+    app.press("Order")
+    app.rows.last.press("Home")
+    app.press("Pin 3 at place 1")
+
+    def all_is_there():
+        expect(app.box).to_have_value(text)
+        app.has_items(mended)
+        expect(app.answer).to_have_text("3 1 2")
+        expect(app.rows.first).to_contain_text("Pinned")
+        expect(app.stale).to_be_hidden()
+
+    app.page.reload()
+    all_is_there()
+    app.page.get_by_role("link", name="Draft").click()
+    app.page.wait_for_url("**/draft")
+    app.page.go_back()
+    all_is_there()
+    expect(app.page.get_by_label("Fast")).to_be_checked()
+
+    (tmp_path / "cake.txt").write_text(" ".join(BAKING))
+    for replace in (
+        lambda: app.press("Try a story"),
+        lambda: app.press("Shuffle"),
+        lambda: app.page.locator("input[type=file]").set_input_files(tmp_path / "cake.txt"),
+    ):
+        replace()
+        expect(app.page.get_by_text("The order appears here")).to_be_visible()
+        app.undo()
+        all_is_there()
+    app.page.get_by_label("Paragraphs").check()
+    expect(app.page.get_by_text("Some of your changes to the split no longer fit.")).to_be_visible()
+    app.undo()
+    all_is_there()
+    app.press("Order again")
+    expect(app.page.get_by_text("Your arrangement was replaced.")).to_be_visible()
+    app.undo()
+    expect(app.page.locator(".verdict")).to_have_text("You changed the order.")
+
+    held = []
+    app.page.route("**/first-page/order", lambda route: held.append(route))
+    app.press("Order")
+    app.press("Stop")
+    all_is_there()
+    app.page.route("**/api/**", lambda route: route.abort())
+    app.press("Order")
+    expect(app.page.get_by_role("alert")).to_contain_text("The app does not answer")
+    all_is_there()
 
 
 def test_paragraphs_are_shuffled_ordered_and_copied_apart(app):
@@ -186,19 +297,6 @@ def test_check_my_draft_takes_the_text_along_outside_the_url(app, server):
     )
 
 
-def test_what_happens_before_the_modules_have_loaded_is_not_lost(app):
-    waiting = []
-    app.page.route("**/static/page.js", lambda route: waiting.append(route))
-    app.page.reload(wait_until="domcontentloaded")
-    with app.page.expect_response(lambda answer: "run/predict" in answer.url):
-        app.box.fill(" ".join(JUMBLED_BAKING))
-    app.press("Order")
-    expect(app.items).to_have_count(0)
-    waiting.pop().continue_()
-    expect(app.items).to_have_count(5)
-    expect(app.sentences).to_have_text(BAKING)
-
-
 def test_a_module_that_does_not_load_leaves_a_message(browser, server):
     with browser.new_page() as page:
         page.route("**/static/dom.js", lambda route: route.abort())
@@ -216,7 +314,26 @@ def test_a_mended_split_is_what_gets_ordered(app):
     app.press("Join item 1 with the next")
     app.press("Keep item 1 last")
     app.items.nth(1).fill("It poured")
-    app.press("Order")
+
+    mended = ["She dug a hole. She sowed.", "It poured", "and it grew."]
+    text = app.box.input_value()
+    app.box.fill(f"{text} ")
+    app.has_items(mended)
+    app.box.fill(f"Spring came and {text}")  # the joined sentence is another for now
+    app.has_items(["Spring came and She dug a hole.", "She sowed.", *mended[1:]])
+    app.box.fill(f"Spring came. {text}")
+    app.has_items(["Spring came.", *mended])
+    expect(app.page.locator(".split").get_by_role("button", name="Undo")).to_be_visible()
+
+    app.page.set_viewport_size({"width": 1280, "height": 500})
+    app.items.first.click()
+    app.press("Remove item 1")
+    order = app.page.get_by_role("button", name="Order", exact=True)
+    app.page.evaluate("scrollTo(0, document.body.scrollHeight)")  # so a shorter page would move the button
+    app.page.mouse.move(**(aim := centre(order)))
+    app.page.mouse.down()
+    assert aim["y"] > 0 and centre(order) == aim
+    app.page.mouse.up()
     expect(app.sentences.last).to_have_text("She dug a hole. She sowed.")
     assert sorted(app.sentences.all_inner_texts()[:-1]) == ["It poured", "and it grew."]
 
@@ -234,10 +351,11 @@ def test_shuffle_can_be_ordered_and_undone(app):
 
 
 def test_examples(app):
+    expect(app.page.get_by_text("Your text stays on this computer.")).to_be_visible()
     app.press("Try an exam question")
     expect(app.items).to_have_count(4)
     app.press("Order")
-    expect(app.page.locator(".answer")).to_have_text("Q P S R")
+    expect(app.answer).to_have_text("(b) Q P S R")
 
 
 def test_markup_stays_text(app):
@@ -259,6 +377,9 @@ def test_bad_input_gets_a_message_and_keeps_the_text(app, tmp_path):
     app.page.locator("input[type=file]").set_input_files(tmp_path / "photo.png")
     expect(problem).to_contain_text("photo.png is a binary file")
     expect(app.box).to_have_value("Only this.")
+    (tmp_path / "long.txt").write_text("a" * 5_000_001)
+    app.page.locator("input[type=file]").set_input_files(tmp_path / "long.txt")
+    expect(problem).to_contain_text("limit of 5 MB")
     (tmp_path / "garden.txt").write_text("\n".join(GARDEN), encoding="utf-16")
     app.page.locator("input[type=file]").set_input_files(tmp_path / "garden.txt")
     expect(app.box).to_have_value("\n".join(GARDEN))

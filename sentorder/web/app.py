@@ -10,7 +10,7 @@ from sentorder.store.accounts import Accounts
 from sentorder.web import api, browser_code
 from sentorder.web.access.guard import Guard
 from sentorder.web.access.login import account_routes, login_routes
-from sentorder.web.access.rules import ANYONE, MAX_GRADIO_BYTES, Rules
+from sentorder.web.access.rules import ANYONE, Rules
 from sentorder.web.clients import WatchingClients, with_enough_threads
 from sentorder.web.pages import PAGES
 from sentorder.web.services import Services
@@ -54,21 +54,18 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
     ]
     for router, _ in routers:
         app.include_router(router)
-    pages = _build_pages(services)
-    events = {index: roles[f"/{event.page}"] for index, event in pages.fns.items()}
     app.add_middleware(WatchingClients)
-    app.add_middleware(Guard, rules=Rules(roles, routers, events), accounts=accounts, public=public)
+    app.add_middleware(Guard, rules=Rules(roles, routers), accounts=accounts, public=public)
     warnings.filterwarnings("ignore", "SSR mode is not supported")  # Gradio says so even though it is off
     return gr.mount_gradio_app(
         app,
-        pages,
+        _build_pages(services),
         path="/",
         theme=_THEME,
         css=browser_code.styles(),
         head=browser_code.NAVBAR,
         favicon_path=str(_HERE / "icon.png"),
         pwa=True,
-        max_file_size=MAX_GRADIO_BYTES,
         footer_links=[],
         run_history=False,
         show_error=False,
@@ -79,7 +76,7 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
 
 def _build_pages(services: Services) -> gr.Blocks:
     first, *others = PAGES
-    with gr.Blocks(title="sentorder", analytics_enabled=False, delete_cache=(600, 600)) as pages:
+    with gr.Blocks(title="sentorder", analytics_enabled=False) as pages:
         gr.Navbar(main_page_name=first.title)
         first.module("page").build(services)
     for page in others:

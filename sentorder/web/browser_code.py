@@ -15,22 +15,13 @@ _WEB = Path(__file__).parent
 NAVBAR = '<script type="module" src="/modules/static/navbar.js"></script>'
 
 
-def component(page: str, kind: str | None = None, event: str | None = None) -> gr.HTML:
-    """An element of class `kind`, which the default export of the page's `page.js` fills. Its value is a JSON object.
+def component(folder: str, kind: str | None = None) -> gr.HTML:
+    """An element of class `kind`, which the default export of the page's `page.js` fills.
 
-    `event` names one that its module triggers.
-    It is no subclass, since Gradio would write a stub into the installed package.
+    It has no value and no events, since Gradio would keep in its sessions whatever passed through them.
     """
     load = (_WEB / "static" / "load.js").read_text("utf-8")
-    if event:
-        load += f'// "{event}"'  # Gradio offers a listener only for a name that it finds quoted here
-    return gr.HTML(html_template="", js_on_load=load, apply_default_css=False, entry=_entry(page), kind=kind or page)
-
-
-def calling(page: str, function: str) -> str:
-    """An event's `js`. It passes the inputs to an export of the page's `page.js`, once that has loaded."""
-    reported = "() => {}"  # a failure to load is the component's to show
-    return f'(...inputs) => {{ import("{_entry(page)}").then((page) => page.{function}(...inputs), {reported}); }}'
+    return gr.HTML(html_template="", js_on_load=load, apply_default_css=False, folder=folder, kind=kind or folder)
 
 
 def styles() -> str:
@@ -55,10 +46,6 @@ def module_routes() -> APIRouter:
         return Response(modules[name], headers=headers, media_type="text/javascript")
 
     return router
-
-
-def _entry(page: str) -> str:
-    return f"/modules/pages/{page}/static/page.js"
 
 
 def _files(pattern: str) -> list[Path]:

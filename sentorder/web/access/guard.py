@@ -7,13 +7,12 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, RedirectResponse
 from sqlalchemy.exc import OperationalError
 from starlette.datastructures import MutableHeaders
-from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sentorder.store.accounts import Account, Accounts
 from sentorder.web.access.login import COOKIE, notice
 from sentorder.web.access.origins import check_is_local, check_origin
-from sentorder.web.access.rules import ANYONE, Rules, check_size, is_event
+from sentorder.web.access.rules import ANYONE, Rules
 from sentorder.web.statuses import database_failure
 
 _HEADERS = {"X-Frame-Options": "SAMEORIGIN", "X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
@@ -34,14 +33,10 @@ class Guard:
         request, app = Request(scope, receive), self._app
         try:
             await self._check(request)
-            if is_event(request):
-                receive = _replaying(await request.body(), receive)
         except HTTPException as refusal:
             app = self._refusal(request, refusal)
         except OperationalError as error:
             app = database_failure(error)
-        except ClientDisconnect:
-            return None
         return await app(scope, receive, _with_headers(send))
 
     async def _check(self, request: Request) -> None:
@@ -52,9 +47,6 @@ class Guard:
             return
         request.state.account = account = await run_in_threadpool(self._account_of, request)
         _check_role(account, role)
-        check_size(request)
-        if is_event(request):
-            _check_role(account, self._rules.role_for_event(await request.body()))
 
     def _account_of(self, request: Request) -> Account | None:
         """None where there is no login."""
@@ -80,15 +72,6 @@ class Guard:
 def _check_role(account: Account | None, role: str) -> None:
     if account and account.role not in (role, "admin"):
         raise HTTPException(403, f"This is for admins, and {account.name} is an {account.role}.")
-
-
-def _replaying(body: bytes, receive: Receive) -> Receive:
-    unread: list[Message] = [{"type": "http.request", "body": body}]
-
-    async def replay() -> Message:
-        return unread.pop() if unread else await receive()
-
-    return replay
 
 
 def _with_headers(send: Send) -> Send:

@@ -1,62 +1,108 @@
-"""/api/first-page/order: the order of what the split editor shows, streamed with its progress."""
+"""/api/first-page: opening a file, splitting a paste, and ordering the mended split. Nothing is kept."""
 
+import io
+import json
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Depends, Request
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 
-from sentorder.options import Options
-from sentorder.result import Result, separator
+from sentorder.errors import InputError
+from sentorder.options import EFFORTS, Options
+from sentorder.result import separator
+from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
-from sentorder.text.paste import LEFT_OUT, Split
-from sentorder.web.bodies import json_router
-from sentorder.web.pages.order.split_view import SplitView, current_view, passage_of
+from sentorder.systems import METHODS, VERIFIERS, titles
+from sentorder.text.corpus import read_passage
+from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
+from sentorder.text.passage import Choice
+from sentorder.text.paste import Passage, Split, as_split, parse
+from sentorder.web.bodies import file_label, json_router, upload
 from sentorder.web.services import Services
 from sentorder.web.streams import Send, stream
 
-
-class Held(StrictModel):
-    """What the user holds fixed in the last result, and the passage that it was of."""
-
-    passage: Any = None
-    passed_on = ("pins", "together")
+MAX_FILE_BYTES = 5_000_000
 
 
 class PasteBody(StrictModel):
-    text: str = ""
-    view: SplitView | None = None
-    split: Split = "auto"
-    held: Held = Held()
-    passed_on = ("effort", "method", "verifier")
+    text: str
+    unit: Split = "auto"
+    keep: list[str] = Field(default_factory=list)
+
+
+class ChoiceBody(StrictModel):
+    label: str
+    text: str
+    order: list[int]
+
+
+class SplitBody(StrictModel):
+    items: list[str]
+    unit: Split = "auto"
+    labels: list[str] | None = None
+    choices: list[ChoiceBody] = Field(default_factory=list)
+    doubts: list[str] = Field(default_factory=list)
+    passed_on = ("effort", "method", "verifier", "first", "last", "pins", "together")
+
+    def passage(self) -> Passage:
+        items = checked_items(as_split(self.items, self.unit))
+        choices = [Choice(**choice.model_dump()) for choice in self.choices]
+        are_orders = all(sorted(choice.order) == list(range(len(items))) for choice in choices)
+        if not are_orders or len(self.labels or items) != len(items):
+            raise InputError("The split does not match the items. Paste the text again.")
+        return Passage(items, self.labels, choices=choices, doubts=self.doubts)
 
 
 def routes(services: Services) -> APIRouter:
     router = json_router("/api/first-page")
+    examples = json.loads((ASSETS / "examples" / "examples.json").read_text("utf-8"))
+    options = {
+        "effort": {name: name.title() for name in EFFORTS},
+        "method": titles(METHODS),
+        "verifier": titles(VERIFIERS),
+    }
+
+    @router.get("/setup")
+    async def setup(request: Request) -> dict[str, Any]:
+        return {
+            "examples": examples,
+            "options": options,
+            "defaults": {name: getattr(Options, name) for name in options},
+            "limits": {"fewest": MIN_ITEMS, "most": MAX_ITEMS, "bytes": MAX_FILE_BYTES},
+            "is_local": request.state.account is None,  # without a login, no other computer is answered
+        }
+
+    @router.post("/open")
+    def open_(data: Annotated[bytes, Depends(upload(MAX_FILE_BYTES))], name: str = "") -> dict[str, str]:
+        found = read_passage(io.BytesIO(data), file_label(name) or "The file")
+        return {"text": "\n".join(found.splitlines() if isinstance(found, str) else found)}
+
+    @router.post("/split")
+    def split(body: PasteBody) -> dict[str, Any]:
+        passage = parse(body.text, split=body.unit, keep=body.keep)
+        if len(passage.items) > MAX_ITEMS:  # too few can still be mended
+            checked_items(passage.items)
+        return asdict(passage)
 
     @router.post("/order")
-    def order(body: PasteBody) -> StreamingResponse:
-        view = current_view(body.text, body.view, body.split)
-        passage, chosen = passage_of(view), body.others
-        identity = [passage.items, passage.first, passage.last]
-        if body.held.passage == identity:  # its pins include the passage's ends
-            passage, chosen = replace(passage, first=None, last=None), chosen | body.held.others
-        Options(**chosen, first=passage.first, last=passage.last).check(passage.items)
+    def order(body: SplitBody) -> StreamingResponse:
+        passage = body.passage()
+        Options(**body.others).check(passage.items)
 
         def work(send: Send) -> None:
             orderer = services.active.orderer()
-            result = orderer.order(passage, **chosen, on_progress=lambda share, doing: send(share=share, doing=doing))
-            send(result=_shown(result, view or {}) | {"passage": identity})
+            result = orderer.order(
+                passage, **body.others, on_progress=lambda share, doing: send(share=share, doing=doing)
+            )
+            offered = [
+                {"order": choice.order, "answer": replace(result, choice=choice).written_answer}
+                for choice in passage.choices
+            ]
+            more = {"separator": separator(result.items), "options": asdict(result.options), "offered": offered}
+            send(result=result.to_dict() | more)
 
         return stream(work)
 
     return router
-
-
-def _shown(result: Result, view: SplitView) -> dict[str, Any]:
-    return result.to_dict() | {
-        "separator": separator(result.items),
-        "original": (view.get("original") or {}).get("items"),
-        "notes": [note for note in result.notes if not note.startswith(LEFT_OUT)],  # the split shows those
-        "options": asdict(result.options),
-    }

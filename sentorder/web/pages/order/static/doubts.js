@@ -6,6 +6,7 @@ import { isSameOrder, nameOf, sentence } from "../../../static/sentences.js";
 import { heading } from "../../../static/widgets.js";
 
 export function confidenceInWords(confidence) {
+  if (confidence === null) return "The text may have been misread, so check the split before you trust this order.";
   const words = confidence >= 0.8 ? "Confident" : confidence >= 0.5 ? "Fairly sure" : "Not sure";
   const odds = chance(confidence).replace(/^\d/, "about $&");
   return `${words}: ${odds} likely to be exactly the author’s order.`;
@@ -14,7 +15,8 @@ export function confidenceInWords(confidence) {
 /** What is known of `next` directly following `item`. The models judged only the joins of their own order. */
 export function joinInWords(result, item, next) {
   const place = result.order.indexOf(item);
-  if (next === undefined || result.order[place + 1] !== next || result.joins[place] === 1) return { words: "" };
+  const isJudged = place < result.joins.length && result.order[place + 1] === next;
+  if (!isJudged || result.joins[place] === 1) return { words: "" };
   const isDoubtful = result.doubtful_joins.includes(place);
   return { words: `${isDoubtful ? "Doubtful" : "Join"}: ${chance(result.joins[place])} sure`, isDoubtful };
 }

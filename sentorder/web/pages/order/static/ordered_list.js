@@ -1,5 +1,4 @@
 // The result: a list to rearrange and pin, with its doubts, its CoVer score, the runners-up and Copy.
-// It draws Result.to_dict() with {separator, original, options}.
 
 import { copyText } from "../../../static/clipboard.js";
 import { h } from "../../../static/dom.js";
@@ -10,20 +9,25 @@ import { isSameOrder, nameOf, namesOf, sentence } from "../../../static/sentence
 import { announcer, button, fold, heading, note } from "../../../static/widgets.js";
 import { beamSteps } from "./beam_steps.js";
 import { confidenceInWords, drawRival, joinInWords } from "./doubts.js";
+import { holdsOf } from "./holds.js";
 import { saveCorrection } from "./save_correction.js";
 import { scoreMeter } from "./score_meter.js";
+import { undoable, update } from "./work.js";
 
-export function drawResult(result, holds) {
+/** `shown` is as in work.js. Gives the `nodes`, and `refresh`, which must follow each change of the work. */
+export function drawResult(shown, orderAgain, putBack) {
+  const { result, original } = shown;
+  const holds = holdsOf(shown);
   const choices = [result, ...result.alternatives];
   const names = (order) => namesOf(result, order);
   const texts = (order) => order.map((index) => result.items[index]);
-  const isSame = (order) => isSameOrder(order, currentOrder());
+  const isSame = (order) => isSameOrder(order, shown.order);
   const noun = result.separator === "\n\n" ? "paragraph" : "sentence";
 
   const contents = result.items.map((text, item) => {
-    const place = () => currentOrder().indexOf(item);
-    const hold = (kind, toggle) => h("button", { class: `hold ${kind}`, onclick: () => (toggle(), refresh()) });
-    const tie = hold("tie", () => holds.toggleTie(item, currentOrder()[place() + 1]));
+    const place = () => shown.order.indexOf(item);
+    const hold = (kind, toggle) => h("button", { class: `hold ${kind}`, onclick: () => (toggle(), update()) });
+    const tie = hold("tie", () => holds.toggleTie(item, shown.order[place() + 1]));
     const pin = hold("pin", () => holds.togglePin(item, place()));
     const join = h("div.join", h("span.sureness"), tie);
     return [sentence(nameOf(result, item), text), pin, join];
@@ -46,13 +50,32 @@ export function drawResult(result, holds) {
   );
   const choiceGroup = h("div.choices", { role: "group", "aria-label": "The best orders" }, choiceButtons);
   const rivalButton = button("", () => arrange(isSame(result.rival.order) ? result.order : result.rival.order));
-  const againButton = button("Order again", () => document.getElementById("order").click(), { class: "small again" });
-  const releaseButton = button("Release all", () => (holds.clear(), refresh(), rows[currentOrder()[0]].focus()));
-  let shown; // the order before a move
+  const againButton = button("Order again", orderAgain, { class: "small again" });
+  const releaseButton = button("Release all", releaseAll);
+
+  function releaseAll() {
+    undoable("Everything was released.");
+    holds.clear();
+    update();
+    rows[shown.order[0]].focus();
+  }
 
   function arrange(order) {
+    const isOwn = !choices.some((choice) => isSame(choice.order));
+    if (isOwn || !holds.allow(order)) undoable("Your arrangement was replaced.");
     movable.arrange(order);
-    refresh();
+    settle();
+  }
+
+  function settle() {
+    shown.order = currentOrder();
+    holds.keepTo(shown.order);
+    update();
+  }
+
+  function drawLeftOut({ text }) {
+    const back = button("Put back", () => putBack(text), { "aria-label": `Put back: ${text}` });
+    return h("p.note.left-out", h("span.text", "Left out: ", h("bdi", text)), back);
   }
 
   function dressRow(item, place, order) {
@@ -70,18 +93,17 @@ export function drawResult(result, holds) {
   }
 
   function refresh() {
-    const order = (shown = currentOrder());
-    holds.keepTo(order);
+    const { order } = shown;
     order.forEach(dressRow);
     againButton.hidden = !holds.haveChanged();
     releaseButton.hidden = !holds.count();
     rivalButton.textContent = isSame(result.rival?.order) ? "Go back" : "Use it";
-    answer.textContent = names(order);
+    answer.textContent = result.offered.find((option) => isSame(option.order))?.answer ?? names(order);
     verdict.textContent = isSame(result.order) ? confidenceInWords(result.confidence) : "You changed the order.";
     if (isSame(result.order) && (result.options.pins?.length || result.options.together?.length))
       verdict.append(" This assumes that what you fixed is right.");
-    if (result.original) {
-      const matches = JSON.stringify(texts(order)) === JSON.stringify(result.original);
+    if (original) {
+      const matches = JSON.stringify(texts(order)) === JSON.stringify(original);
       verdict.append(matches ? " It matches your original." : " It differs from your original.");
     }
     choiceButtons.forEach((choice, rank) => choice.setAttribute("aria-pressed", isSame(choices[rank].order)));
@@ -92,7 +114,7 @@ export function drawResult(result, holds) {
   function truth() {
     if (!isSame(result.order)) return currentOrder();
     const left = [...result.items];
-    const order = result.original?.map((text) => {
+    const order = original?.map((text) => {
       const index = left.indexOf(text);
       left[index] = null;
       return index;
@@ -107,19 +129,20 @@ export function drawResult(result, holds) {
   }
 
   function keepHolds(item) {
-    const order = holds.afterMove(currentOrder(), item, shown.indexOf(item));
+    const order = holds.afterMove(currentOrder(), item, shown.order.indexOf(item));
     const place = order.indexOf(item);
     rows[item].before(...order.slice(0, place).map((other) => rows[other])); // it would lose the focus if it moved
     rows[item].after(...order.slice(place + 1).map((other) => rows[other]));
-    refresh();
+    settle();
   }
 
-  arrange(result.order);
+  movable.arrange(shown.order);
 
-  return [
+  const nodes = [
     heading([result.labels ? "Answer: " : "Order: ", answer], copyButton),
     verdict,
-    ...result.notes.map(note),
+    result.notes.map(note),
+    shown.leftOut.map(drawLeftOut),
     list,
     h("div.holding", help, releaseButton, againButton),
     result.rival && drawRival(result, rivalButton),
@@ -129,4 +152,5 @@ export function drawResult(result, holds) {
     beamSteps(result, button("Open in the inspector", inspect)),
     announcer,
   ];
+  return { nodes, refresh };
 }

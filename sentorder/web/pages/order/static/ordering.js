@@ -1,67 +1,97 @@
 // The right half of the first page: asks for an order, and shows the progress, a problem or the result.
-// It talks to its route directly, because Gradio's queue can lose the answer to the second of two quick events.
-// Python's values are null and {problem}.
 
-import { fill, h } from "../../../static/dom.js";
+import { fill, h, showMessage } from "../../../static/dom.js";
 import { ask, jsonLines } from "../../../static/requests.js";
 import { button, empty, hint, problem } from "../../../static/widgets.js";
-import { makeHolds } from "./holds.js";
+import { agreeOnEnds, carriedHolds, heldIn } from "./holds.js";
 import { drawResult } from "./ordered_list.js";
+import { currentSplit, endsOf, filledRows, isSame, isSplitCurrent, passageOf } from "./split.js";
+import { onUpdate, undoable, update, work } from "./work.js";
 
+const HELP = "Paste a jumbled paragraph and press Order. Or paste a text of your own and press Shuffle first.";
+const STALE = "The text or its split has changed since this order was found. Press Order to bring it up to date.";
+
+const root = h("div.result");
+const stale = h("p.note.stale", { role: "status" });
 let search = null; // the AbortController of the request that is under way
-let held = () => null; // the last result's pins and groups. The server drops them if the passage has changed
+let drawn = null; // of `work.shown`. It outlasts a search that is stopped or fails
 
-let root, gradio;
-let early = null; // a request that came before the component was there
-
-export function mountResult(...component) {
-  [root, gradio] = component;
-  gradio.onValue((value) => {
-    search?.abort();
-    held = () => null;
-    show(value?.problem ? problem(value.problem) : drawEmpty(), Boolean(value));
+export function resultPanel() {
+  onUpdate((changes) => {
+    agreeOnEnds(work);
+    if ("shown" in changes) {
+      drawn = work.shown && drawResult(work.shown, order, putBack);
+      stop();
+    }
+    drawn?.refresh();
+    const message = work.shown && isStale(work) ? STALE : "";
+    if (stale.hidden === Boolean(message)) showMessage(stale, message);
   });
-  if (early) order(...early);
+  return root;
 }
 
-function show(children, bringIntoView = true) {
-  fill(root, children);
+function isStale({ split, shown }) {
+  if (!isSplitCurrent() || !isSame(passageOf(split), shown.passage)) return true;
+  return Object.entries(endsOf(split)).some(([end, item]) => item !== null && item !== shown.ends[end]);
+}
+
+function bringIntoView() {
   // On a phone the result is below the fold, and beside a long split it may be above it.
   const { top } = root.getBoundingClientRect();
-  if (bringIntoView && (top < 0 || top > innerHeight * 0.6)) root.scrollIntoView({ behavior: "smooth" });
+  if (top < 0 || top > innerHeight * 0.6) root.scrollIntoView({ behavior: "smooth" });
 }
 
-export async function order(...values) {
-  if (!root) return (early = values);
-  const [text, view, split, effort, method, verifier] = values;
-  const request = { text, view, split, effort, method, verifier, held: held() };
+/** Ends the search, and shows the last result, under `trouble` if there is any. */
+function stop(trouble) {
+  search?.abort();
+  const last = drawn ? [stale, ...drawn.nodes] : [!trouble && empty("The order appears here", hint(HELP))];
+  fill(root, trouble, ...last);
+}
+
+export function showFailure(error) {
+  stop(problem(error.message));
+  bringIntoView();
+}
+
+function putBack(text) {
+  undoable("What was left out is an item now.");
+  update({ paste: { ...work.paste, keep: [...work.paste.keep, text] } });
+  order();
+}
+
+export async function order() {
   search?.abort();
   const { signal } = (search = new AbortController());
-  gradio.setValue({ asked: true }); // so that Python's next value counts as a change
   const bar = h("progress", { "aria-label": "Progress" });
   const doing = hint({ role: "status" }, "Waiting for the models");
-  const stop = button("Stop", () => (search.abort(), show(drawEmpty(), false)));
-  show(empty("Ordering", bar, doing, stop));
+  const stopButton = button("Stop", () => stop());
+  fill(root, empty("Ordering", bar, doing, stopButton));
+  bringIntoView();
   try {
+    const split = await currentSplit();
+    const [passage, ends] = [passageOf(split), endsOf(split)];
+    const held = carriedHolds(work.shown, split, ends);
+    const ids = filledRows(split).map((row) => row.id);
+    const original = split.original && passageOf(split.original).items;
+    const asked = { passage, ends, ids, original, leftOut: split.left_out };
+    const request = { ...passage, ...ends, ...held.options, ...work.options };
     for await (const event of jsonLines(await ask("first-page/order", request, { signal }))) {
+      if (signal.aborted) return;
       if (event.problem) throw new Error(event.problem);
-      if (event.result) return showResult(event.result);
+      if (event.result) return showResult(event.result, asked, held.isAnyLost);
       doing.textContent = event.doing;
       if (event.share) bar.value = event.share;
     }
     throw new Error("The app stopped before it had an order. Press Order to try again.");
   } catch (error) {
-    if (!signal.aborted) show(problem(error.message));
+    if (!signal.aborted) showFailure(error);
   }
 }
 
-function showResult(result) {
-  const holds = makeHolds(result);
-  held = () => ({ passage: result.passage, ...holds.asOptions() });
-  show(drawResult(result, holds));
-}
-
-function drawEmpty() {
-  const help = "Paste a jumbled paragraph and press Order. Or paste a text of your own and press Shuffle first.";
-  return empty("The order appears here", hint(help));
+function showResult(result, asked, isAnyHoldLost) {
+  const old = work.shown;
+  if (isAnyHoldLost) undoable("Pins that no longer fit the text were released.");
+  else if (old && !isSame(old.order, old.result.order)) undoable("Your arrangement was replaced.");
+  update({ shown: { ...asked, result, order: result.order, ...heldIn(result) } });
+  bringIntoView();
 }

@@ -1,13 +1,27 @@
-// The first page has two components among Gradio's own. Its buttons call the other exports.
+// The first page: paste, order, adjust, copy.
 
-import { handOver } from "../../../static/hand_over.js";
-import { mountResult } from "./ordering.js";
-import { mountSplitEditor } from "./split_editor.js";
+import { h } from "../../../static/dom.js";
+import { askJson } from "../../../static/requests.js";
+import { keepInTab } from "../../../static/tab_state.js";
+import { resultPanel } from "./ordering.js";
+import { pasteForm } from "./paste_form.js";
+import { splitEditor } from "./split_editor.js";
+import { update, work } from "./work.js";
 
-export { order } from "./ordering.js";
-
-export const checkDraft = (text, split) => handOver("draft", text.trim() && { text, split });
-
-export default function mount(root, gradio) {
-  (root.matches(".split") ? mountSplitEditor : mountResult)(root, gradio);
+export default async function mount(root) {
+  const setup = await askJson("first-page/setup");
+  const privacy = setup.is_local
+    ? "Your text stays on this computer."
+    : `Your text is sent to ${location.hostname}, which stores it only if you press Save correction.`;
+  const result = resultPanel(); // the first to hear of an update, since it may release a pin of the split
+  root.append(
+    h(
+      "header",
+      h("h1", "sent", h("span", "order")),
+      h("p", `Paste shuffled sentences and get them back in order. ${privacy}`),
+    ),
+    h("div.halves", h("div.given", pasteForm(setup), splitEditor()), result),
+  );
+  update({ ...work, options: setup.defaults });
+  keepInTab("order", () => work, update);
 }

@@ -1,56 +1,53 @@
 // Shows how the text was split, and lets the user edit, split, join, remove and pin items.
-// The value is {source, split, items, labels, first, last, notes, problem, original}.
 
 import { fill, h } from "../../../static/dom.js";
 import { plural } from "../../../static/format.js";
+import { whenCalm } from "../../../static/when_calm.js";
 import { button, heading, hint, note } from "../../../static/widgets.js";
+import { currentSplit, idOfPart, isSplitCurrent, passageOf } from "./split.js";
+import { onUpdate, undoable, update, work } from "./work.js";
 
-let split = null;
-let rows = []; // {text, label, pin}: the working copy
-let history = [];
-let root, gradio;
+const root = h("div.split");
+const notes = h("div");
+const undoButton = button("Undo", () => ((work.split.rows = work.split.history.pop()), update()));
+let rows; // those on the screen
 
-export function mountSplitEditor(...component) {
-  [root, gradio] = component;
-  gradio.onValue(load);
-}
-
-function load(value) {
-  split = value;
-  history = [];
-  rows = (value?.items ?? []).map((text, index) => ({
-    text,
-    label: value.labels?.[index],
-    pin: index === value.first ? "first" : index === value.last ? "last" : null,
-  }));
-  draw();
-}
-
-function publish() {
-  const kept = rows.filter((row) => row.text.trim());
-  const pinned = (end) => (kept.some((row) => row.pin === end) ? kept.findIndex((row) => row.pin === end) : null);
-  gradio.setValue({
-    ...split,
-    items: kept.map((row) => row.text.trim()),
-    labels: split.labels && kept.map((row) => row.label),
-    first: pinned("first"),
-    last: pinned("last"),
+export function splitEditor() {
+  const fail = (error) => ((rows = null), fill(root, note(error.message)));
+  const resplit = whenCalm(root, (isStale) => currentSplit().catch((error) => isStale() || fail(error)));
+  onUpdate((changes) => {
+    if (changes.paste && !isSplitCurrent()) (work.split ? resplit : resplit.now)();
+    if (work.split?.rows !== rows && (rows !== null || isSplitCurrent())) draw();
+    if (!rows) return;
+    undoButton.hidden = !work.split.history.length;
+    fill(notes, [...passageOf(work.split).doubts, ...work.split.notes].map(note));
   });
+  // The tools fold after a click elsewhere. On its mouse-down, what was aimed at would jump away.
+  const openTools = () => {
+    for (const row of root.querySelectorAll("li")) row.classList.toggle("open", row.contains(document.activeElement));
+  };
+  root.addEventListener("focusin", openTools);
+  document.addEventListener("click", openTools);
+  return root;
 }
+
+const remember = () => work.split.history.push(structuredClone(rows));
 
 /** Apply a change that can be undone, then put the focus in row `index`. */
 function change(edit, index, control = ".text") {
-  history.push(structuredClone(rows));
+  remember();
   edit();
-  publish();
-  draw();
-  root.querySelectorAll("li")[Math.min(index, rows.length - 1)]?.querySelector(control).focus();
+  work.split.rows = [...rows];
+  update();
+  const row = root.querySelectorAll("li")[Math.min(index, rows.length - 1)];
+  row?.classList.add("open");
+  row?.querySelector(control).focus();
 }
 
-function undo() {
-  rows = history.pop();
-  publish();
-  draw();
+function unshuffle() {
+  const split = work.split.original;
+  undoable("The shuffle was undone.");
+  update({ paste: split.paste, split, shown: null });
 }
 
 function splitAtCaret(index, field) {
@@ -60,19 +57,21 @@ function splitAtCaret(index, field) {
     root.querySelector(".hint").textContent = "First click in the sentence at the place where it should split.";
     return field.focus();
   }
-  const { label, pin } = rows[index];
+  const row = rows[index];
+  const { label, pin } = row;
   let newLabel = label;
-  while (label && rows.some((row) => row.label === newLabel)) newLabel += "′";
+  while (label && rows.some((other) => other.label === newLabel)) newLabel += "′";
   const parts = [
-    { text: head, label, pin: pin === "first" ? pin : null },
-    { text: tail, label: newLabel, pin: pin === "last" ? pin : null },
+    { ...row, text: head, pin: pin === "first" ? pin : null },
+    { ...row, id: idOfPart(row.id), text: tail, label: newLabel, pin: pin === "last" ? pin : null },
   ];
   change(() => rows.splice(index, 1, ...parts), index + 1);
 }
 
 function joinWithNext(index) {
   const [row, next] = rows.slice(index, index + 2);
-  change(() => rows.splice(index, 2, { ...row, text: `${row.text} ${next.text}`, pin: row.pin ?? next.pin }), index);
+  const joined = { ...row, text: `${row.text} ${next.text}`, pin: row.pin ?? next.pin, end: next.end };
+  change(() => rows.splice(index, 2, joined), index);
 }
 
 function togglePin(index, end) {
@@ -88,9 +87,13 @@ function drawRow(row, index) {
   const name = row.label ?? String(index + 1);
   const field = h("textarea.text", { rows: 1, dir: "auto", "aria-label": `Item ${name}` }, row.text);
   const sizer = h("div.grow", { "data-text": row.text }, field);
+  let isTyping = false;
+  field.addEventListener("blur", () => (isTyping = false));
   field.addEventListener("input", () => {
+    if (!isTyping) remember();
+    isTyping = true;
     row.text = sizer.dataset.text = field.value.replaceAll("\n", " ");
-    publish();
+    update();
   });
   field.addEventListener("keydown", (event) => {
     if (event.isComposing || event.ctrlKey || event.metaKey) return;
@@ -123,17 +126,18 @@ function drawRow(row, index) {
 }
 
 function draw() {
-  if (!split) return root.replaceChildren();
-  if (split.problem) return root.replaceChildren(note(split.problem));
+  const { split } = work;
+  rows = split?.rows;
+  if (!split?.read.length) return fill(root);
   fill(
     root,
     heading(
-      `Split into ${plural(rows.length, split.split === "paragraphs" ? "paragraph" : "item")}`,
-      history.length > 0 && button("Undo", undo),
-      split.original && button("Undo shuffle", () => gradio.trigger("unshuffle")),
+      `Split into ${plural(rows.length, split.paste.unit === "paragraphs" ? "paragraph" : "item")}`,
+      undoButton,
+      split.original && button("Undo shuffle", unshuffle),
     ),
     hint({ role: "status" }, "Not right? Click an item to edit, split, join or pin it."),
     h("ol", rows.map(drawRow)),
-    split.notes.map(note),
+    notes,
   );
 }
