@@ -17,6 +17,10 @@ class NotFoundError(InputError):
     """The task, collection, run or account is not there."""
 
 
+class ConflictError(InputError):
+    """Someone else, or another tab, has changed it since the client saw it."""
+
+
 class ModelError(RuntimeError):
     """A model cannot be found or read. The message says what to do."""
 

@@ -158,6 +158,20 @@ def test_the_annotator_is_the_tokens_owner_whatever_the_body_says(team):
     assert [annotation.annotator for annotation in rows(team.store, Annotation)] == ["annotator"]
 
 
+def test_a_tab_does_not_save_under_whoever_signed_in_later(team):
+    (browser := team.client()).post("login", data={"name": "admin", "password": PASSWORD})
+    before, work = len(rows(team.store, Annotation)), {"annotator": "annotator", "order": [0, 1, 2]}
+    for refused in (
+        browser.post("api/tasks/1/annotations", json=work),
+        browser.post("api/tasks/1/draft", json=work),
+        browser.post("api/corrections", json=work | {"items": ["A.", "B.", "C."], "suggestion": [0, 1, 2]}),
+        browser.put("api/review/tasks/1/adjudication", json={"order": None, "adjudicator": "annotator"}),
+    ):
+        assert (refused.status_code, "admin has signed in" in refused.json()["detail"]) == (403, True)
+    assert len(rows(team.store, Annotation)) == before
+    assert browser.post("api/tasks/progress", json={"annotator": "admin"}).status_code == 200
+
+
 def test_signing_in_and_out_and_the_limit_on_failures(team):
     client, form = team.client(), {"name": "annotator", "password": PASSWORD}
     assert client.post("login", data=form, headers={"Origin": "http://elsewhere.test"}).status_code == 403

@@ -8,6 +8,7 @@ from texts import BAKING, GARDEN, MARKUP
 
 from sentorder.store import NewTask, Store
 from sentorder.store.accounts import Accounts
+from sentorder.store.annotations import Answer, save
 from sentorder.store.collections import save_collection
 from sentorder.store.suggestions import keep_suggestion
 from sentorder.store.tables import Annotation, Lease, Task
@@ -223,3 +224,59 @@ def test_the_first_page_stores_nothing_until_save_correction_and_can_delete_it(s
     desk.button("Delete it").click()
     desk.shows("Deleted.")
     assert stored() == []
+
+
+def test_a_comment_keeps_no_shuffle_and_blind_mode_reaches_the_task_ahead(store, serve, open_page):
+    store.add_tasks("Stories", [NewTask(BAKING), NewTask(GARDEN)])
+    save_collection(store, 1, {"queue": "in_order"})
+    keep_suggestion(store, 2, [0, 1, 2], 0.5, "test")
+    desk = Desk(open_page(serve(store.name).url + "annotate")).begin("a")
+    with desk.page.expect_response("**/draft"):
+        desk.comment.fill("Early")
+    keep_suggestion(store, 1, [0, 1, 2, 3, 4], 0.5, "test")
+    with desk.page.expect_response(lambda got: got.url.endswith("/next") and got.json()["id"] == 2):
+        desk.page.reload()
+    expect(desk.sentences).to_have_text(BAKING)
+    save_collection(store, 1, {"blind": True})
+    desk.keys("ArrowDown", "ArrowDown")
+    desk.button("Undo").click()
+    desk.keys("Enter")
+    desk.shows("This collection shows no suggestion.")
+    assert answers(store) == [(1, "corrected", [1, 0, 2, 3, 4], "Early")]
+
+
+def test_an_abandoned_edit_and_an_old_tab_replace_nothing_and_can_be_brought_back(store, serve, open_page):
+    fill(store, GARDEN, BAKING, MARKUP)
+    save(store, 1, "a", Answer([0, 1, 2], seconds=1000))
+    url = serve(store.name).url + "annotate"
+    desk = Desk(open_page(url)).begin("a")
+    desk.keys("b")
+    desk.shows("You saved this one.")
+    desk.keys("ArrowDown")
+    desk.shows("This differs from what you saved.")
+    desk.keys("r")
+    expect(desk.sentences).to_have_text(BAKING)
+    desk.page.reload()
+    expect(desk.sentences).to_have_text(BAKING)
+
+    newer = Desk(open_page(url)).begin("A")
+    with newer.page.expect_response("**/draft"):
+        newer.comment.fill("Newer")
+    desk.comment.fill("Older")
+    desk.shows("changed in another tab")
+    desk.button("Show the newer version").click()
+    expect(desk.comment).to_have_value("Newer")
+    desk.page.get_by_text("Drafts set aside").click()
+    desk.button("Bring it back").click()
+    expect(desk.comment).to_have_value("Older")
+    desk.keys("u")
+    expect(desk.comment).to_have_value("Newer")
+
+    desk.keys("b")
+    expect(desk.sentences).to_have_text(GARDEN)
+    desk.page.get_by_text("Drafts set aside").click()
+    desk.button("Bring it back").click()
+    desk.page.screenshot(path="/tmp/ann-a.png")
+    desk.keys("Enter")
+    expect(desk.sentences).to_have_text(BAKING)
+    assert [(each.order, each.seconds < 1000) for each in rows(store, Annotation)[1:]] == [([1, 0, 2], True)]

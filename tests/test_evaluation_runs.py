@@ -5,12 +5,14 @@ import csv
 import gzip
 import io
 import json
+import os
 import threading
 import time
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from databases import numbered_tasks
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 from pytest import approx
@@ -21,9 +23,13 @@ from sentorder.evaluation import examine, report
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.runs import Ending, Plan, Run, RunFiles
 from sentorder.evaluation.samples import CorpusPuzzle, Sample, draw_sample, sample_for
+from sentorder.learning.retraining.dataset import LEARNED, Labelled
 from sentorder.options import Options
+from sentorder.runtime.json_files import write_json
+from sentorder.runtime.paths import home
 from sentorder.store import NewTask, Store
 from sentorder.store.annotations import Answer, save
+from sentorder.store.deleting import delete_collection, delete_task
 from sentorder.text.corpus import Entry
 from sentorder.web.pages.evaluate import routes
 from sentorder.web.pages.evaluate import start as evaluate_start
@@ -111,7 +117,7 @@ class App:
         self.orderer = self.examine
         orderer = SimpleNamespace(read_many=lambda documents, **_: (self.orderer for _ in documents))
         app = FastAPI(exception_handlers=EXCEPTION_HANDLERS)
-        active = SimpleNamespace(orderer=lambda: orderer, version="v7")
+        active = SimpleNamespace(orderer=lambda: orderer, version="v7", folder=home)
         app.include_router(routes.routes(SimpleNamespace(active=active, store=store)))
         self.client = TestClient(app, "http://testserver/api/evaluate")
 
@@ -224,6 +230,37 @@ def test_corrections_are_a_corpus(app, own_store):
     app.wait_for(1, state="finished")
     (row,) = app.client.get("/runs/1/documents.json").json()["documents"]
     assert (row["id"], row["sentences"]) == ("task 1", ["She sowed it.", "It grew."])
+
+
+def test_corrections_that_were_learned_or_are_disputed_are_left_out_and_counted(app, own_store):
+    own_store.add_tasks("Trips", tasks := numbered_tasks(3))
+    for task, name, order in ((1, "a", [0, 1, 2]), (2, "a", [0, 1, 2]), (3, "a", [0, 1, 2]), (3, "b", [2, 1, 0])):
+        save(own_store, task, name, Answer(order))
+    write_json(home() / LEARNED, {"digests": [Labelled(tasks[0].items).digest]})
+    app.start(source="corrections")
+    assert app.wait_for(1, state="finished").items() >= {"done": 1, "learned": 1, "disputed": 1}.items()
+    write_json(home() / LEARNED, {"digests": [Labelled(task.items).digest for task in tasks]})
+    assert "retrained on all" in app.start(source="corrections").json()["detail"]
+
+
+def test_deleted_corrections_leave_finished_and_running_evaluations(own_store):
+    own_store.add_tasks("Trips", numbered_tasks(3))
+    for task in (1, 2, 3):
+        save(own_store, task, "a", Answer([0, 1, 2]))
+    app = App(own_store, permits=3)
+    for _ in "12":
+        app.start(source="corrections")
+    app.wait_for(1, state="finished")
+    delete_task(own_store, 1)
+    app.permits.release(3)
+    for number in (1, 2):
+        app.wait_for(number, state="finished", done=2)
+    files = list((home() / "evaluations").iterdir())
+    assert [b"Trip 0" in path.read_bytes() for path in files] == [False, False]
+    delete_collection(own_store, 1)
+    assert [(b"Trip" in path.read_bytes(), os.name != "nt" and path.stat().st_mode & 0o77) for path in files] == [
+        (0, 0)
+    ] * 2
 
 
 def test_bad_requests_name_their_cause_and_start_nothing(app, monkeypatch):

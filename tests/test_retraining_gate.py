@@ -82,6 +82,7 @@ def test_a_comparison_worked_by_hand():
     ("held_out", "general", "passes", "reason"),
     [
         ([(NEAR, RIGHT)] * 10, [(RIGHT, RIGHT)], True, "clearly better"),
+        ([(NEAR, RIGHT)] * 5, [(RIGHT, RIGHT)], True, "could be chance"),  # the interval is above 0, but p = 0.06
         ([(NEAR, RIGHT)] * 2 + [(RIGHT, NEAR)], [(RIGHT, NEAR)] + [(RIGHT, RIGHT)] * 9, True, "could be chance"),
         ([(NEAR, RIGHT), (RIGHT, NEAR)], [(NEAR, RIGHT)], False, "no better."),
         ([(RIGHT, NEAR)] * 10, [(NEAR, RIGHT)], False, "no better."),

@@ -9,9 +9,9 @@ from texts import BAKING, GARDEN, MARKUP
 
 from sentorder.store import NewTask, Store
 from sentorder.store.accounts import Accounts
-from sentorder.store.adjudication import task_details
+from sentorder.store.adjudication import adjudicate, task_details
 from sentorder.store.annotations import Answer, save
-from sentorder.store.collections import list_collections
+from sentorder.store.collections import list_collections, save_collection
 from sentorder.web.pages.review.routes import MAX_UPLOAD_BYTES
 
 FILE = {"Content-Type": "application/octet-stream"}
@@ -159,3 +159,37 @@ def test_routes_refuse_bad_input_and_annotators(store, serve):
             body = {"order": None, "adjudicator": "someone else"}
             assert client.put("api/review/tasks/1/adjudication", json=body).status_code == status
         assert task_details(store, 1)["adjudication"]["adjudicator"] == "admin"
+
+
+def test_unsaved_work_survives_a_reload_a_use_and_another_admins_decision(store, serve, open_page):
+    store.add_tasks("Stories", [NewTask(GARDEN)])
+    save(store, 1, "a", Answer([0, 1, 2]))
+    page = open_page(serve(store.name).url + "review#tab=tasks&task=1")
+    decision, mine = page.locator(".decision .text"), [GARDEN[1], GARDEN[0], GARDEN[2]]
+    page.locator(".decision li").first.press("ArrowDown")
+    page.get_by_label("Comment").fill("Mine")
+    page.reload()
+    expect(decision).to_have_text(mine)
+    press(page, "Use the order of a")
+    expect(decision).to_have_text(GARDEN)
+    press(page, "Undo")
+    expect(decision).to_have_text(mine)
+    adjudicate(store, 1, "other", [2, 1, 0])
+    press(page, "Save this order")
+    shows(page, "other has decided this task")
+    shows(page, "other, in force")
+    page.screenshot(path="/tmp/ann-r.png")
+    press(page, "Save this order")
+    shows(page, "Saved the decision")
+    task = task_details(store, 1)
+    decisions = [(one["order"], one["comment"]) for one in (*task["past_adjudications"], task["adjudication"])]
+    assert decisions == [((2, 1, 0), ""), ((1, 0, 2), "Mine")]
+
+    open_tab(page, "Settings")
+    page.get_by_label("Guidelines").fill("By time")
+    page.reload()
+    expect(page.get_by_label("Guidelines")).to_have_value("By time")
+    save_collection(store, 1, {"blind": True})
+    press(page, "Save settings")
+    shows(page, "Saved the settings")
+    assert list_collections(store)[0].items() >= {"guidelines": "By time", "blind": True}.items()

@@ -60,7 +60,7 @@ def test_each_passage_is_settled_once(store):
     answers = {
         1: [up, down],
         9: [down],  # the passage of task 1, stored backwards: a majority for `up`
-        2: [up, down],
+        2: [up, down, down],
         3: [unsure, unsure, up],
         4: [Answer(status="skipped")],
         5: [down, down],

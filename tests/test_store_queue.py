@@ -12,6 +12,7 @@ from sqlalchemy import update
 from sentorder.errors import NotFoundError
 from sentorder.store.annotations import Answer, save
 from sentorder.store.collections import save_collection
+from sentorder.store.drafts import Seen
 from sentorder.store.own_progress import own_progress
 from sentorder.store.queue import keep_draft, next_task, own_task, previous_task
 from sentorder.store.suggestions import AHEAD, forget_other_versions, keep_suggestion, tasks_to_suggest
@@ -113,14 +114,14 @@ def test_an_annotator_sees_nothing_that_they_should_not(store):
 def test_drafts_of_a_task_and_of_an_edit(store):
     fill(store, 3, overlap=2)
     next_task(store, "a")
-    keep_draft(store, 1, "a", Answer([2, 1, 0], comment="Half"), 0)
+    keep_draft(store, 1, "a", Answer([2, 1, 0], comment="Half"), Seen(0))
     expire_leases(store)
     assert next_task(store, "a").draft == {"order": [2, 1, 0], "shown": None, "comment": "Half", "seconds": None}
     assert work(store, "a", 2) == [1, 2]
-    keep_draft(store, 2, "a", Answer([2, 1, 0]), 0)  # overtaken by the save
+    keep_draft(store, 2, "a", Answer([2, 1, 0]), Seen(0))  # overtaken by the save
     assert next_task(store, "a").id == 3
     assert [previous_task(store, "a", before).id for before in (None, 3, 2)] == [2, 2, 1]
-    keep_draft(store, 1, "a", Answer([1, 0, 2]), 1)
+    keep_draft(store, 1, "a", Answer([1, 0, 2]), Seen(1))
     assert (next_task(store, "a").id, next_task(store, "b").id) == (1, 1)
     assert work(store, "a") == [1, 3]
 

@@ -20,6 +20,7 @@ from sentorder.store.accounts import Accounts
 from sentorder.store.annotations import Answer, save
 from sentorder.store.backups import back_up, restore
 from sentorder.store.database import Database
+from sentorder.store.drafts import Seen
 from sentorder.store.queue import keep_draft, next_task
 from sentorder.store.tables import Base, Task
 
@@ -50,7 +51,7 @@ def used(store):
     store.add_tasks("Trips", [*numbered_tasks(3), NewTask(["Ünï\0code 🙂", "A quote: '); --"], "g", [1, 0])])
     save(store, 1, "a", Answer([2, 1, 0], seconds=1.5, comment="Why"))
     save(store, 1, "a", Answer(status="skipped"))
-    keep_draft(store, (task := next_task(store, "a")).id, "a", Answer(task.shown), 0)
+    keep_draft(store, (task := next_task(store, "a")).id, "a", Answer(task.shown), Seen(0))
     return store
 
 
@@ -82,7 +83,8 @@ def test_an_older_database_is_backed_up_then_migrated(used, db, next_release, ca
     assert contents(used) == before
     backup = Path(capsys.readouterr().err.split(" is ")[1].strip())
     assert "colour" not in task_columns(Database(backup))
-    restore(backup, restored := Store(tmp_path / "restored.db"))
+    restored = Store(tmp_path / "restored.db")
+    restore(backup, lambda: restored)
     assert contents(restored) == before
     assert "colour" not in task_columns(Database(backup))
 
@@ -150,9 +152,9 @@ def test_backing_up_and_restoring_replace_nothing(used, tmp_path):
         (lambda: back_up(used, backup), "exists already"),
         (lambda: back_up(used, tmp_path / "no" / "folder.db"), "Cannot write"),
         (lambda: back_up(Database(tmp_path / "typo.db")), "nothing to back up"),
-        (lambda: restore(backup, used), "not empty"),
-        (lambda: restore(tmp_path / "typo.db", used), "no sentorder backup"),
-        (lambda: restore(tmp_path / "cut.db", used), "Cannot restore"),
+        (lambda: restore(backup, lambda: used), "not empty"),
+        (lambda: restore(tmp_path / "typo.db", lambda: used), "no sentorder backup"),
+        (lambda: restore(tmp_path / "cut.db", lambda: used), "Cannot restore"),
     ):
         with pytest.raises(InputError, match=cause):
             attempt()

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 from io import BufferedReader
 from itertools import chain
@@ -16,13 +16,12 @@ import sentorder
 from sentorder.batch import Outcome, outcomes
 from sentorder.cli import pins, shared
 from sentorder.cli.order import SplitInto, as_lines
-from sentorder.cli.streams import STDIN, name_of, refuse_to_overwrite, writing
+from sentorder.cli.outputs import writing
+from sentorder.cli.streams import STDIN, name_of, refuse_to_overwrite
 from sentorder.errors import InputError
 from sentorder.files.spreadsheets import write_csv
 from sentorder.options import Options
 from sentorder.runtime.heap import keep_few_kernels
-
-Writer = Callable[[IO[bytes], Iterator[Outcome]], None]
 
 
 def batch(
@@ -51,7 +50,7 @@ def batch(
     """Put many passages in order. A bad one is reported, the rest are ordered, and the exit status is 2."""
     options, named = Options(method, verify, verifier, effort, beam_size), pins.NamedPins(pin, together)
     output = None if str(output) == "-" else output
-    write = _writer(output, as_json)
+    format = _format(output, as_json)
     refuse_to_overwrite(file, output)
 
     @cache
@@ -65,9 +64,12 @@ def batch(
 
     source = cast(BufferedReader, sys.stdin.buffer) if file == STDIN else file
     found = outcomes(source, name_of(file), split, load, partial(named.added_to, options))
-    found = chain([next(found)], found)  # an unreadable input leaves an earlier output as it was
+    found = chain([first := next(found)], found)  # an unreadable input leaves an earlier output as it was
+    write = {"text": _write_text, "csv": _write_csv, "json": _write_json, "jsonl": _write_json_lines}[format]
     counts = Counter[str]()
-    with writing(output, in_place=True) as stream:
+    with writing(
+        output, f"batch {format}", in_place=True, opening=_as_text(first) if format == "text" else ""
+    ) as stream:
         write(stream, _reported(found, counts, stream))
     failures = f"; {counts['failed']:,} could not be ordered" if counts["failed"] else ""
     shared.note(f"Ordered {shared.counted(counts['ordered'], 'passage')}{failures}.")
@@ -87,20 +89,24 @@ def _reported(found: Iterator[Outcome], counts: Counter[str], stream: IO[bytes])
             print(f"{counts.total():,} done", end="\r", file=sys.stderr, flush=True)
 
 
-def _writer(output: Path | None, as_json: bool) -> Writer:
+def _format(output: Path | None, as_json: bool) -> str:
     suffix = output.suffix.lower() if output else ""
     if suffix in (".docx", ".doc", ".xlsx", ".xls", ".pdf", ".tsv", ".gz"):
         raise InputError(f"batch does not write {suffix} files. Name a .txt, .csv, .jsonl or .json file.")
     if as_json and suffix != ".json":
-        return _write_json_lines
-    return {".csv": _write_csv, ".json": _write_json, ".jsonl": _write_json_lines}.get(suffix, _write_text)
+        return "jsonl"
+    return suffix[1:] if suffix in (".csv", ".json", ".jsonl") else "text"
+
+
+def _as_text(outcome: Outcome) -> str:
+    return as_lines(outcome.result) if outcome.result else f"[Not ordered, {outcome.id}: {outcome.error}]"
 
 
 def _write_text(stream: IO[bytes], found: Iterator[Outcome]) -> None:
     """A failure holds its place, so that the passages still line up with the input's."""
     gap = ""
     for outcome in found:
-        text = as_lines(outcome.result) if outcome.result else f"[Not ordered, {outcome.id}: {outcome.error}]"
+        text = _as_text(outcome)
         stream.write(f"{gap}{text}\n".encode(errors="replace"))
         gap = "\n\n" if "\n\n" in text or len(gap) == 2 else "\n"
 

@@ -39,7 +39,12 @@ def evaluate(
     options = Options(method, verify, verifier, effort, beam_size)
     if beam_sweep and not (details or save):
         raise InputError("Nothing would show the results of --beam-sweep. Add --details or --save.")
-    sample = sample_for(options, read_corpus(file), str(file), limit, seed)
+    from sentorder.learning.retraining.dataset import learned_by
+
+    learned = learned_by(folder) if (folder := models or versions.active_folder()) else set()
+    sample = sample_for(options, read_corpus(file), str(file), limit, seed, learned)
+    if sample.learned:
+        shared.note(f"Left out: {shared.counted(sample.learned, 'document')} that the model was retrained on.")
     if sample.too_short or sample.too_long:
         shared.note(
             f"Left out: {sample.too_short} documents of one sentence or none, {sample.too_long} past the limits."

@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option, Typer
 
 from sentorder.cli import shared
-from sentorder.cli.streams import name_of, read_bytes, refuse_to_overwrite, writing
+from sentorder.cli.outputs import writing
+from sentorder.cli.streams import name_of, read_bytes, refuse_to_overwrite
 from sentorder.errors import InputError, check_choice
 
 MAX_FILE_BYTES = 500_000_000
@@ -49,7 +50,7 @@ def import_(
     found = read_tasks(read_bytes(file, MAX_FILE_BYTES), name, Choices(gold, tuple(column or ()), passages, encoding))
     if not preview:
         importing.check_usable(found, name, skip_unusable=skip_unusable, remedy="give --skip-unusable")
-    with closing(Store(db)) as store, store.opening():
+    with shared.existing_store(db, or_empty=True) if preview else closing(Store(db)) as store, store.opening():
         if len(settings) > 1 and not preview:  # first, so that no task is served under the old ones
             collections.save_collection(store, collections.collection_id_of(store, collection), settings)
         report = (importing.preview if preview else importing.import_tasks)(store, collection, found)
@@ -66,11 +67,11 @@ def export(
     ] = None,
     output: Annotated[Path | None, Option(help="A file to write. By default, standard output.")] = None,
     collection: Annotated[str | None, Option(help="Only this collection.")] = None,
-    history: Annotated[bool, Option("--history", help="Also the annotations that later edits replaced.")] = False,
+    history: Annotated[bool, Option("--history", help="Also the answers and decisions that were replaced.")] = False,
     db: shared.Db = None,
 ) -> None:
     """Write the annotations, or the settled orders as a training corpus."""
-    from sentorder.store import Store, collections
+    from sentorder.store import collections
     from sentorder.store import export as exporting
 
     endings = [name for name, ending in exporting.FORMATS.items() if str(output).lower().endswith(ending)]
@@ -78,17 +79,16 @@ def export(
     check_choice("format", format, exporting.FORMATS)
     if format == "xlsx" and not output and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Give --output annotations.xlsx.")
-    with closing(Store(db)) as store:
+    with shared.existing_store(db) as store:
         refuse_to_overwrite(Path(store.name), output)
         chosen = None if collection is None else collections.collection_id_of(store, collection)
         if collection is not None and chosen is None:
             names = ", ".join(entry["name"] for entry in collections.list_collections(store))
             raise InputError(f"There is no collection {collection!r}. Choose from: {names or 'none yet'}.")
-        with writing(output) as stream:
-            count = exporting.export(store, stream, format, chosen, history=history, bom=bool(output))
-    shared.note(
-        f"Exported {shared.counted(count, 'passage' if format == 'corpus' else 'annotation')} from {store.name}."
-    )
+        with writing(output, f"export {format}") as stream:
+            count, disputed = exporting.export(store, stream, format, chosen, history=history, bom=bool(output))
+    shared.note(f"Exported {shared.counted(count, 'passage' if format == 'corpus' else 'row')} from {store.name}.")
+    shared.note_disputes(disputed)
 
 
 def _print_report(report: dict[str, Any], collection: str, *, preview: bool) -> None:

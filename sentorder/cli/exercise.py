@@ -11,7 +11,8 @@ from typer import Argument, Option, Typer
 import sentorder
 from sentorder import exercises
 from sentorder.cli import shared
-from sentorder.cli.streams import read_bytes, refuse_to_overwrite, writing
+from sentorder.cli.outputs import writing
+from sentorder.cli.streams import read_bytes, refuse_to_overwrite
 from sentorder.errors import InputError, ModelError
 from sentorder.exercises import FORMATS, Advice, Exercise, Grades, Worksheet
 from sentorder.exercises.grading import Score
@@ -64,7 +65,7 @@ def exercise(
     chosen = _read_exercises(file, give_first, give)
     sheet = Worksheet(chosen, title, instruction, versions, seed, labels, answer_key, paper)
     content = exercises.export(sheet, format)
-    with writing(output) as stream:
+    with writing(output, f"exercise {format}") as stream:
         stream.write(content)
     if output:
         shared.note(f"Wrote {shared.counted(len(chosen), 'exercise')} to {output}.")
@@ -113,8 +114,8 @@ def grade(
             shared.note(f"Key of version {number}: {'; '.join(puzzle.answer for puzzle in puzzles)}")
     grades = exercises.grade(text, sheet if passages else "\n".join(key or []))
     if output:
-        content = grades.spreadsheet(output.suffix.lower().removeprefix("."))
-        with writing(output) as stream:
+        content = grades.spreadsheet(format := output.suffix.lower().removeprefix("."))
+        with writing(output, f"grade {format}") as stream:
             stream.write(content)
     print(json.dumps(grades.to_dict(), ensure_ascii=False) if as_json else _marks(grades), flush=True)
     for line in grades.notes + [f"Not graded. {problem}" for problem in grades.problems]:

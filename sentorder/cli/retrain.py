@@ -27,13 +27,14 @@ def retrain(
 ) -> None:
     """Fine-tune the active model on the corrections, and use the result if it is better."""
     from sentorder.learning.retraining import start
-    from sentorder.store import Store
 
     if cancel:
         job.cancel()
         shared.note("The retraining will stop after its present step.")
         return
-    labelled = start.labelled_in(Store(db))
+    with shared.existing_store(db, or_empty=db is None) as store:
+        shared.note_disputes(store.settled().disputed)
+        labelled = start.labelled_in(store)
     try:
         with shared.progress_bar() as bar:
             name = start.retrain(labelled, budget, device, TrainingProgress(bar))
@@ -54,10 +55,10 @@ def list_by_default(context: Context, db: shared.Db = None, as_json: shared.Json
 @models.command("list")
 def list_versions(db: shared.Db = None, as_json: shared.Json = False) -> None:
     """Each version with what the gate found, and how many corrections there are."""
-    from sentorder.learning.retraining import dataset, start
-    from sentorder.store import Store
+    from sentorder.learning.retraining import start
 
-    count = dataset.count(start.labelled_in(Store(db)))
+    with shared.existing_store(db, or_empty=db is None) as store:
+        count = start.supply_in(store)
     summary: dict[str, Any] = versions.summary() | {"corrections": count, "run": job.status()}
     if as_json:
         print(json.dumps(summary))
@@ -68,6 +69,7 @@ def list_versions(db: shared.Db = None, as_json: shared.Json = False) -> None:
     shared.note(
         count["problem"] or "{passages:,} corrections: {held_out:,} held out, {unlearned:,} new.".format(**count)
     )
+    shared.note_disputes(count["disputed"])
     if job.is_running():
         shared.note("A retraining is {share:.0%} done. {stage}.".format(**summary["run"]))
 

@@ -1,7 +1,9 @@
 """Flags and progress bars that several commands use."""
 
 import sys
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,6 +15,8 @@ from sentorder.systems import METHODS, VERIFIERS
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+    from sentorder.store import Store
 
 FILE_FORMS = "Text, docx, xlsx, CSV, TSV, JSON or JSON Lines, compressed or not."
 
@@ -33,6 +37,24 @@ def counted(count: int, noun: str) -> str:
 
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
+
+
+def note_disputes(count: int) -> None:
+    if count:
+        note(f"Left out: {counted(count, 'passage')} on which annotators are tied. Adjudicate on the Review page.")
+
+
+@contextmanager
+def existing_store(db: str | None, *, or_empty: bool = False) -> Iterator["Store"]:
+    """For commands that add no data, and so make no database. With `or_empty`, a passing one stands in for none."""
+    from sentorder.store import Store
+    from sentorder.store.database import Database
+    from sentorder.store.migrations import exists
+
+    with closing(Database(db)) as database, tempfile.TemporaryDirectory() as folder:
+        stands_in = or_empty and not exists(database)
+        with closing(Store(Path(folder, "empty.db")) if stands_in else Store(db, create=False)) as store:
+            yield store
 
 
 def progress_bar() -> "Progress":

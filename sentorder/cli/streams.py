@@ -1,13 +1,11 @@
-"""Reading and writing the files that a command names."""
+"""Reading the files that a command names."""
 
 import os
 import stat
 import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import BinaryIO
 
 from sentorder.cli import shared
 from sentorder.errors import InputError
@@ -43,23 +41,3 @@ def refuse_to_overwrite(source: Path, output: Path | None) -> None:
         written = output.stat() if output else os.fstat(sys.stdout.fileno())
         if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
             raise InputError(f"{output or 'The output'} is being read, and is never overwritten. Choose another file.")
-
-
-@contextmanager
-def writing(output: Path | None, *, in_place: bool = False) -> Iterator[IO[bytes]]:
-    """Unless `in_place`, an earlier file stays until the new one is whole."""
-    if output is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    try:
-        if in_place or (output.exists() and not output.is_file()):  # a pipe or a device must not be replaced
-            with output.open("wb") as stream:
-                yield stream
-            return
-        with tempfile.TemporaryDirectory(dir=output.resolve().parent, prefix=".export-") as folder:
-            with (unfinished := Path(folder, output.name)).open("wb") as stream:
-                yield stream
-            unfinished.replace(output.resolve())
-    except OSError as error:
-        raise InputError(f"Cannot write {output}: {str(error.strerror).lower()}. Choose another --output.") from None

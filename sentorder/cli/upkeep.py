@@ -39,25 +39,29 @@ def backup(
 def restore(file: Annotated[Path, Argument(help="A file from sentorder backup.")], db: shared.Db = None) -> None:
     """Fill a new or empty database from a backup."""
     from sentorder.store import Store, backups
+    from sentorder.store.database import Database
 
-    with closing(Store(db)) as store:
-        backups.restore(file, store)
-    shared.note(f"Restored {file} to {store.name}.")
+    backups.restore(file, lambda: Store(db))
+    shared.note(f"Restored {file} to {Database(db).name}.")
 
 
 @users.command("list")
 def list_users(db: shared.Db = None) -> None:
     """Print each account's name and role."""
-    for account in _accounts(db).all():
-        print(account.name, account.role, sep="\t")
+    from sentorder.store.accounts import Accounts
+
+    with shared.existing_store(db, or_empty=db is None) as store:
+        for account in Accounts(store).all():
+            print(account.name, account.role, sep="\t")
 
 
 @users.command()
 def add(name: Name, role: Annotated[str, Option(help=_ROLE)] = "annotator", db: shared.Db = None) -> None:
     """Add an account. The password is asked for, or read from standard input."""
-    from sentorder.store.accounts import checked_role
+    from sentorder.store.accounts import checked_password, checked_role
 
-    _accounts(db).add(name, checked_role(role), _ask_password())
+    checked = checked_role(role), checked_password(_ask_password())  # before a database is made
+    _accounts(db, create=True).add(name, *checked)
     shared.note(f"Added {name} as {role}.")
 
 
@@ -88,11 +92,11 @@ def remove(name: Name, db: shared.Db = None) -> None:
     shared.note(f"Removed {name}.")
 
 
-def _accounts(db: str | None) -> "Accounts":
+def _accounts(db: str | None, *, create: bool = False) -> "Accounts":
     from sentorder.store import Store
     from sentorder.store.accounts import Accounts
 
-    return Accounts(Store(db))
+    return Accounts(Store(db, create=create))
 
 
 def _ask_password() -> str:

@@ -1,11 +1,14 @@
 """A run of one system over a sample, and the files that keep runs.
 
-A file is JSON Lines: the plan, a record a document, then how it ended. It only ever grows, so a crash loses
-one document at most.
+A file is JSON Lines: the plan, a record a document, then how it ended. It grows a line at a time, so a crash
+loses one document at most.
 """
 
 import json
+import threading
+from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 from itertools import count
@@ -16,9 +19,10 @@ from sentorder.errors import InputError, check_format
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Sample
 from sentorder.options import Options
-from sentorder.runtime.paths import home
+from sentorder.runtime.paths import home, make_private
 
 FORMAT_VERSION = 1
+CORRECTIONS = "Corrections"  # the corpus of a run on the store
 SYSTEM_OPTIONS = ("method", "verify", "verifier", "effort", "beam_size")
 
 
@@ -33,11 +37,14 @@ class Plan:
     beam_sizes: list[int]
     models: str  # the version of the weights
     started: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    learned: int = 0  # documents that were left out, since the model was retrained on them
+    disputed: int = 0  # and corrections, since their annotators are tied
 
     @classmethod
     def of(cls, corpus: str, sample: Sample, seed: int, options: Options, beam_sizes: list[int], models: str) -> "Plan":
         system = {name: getattr(options, name) for name in SYSTEM_OPTIONS}
-        return cls(corpus, system, seed, len(sample.puzzles), sample.too_short, sample.too_long, beam_sizes, models)
+        sizes = len(sample.puzzles), sample.too_short, sample.too_long
+        return cls(corpus, system, seed, *sizes, beam_sizes, models, learned=sample.learned)
 
 
 @dataclass(frozen=True)
@@ -58,6 +65,8 @@ class RunFiles:
 
     def __init__(self) -> None:
         self._folder = home() / "evaluations"
+        self._erased: dict[int, set[str]] = defaultdict(set)  # by run, which may yet come to those passages
+        self._writing = threading.Lock()
 
     def path(self, number: int) -> Path:
         return self._folder / f"{number}.jsonl"
@@ -75,17 +84,35 @@ class RunFiles:
             return None
 
     def create(self, plan: Plan) -> int:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(0o700, parents=True, exist_ok=True)
         for number in count(max(self.numbers(), default=0) + 1):
             try:
                 self._write(number, {"format": FORMAT_VERSION, **asdict(plan)}, "x")
                 break
             except FileExistsError:  # another process took this number
                 continue
+        make_private()
         return number
 
     def add(self, number: int, entry: Record | Ending) -> None:
-        self._write(number, asdict(entry), "a")
+        with self._writing:
+            if not self._is_erased(number, row := asdict(entry)):
+                self._write(number, row, "a")
+
+    def erase(self, passages: set[str]) -> None:
+        """Takes the passages with these keys out of the runs on corrections, running or not."""
+        for number in self.numbers():
+            with self._writing, suppress(FileNotFoundError):
+                with (path := self.path(number)).open("rb") as file:
+                    if _row(plan := file.readline()).get("corpus") != CORRECTIONS:
+                        continue
+                    lines = file.readlines()
+                self._erased[number] |= passages
+                kept = [line for line in lines if (row := _row(line)) and not self._is_erased(number, row)]
+                if kept != lines:
+                    (partial := path.with_suffix(".partial")).touch(0o600)
+                    partial.write_bytes(b"".join([plan, *kept]))
+                    partial.replace(path)
 
     def save(self, run: Run) -> int:
         number = self.create(run.plan)
@@ -112,9 +139,21 @@ class RunFiles:
     def delete(self, number: int) -> None:
         self.path(number).unlink(missing_ok=True)
 
+    def _is_erased(self, number: int, row: Mapping[str, Any]) -> bool:
+        from sentorder.store.tasks import passage_key  # the database's libraries are slow to import
+
+        return passage_key(row.get("items", ())) in self._erased[number]
+
     def _write(self, number: int, row: Mapping[str, Any], mode: str) -> None:
         with self.path(number).open(mode, encoding="utf-8", newline="\n") as file:
             file.write(json.dumps(row) + "\n")
+
+
+def _row(line: bytes) -> dict[str, Any]:
+    """Empty if it is damaged."""
+    with suppress(ValueError, TypeError):
+        return dict(json.loads(line))
+    return {}
 
 
 def _checked(record: Record) -> Record:

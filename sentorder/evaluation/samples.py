@@ -2,11 +2,12 @@
 
 import heapq
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sentorder.errors import InputError
 from sentorder.options import Options
+from sentorder.runtime.paths import fingerprint
 from sentorder.text.corpus import Entry
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
 
@@ -23,21 +24,39 @@ class Sample:
     puzzles: list[CorpusPuzzle] = field(default_factory=list)
     too_short: int = 0  # documents of the corpus that were left out: one sentence or none
     too_long: int = 0  # and those past the orderer's limits
+    learned: int = 0  # and those that the model was retrained on
 
 
-def draw_sample(documents: Iterable[Entry], limit: int | None = None, seed: int = 0) -> Sample:
-    """A random `limit` documents, or all. For one seed, a smaller sample is the start of a larger one."""
+def draw_sample(
+    documents: Iterable[Entry], limit: int | None = None, seed: int = 0, learned: Collection[str] = ()
+) -> Sample:
+    """A random `limit` documents, or all. For one seed, a smaller sample is the start of a larger one.
+
+    `learned` has the digests of the documents to leave out. The others are shuffled as they would be with them.
+    """
     sample = Sample()
     rng = random.Random(seed)
-    keyed = ((rng.random(), document.sentences, document.id) for document in _orderable(documents, sample))
-    for key, truth, name in sorted(keyed) if limit is None else heapq.nsmallest(limit, keyed):
+
+    def keyed() -> Iterator[tuple[float, list[str], str]]:
+        for document in _orderable(documents, sample):
+            key = rng.random()
+            if learned and fingerprint(document.sentences) in learned:
+                sample.learned += 1
+            else:
+                yield key, document.sentences, document.id
+
+    for key, truth, name in sorted(keyed()) if limit is None else heapq.nsmallest(limit, keyed()):
         sample.puzzles.append(CorpusPuzzle(truth, random.Random(key).sample(truth, len(truth)), name))
     return sample
 
 
-def sample_for(options: Options, documents: Iterable[Entry], name: str, limit: int | None, seed: int) -> Sample:
+def sample_for(
+    options: Options, documents: Iterable[Entry], name: str, limit: int | None, seed: int, learned: Collection[str] = ()
+) -> Sample:
     """`draw_sample`, less what is too long for the method. Those go after the draw, so that methods share a sample."""
-    sample = draw_sample(documents, limit, seed)
+    sample = draw_sample(documents, limit, seed, learned)
+    if sample.learned and not sample.puzzles:
+        raise InputError(f"The model was retrained on all of {name}, so that says nothing of it. Use other passages.")
     if not sample.puzzles:
         raise InputError(
             f"{name} has no document of {MIN_ITEMS} to {MAX_ITEMS} sentences ({sample.too_short:,} shorter, "

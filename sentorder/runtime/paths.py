@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
@@ -16,6 +17,14 @@ SHIPPED_MODELS = ASSETS / "models"
 
 def home() -> Path:
     return Path(os.environ.get("SENTORDER_HOME") or user_data_path("sentorder", appauthor=False)).expanduser()
+
+
+def make_private() -> None:
+    """Closes what holds users' text to other users of the machine. The home itself may be a folder that is shared."""
+    for pattern in ("sentorder.db*", "backups", "backups/*", "evaluations", "evaluations/*"):
+        for path in home().glob(pattern):
+            with suppress(OSError):  # it has gone, or is not ours
+                path.chmod(path.stat().st_mode & 0o700)
 
 
 def cache_folder() -> Path:

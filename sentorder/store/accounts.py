@@ -111,10 +111,14 @@ def _find(session: Session, name: str) -> User:
     return user
 
 
-def _hash(password: str) -> str:
+def checked_password(password: str) -> str:
     if len(checked_text("password", password, MAX_PASSWORD)) < MIN_PASSWORD:
         raise InputError(f"The password is too short. Give at least {MIN_PASSWORD} characters.")
-    return _HASHER.hash(password)
+    return password
+
+
+def _hash(password: str) -> str:
+    return _HASHER.hash(checked_password(password))
 
 
 @cache

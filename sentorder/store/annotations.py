@@ -2,12 +2,15 @@
 
 import random
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from sentorder.errors import ConflictError
 from sentorder.store.checks import MAX_NAME, checked_name, checked_order, checked_text
 from sentorder.store.database import Database
+from sentorder.store.drafts import CONFLICT, Seen, set_aside
 from sentorder.store.tables import Annotation, Lease, Status, Task, find
 from sentorder.store.tasks import in_order, update_states
 
@@ -44,11 +47,25 @@ def starting_order(task: Task, annotator: str) -> list[int]:
     return random.Random(f"{task.key} {annotator}").sample(range(len(task.items)), len(task.items))
 
 
-def save(database: Database, task_id: int, annotator: str, answer: Answer) -> Annotation:
+def answer_fields(source: Answer | Annotation) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in ("order", "shown", "comment", "seconds")}
+
+
+def latest_of(session: Session, task_id: int, annotator: str) -> Annotation | None:
+    mine = select(Annotation).filter_by(task_id=task_id, annotator=annotator)
+    return session.scalar(mine.order_by(Annotation.revision.desc()).limit(1))
+
+
+def save(database: Database, task_id: int, annotator: str, answer: Answer, seen: Seen | None = None) -> Annotation:
     """On disk when it returns. It needs no lease, so that late work is never turned away."""
+    annotator = checked_name("annotator", annotator)
     with database.write() as session:
         task = find(session, Task, task_id)
-        return record(session, task, checked_name("annotator", annotator), answer, task.suggestion, task.model_version)
+        answer = answer.checked(len(task.items))
+        if not (seen and _is_in_conflict(session, task_id, annotator, answer, seen)):
+            return record(session, task, annotator, answer, task.suggestion, task.model_version)
+        set_aside(session, task_id, annotator, answer_fields(answer), seen.tab)
+    raise ConflictError(CONFLICT)
 
 
 def record(
@@ -82,6 +99,13 @@ def record(
     session.add(annotation)
     update_states(session, Task.id == task.id)
     return annotation
+
+
+def _is_in_conflict(session: Session, task_id: int, annotator: str, answer: Answer, seen: Seen) -> bool:
+    """A retry is behind too, but only of itself."""
+    latest, lease = latest_of(session, task_id, annotator), session.get(Lease, (task_id, annotator))
+    is_retry = latest and _says_the_same(latest, answer) and not (lease and lease.draft)
+    return seen.is_behind(latest.revision if latest else 0, lease) and not is_retry
 
 
 def _says_the_same(annotation: Annotation, answer: Answer) -> bool:

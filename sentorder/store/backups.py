@@ -2,6 +2,7 @@
 
 import sqlite3
 import tempfile
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
@@ -11,14 +12,14 @@ from sqlalchemy.exc import DBAPIError
 from sentorder.errors import InputError
 from sentorder.runtime.paths import home
 from sentorder.store.database import Database, cause_of
-from sentorder.store.migrations import migrate, revision_of
+from sentorder.store.migrations import exists, migrate, revision_of
 from sentorder.store.tables import now
 
 
 def back_up(database: Database, path: Path | None = None) -> Path:
     """Copies one snapshot while others go on writing. The file appears only once it is whole."""
     with database.opening():
-        if (database.is_sqlite and not Path(database.name).is_file()) or not revision_of(database):
+        if not exists(database):
             raise InputError(f"There is nothing to back up at {database.name}. Check --db.")
         path = (path or _folder_for(database)).expanduser()
     if path.is_dir():
@@ -36,8 +37,8 @@ def back_up(database: Database, path: Path | None = None) -> Path:
     return path
 
 
-def restore(path: Path, target: Database) -> None:
-    """Fills a store that holds nothing yet. The backup is only read, even one from an older release."""
+def restore(path: Path, open_target: Callable[[], Database]) -> None:
+    """Fills an empty store, which is opened once the backup is known to be good. The backup is only read."""
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder, "copy.db"))) as copy:
         try:
             with closing(Database(path)) as backup:
@@ -45,14 +46,15 @@ def restore(path: Path, target: Database) -> None:
                     raise InputError(f"There is no sentorder backup at {path}. Check the name.")
                 _copy_pages(backup, Path(copy.name))
             migrate(copy)
-            _copy_rows(copy, target)
+            with closing(open_target()) as target:
+                _copy_rows(copy, target)
         except (DBAPIError, sqlite3.Error) as error:
             raise InputError(f"Cannot restore {path}: {cause_of(error)}. Try another backup.") from None
 
 
 def _folder_for(database: Database) -> Path:
     folder = (Path(database.name).parent if database.is_sqlite else home()) / "backups"
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     return folder
 
 

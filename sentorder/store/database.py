@@ -3,12 +3,13 @@
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from sqlalchemy import URL, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
@@ -17,6 +18,7 @@ from sentorder.errors import InputError
 from sentorder.runtime.paths import home
 
 _WAIT_SECONDS = 120  # for another process's write, such as a large import
+_RETRY_SECONDS = 0.25
 _WRITERS_LOCK = 0x53454E54  # any number that no other program uses for an advisory lock
 
 
@@ -32,8 +34,10 @@ class Database:
             pool_pre_ping=not self.is_sqlite,
             max_overflow=45,
         )
-        # Threads queue here, since SQLite's own waiting is by sleeping and trying again.
-        self._turn: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self.on_erase: list[Callable[[set[str]], None]] = []  # each is told the keys of the passages that have gone
+        self._threads_lock = threading.Lock()
+        self._processes_lock = FileLock(f"{self.name}-lock", mode=0o600) if self.is_sqlite else nullcontext()
+        self._log_holds_erased = False
         if self.is_sqlite:
             event.listen(self.engine, "connect", _set_up_sqlite)
 
@@ -57,7 +61,8 @@ class Database:
 
         With `alone=False`, PostgreSQL lets others write meanwhile.
         """
-        with self._turn, Session(self.engine, expire_on_commit=False) as session, session.begin():
+        turn = self._turn() if self.is_sqlite else nullcontext()
+        with turn, Session(self.engine, expire_on_commit=False) as session, session.begin():
             if self.is_sqlite:
                 session.execute(text("BEGIN IMMEDIATE"))
             elif alone:
@@ -65,13 +70,41 @@ class Database:
             yield session
 
     @contextmanager
-    def erase(self) -> Iterator[Session]:
-        """A `write` that deletes text, and then empties SQLite's log of it, unless a long reader is in the way."""
+    def erase(self) -> Iterator[tuple[Session, set[str]]]:
+        """A `write` that deletes text, which then leaves SQLite's log too. Add deleted passages' keys to the set."""
+        passages: set[str] = set()
         with self.write() as session:
-            yield session
-        if self.is_sqlite:
-            with closing(sqlite3.connect(self.name, timeout=1)) as connection:
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            yield session, passages
+        self._log_holds_erased = self.is_sqlite
+        self._keep_emptying_log()
+        for listener in self.on_erase if passages else ():
+            listener(passages)
+
+    def empty_log(self) -> None:
+        """Of erased text, if there is any and no reader is in the way."""
+        if not self._log_holds_erased:
+            return
+        existing = f"{Path(self.name).as_uri()}?mode=rw"
+        with self._turn(), closing(sqlite3.connect(existing, timeout=0.01, uri=True)) as connection:
+            self._log_holds_erased = bool(connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0])
+
+    def _keep_emptying_log(self) -> None:
+        """The reader may be another process's, which tells no one when it ends."""
+        with suppress(sqlite3.Error, OSError):  # the next erasure tries again
+            self.empty_log()
+            if self._log_holds_erased:
+                retry = threading.Timer(_RETRY_SECONDS, self._keep_emptying_log)
+                retry.daemon = True
+                retry.start()
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        """For SQLite's writes and checkpoints. Before 3.51.3, one of each at once can corrupt the database.
+
+        Threads queue at a lock of their own, since waiting for a file's is by sleeping and trying again.
+        """
+        with self._threads_lock, self._processes_lock:
+            yield
 
     @contextmanager
     def opening(self) -> Iterator[None]:

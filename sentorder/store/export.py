@@ -1,17 +1,18 @@
 """Annotations and settled orders as files."""
 
+import heapq
 import json
 from collections.abc import Iterable, Iterator
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, exists, select, true
 from sqlalchemy.orm import Session
 
 from sentorder.errors import check_choice
 from sentorder.files.spreadsheets import write_csv, write_xlsx
-from sentorder.store.corrections import settled_orders
+from sentorder.store.corrections import Correction, Settled, settled_orders
 from sentorder.store.database import Database
-from sentorder.store.tables import Adjudication, Annotation, Collection, Task, find
+from sentorder.store.tables import Adjudication, Annotation, Collection, PastAdjudication, Task, find
 from sentorder.store.tasks import in_order
 
 FORMATS = {"jsonl": ".jsonl", "csv": ".csv", "xlsx": ".xlsx", "corpus": ".corpus.jsonl"}  # with their files' endings
@@ -41,6 +42,11 @@ _FIELDS = [*(column.key for column in _COLUMNS[:7]), "sentences", *(column.key f
 _CORPUS_FIELDS = ["id", "sentences", "task_id", "settled_by"]
 
 
+class Exported(NamedTuple):
+    rows: int
+    disputed: int  # passages that the settled orders leave out
+
+
 def export(
     database: Database,
     stream: IO[bytes],
@@ -49,20 +55,57 @@ def export(
     *,
     history: bool = False,
     bom: bool = True,
-) -> int:
-    """Writes one snapshot, and returns the number of its rows. `history` adds the annotations that edits replaced."""
+) -> Exported:
+    """Writes one snapshot. `history` adds the annotations and the decisions that were replaced."""
     check_choice("format", format, FORMATS)
-    with database.read() as session:
-        chosen = true() if collection_id is None else Task.collection_id == find(session, Collection, collection_id).id
-        if format == "corpus":
-            return _write_json_lines(stream, _corpus(session, collection_id, chosen))
-        rows = _annotations(session, chosen if history else chosen & Annotation.current)
-        if format == "jsonl":
-            return _write_json_lines(stream, rows)
-        if format == "csv":
-            return write_csv(stream, _FIELDS, rows, bom=bom)
-        settled = _corpus(session, collection_id, chosen)
-        return write_xlsx(stream, {"Annotations": (_FIELDS, rows), "Settled orders": (_CORPUS_FIELDS, settled)})[0]
+    try:
+        with database.read() as session:
+            chosen = (
+                true() if collection_id is None else Task.collection_id == find(session, Collection, collection_id).id
+            )
+            settled = settled_orders(session, collection_id) if format in ("corpus", "xlsx") else Settled([], 0)
+            corpus, rows = _corpus(session, settled.corrections, chosen), _rows(session, chosen, history)
+            if format == "csv":
+                count = write_csv(stream, _FIELDS, rows, bom=bom)
+            elif format == "xlsx":
+                count, _ = write_xlsx(
+                    stream, {"Annotations": (_FIELDS, rows), "Settled orders": (_CORPUS_FIELDS, corpus)}
+                )
+            else:
+                count = _write_json_lines(stream, corpus if format == "corpus" else rows)
+            return Exported(count, settled.disputed)
+    finally:
+        database.empty_log()  # the snapshot kept there whatever was deleted meanwhile
+
+
+def _rows(session: Session, chosen: ColumnElement[bool], history: bool) -> Iterator[dict[str, Any]]:
+    """A decision stands in its task's annotations. One that has none to stand in gets a row without an annotator."""
+    is_unanswered = ~exists().where(Annotation.task_id == Task.id)
+    yield from heapq.merge(
+        _annotations(session, chosen if history else chosen & Annotation.current),
+        _decisions(session, PastAdjudication, chosen) if history else [],
+        _decisions(session, Adjudication, chosen & is_unanswered),
+        key=lambda row: row["task_id"],
+    )
+
+
+def _decisions(
+    session: Session, table: type[Adjudication | PastAdjudication], which: ColumnElement[bool]
+) -> Iterator[dict[str, Any]]:
+    query = select(table, Task).join(Task).where(which).order_by(Task.id, table.created_at)
+    for decision, task in session.execute(query).all():
+        yield dict.fromkeys(_FIELDS) | {
+            "task_id": task.id,
+            "source_id": task.source_id,
+            "collection": task.collection.name,
+            "items": task.items,
+            "created_at": decision.created_at.isoformat(timespec="seconds"),
+            "current": table is Adjudication,
+            "gold": task.gold,
+            "adjudicator": decision.adjudicator,
+            "adjudicated_order": decision.order,
+            "adjudicator_comment": decision.comment,
+        }
 
 
 def _annotations(session: Session, which: ColumnElement[bool]) -> Iterator[dict[str, Any]]:
@@ -74,9 +117,9 @@ def _annotations(session: Session, which: ColumnElement[bool]) -> Iterator[dict[
         yield {name: values[name] for name in _FIELDS}
 
 
-def _corpus(session: Session, collection_id: int | None, chosen: ColumnElement[bool]) -> Iterator[dict[str, Any]]:
+def _corpus(session: Session, corrections: list[Correction], chosen: ColumnElement[bool]) -> Iterator[dict[str, Any]]:
     source_ids = {row.id: row.source_id for row in session.execute(select(Task.id, Task.source_id).where(chosen))}
-    for settled in sorted(settled_orders(session, collection_id), key=lambda settled: settled.task_id):
+    for settled in sorted(corrections, key=lambda settled: settled.task_id):
         name = source_ids[settled.task_id] or f"task-{settled.task_id}"
         yield dict(zip(_CORPUS_FIELDS, (name, settled.sentences, settled.task_id, settled.source), strict=True))
 

@@ -42,6 +42,12 @@ def revision_of(database: Database) -> str | None:
     return revision
 
 
+def exists(database: Database) -> bool:
+    """Asking makes no file."""
+    with database.opening():
+        return (not database.is_sqlite or Path(database.name).exists()) and bool(revision_of(database))
+
+
 def migrate(database: Database, revision: str = "head") -> None:
     """Whole or not at all."""
     config = Config()

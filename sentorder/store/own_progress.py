@@ -18,7 +18,7 @@ class OwnProgress:
     done: int
     skipped: int
     left: int  # others may do some of them
-    seconds: float | None  # the mean for a task
+    seconds: float | None  # the mean for a task, with its edits
 
 
 def own_progress(database: Database, annotator: str) -> list[OwnProgress]:
@@ -32,12 +32,14 @@ def _progress(session: Session, collection: Collection, annotator: str) -> OwnPr
     is_waiting = Task.state.in_(["open", "gold"] if collection.gold_every else ["open"])
     is_skip = Annotation.status == "skipped"
     tallies = select(
-        func.count().filter(~is_skip),
-        func.count().filter(is_skip),
-        func.count().filter(is_waiting),
-        func.avg(Annotation.seconds).filter(~is_skip),
+        func.count().filter(Annotation.current, ~is_skip),
+        func.count().filter(Annotation.current, is_skip),
+        func.count().filter(Annotation.current, is_waiting),
+        func.count(Annotation.seconds).filter(Annotation.current, ~is_skip),
+        func.sum(Annotation.seconds).filter(~is_skip),
     )
-    mine = tallies.join_from(Annotation, Task).where(is_here, Annotation.annotator == annotator, Annotation.current)
-    done, skipped, seen, seconds = session.execute(mine).one()
+    mine = tallies.join_from(Annotation, Task).where(is_here, Annotation.annotator == annotator)
+    done, skipped, seen, timed, total = session.execute(mine).one()
+    seconds = total / timed if total is not None and timed else None
     waiting = session.scalars(select(func.count()).where(is_here, is_waiting)).one()
     return OwnProgress(collection.id, collection.name, collection.guidelines, done, skipped, waiting - seen, seconds)

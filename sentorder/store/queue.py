@@ -9,10 +9,11 @@ from typing import Any
 from sqlalchemy import Select, exists, func, select
 from sqlalchemy.orm import Session
 
-from sentorder.errors import NotFoundError
-from sentorder.store.annotations import Answer, starting_order
+from sentorder.errors import ConflictError, NotFoundError
+from sentorder.store.annotations import Answer, answer_fields, latest_of, starting_order
 from sentorder.store.collections import served_collections
 from sentorder.store.database import Database
+from sentorder.store.drafts import CONFLICT, Seen, past_drafts, set_aside
 from sentorder.store.tables import Annotation, Collection, Lease, Task, find, now
 from sentorder.store.tasks import answer_count
 
@@ -39,6 +40,8 @@ class Assignment:
     revision: int  # how many times this annotator has answered it
     answer: dict[str, Any] | None  # their latest
     draft: dict[str, Any] | None
+    draft_revision: int
+    past_drafts: list[dict[str, Any]]  # those that were set aside, the latest first
 
 
 def next_task(
@@ -72,16 +75,25 @@ def own_task(database: Database, task_id: int, annotator: str) -> Assignment:
         return _assignment(session, _find_own(session, task_id, annotator), annotator)
 
 
-def keep_draft(database: Database, task_id: int, annotator: str, draft: Answer, revision: int) -> None:
-    """Also renews the lease. A draft of a revision that has been saved since is dropped."""
+def keep_draft(
+    database: Database, task_id: int, annotator: str, draft: Answer, seen: Seen, *, is_abandoned: bool = False
+) -> None:
+    """Also renews the lease. A draft that is abandoned, or behind another or a save, is set aside."""
     with database.write() as session:
-        draft = draft.checked(len(_find_own(session, task_id, annotator).items))
-        latest = _latest(session, task_id, annotator)
-        if revision == (latest.revision if latest else 0):
-            expires_at = now() if latest else now() + LEASE  # an edit keeps no one else from the task
-            session.merge(
-                Lease(task_id=task_id, annotator=annotator, draft=_answer_fields(draft), expires_at=expires_at)
-            )
+        work = answer_fields(draft.checked(len(_find_own(session, task_id, annotator).items)))
+        latest, lease = latest_of(session, task_id, annotator), session.get(Lease, (task_id, annotator))
+        is_behind = seen.is_behind(latest.revision if latest else 0, lease)
+        if is_behind or is_abandoned:
+            if not latest or (latest.order, latest.comment) != (work["order"], work["comment"]):
+                set_aside(session, task_id, annotator, work, seen.tab)
+            if lease and not is_behind:
+                session.delete(lease)
+        else:
+            session.add(lease := lease or Lease(task_id=task_id, annotator=annotator, draft_revision=0))
+            lease.draft, lease.tab, lease.draft_revision = work, seen.tab, lease.draft_revision + 1
+            lease.expires_at = now() if latest else now() + LEASE  # an edit keeps no one else from the task
+    if is_behind and seen.draft_revision is not None:
+        raise ConflictError(CONFLICT)
 
 
 def waiting(collection: Collection, state: str) -> Select[Task]:
@@ -90,7 +102,7 @@ def waiting(collection: Collection, state: str) -> Select[Task]:
 
 
 def _assignment(session: Session, task: Task, annotator: str) -> Assignment:
-    latest, lease = _latest(session, task.id, annotator), session.get(Lease, (task.id, annotator))
+    latest, lease = latest_of(session, task.id, annotator), session.get(Lease, (task.id, annotator))
     blind = task.collection.blind
     return Assignment(
         id=task.id,
@@ -101,13 +113,11 @@ def _assignment(session: Session, task: Task, annotator: str) -> Assignment:
         confidence=None if blind else task.confidence,
         shown=starting_order(task, annotator),
         revision=latest.revision if latest else 0,
-        answer=_answer_fields(latest) | {"status": None if latest.order else latest.status} if latest else None,
+        answer=answer_fields(latest) | {"status": None if latest.order else latest.status} if latest else None,
         draft=lease.draft if lease else None,
+        draft_revision=lease.draft_revision if lease else 0,
+        past_drafts=past_drafts(session, task.id, annotator),
     )
-
-
-def _answer_fields(source: Answer | Annotation) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in ("order", "shown", "comment", "seconds")}
 
 
 def _resume(session: Session, annotator: str, collections: list[Collection], holding: Sequence[int]) -> Task | None:
@@ -116,10 +126,12 @@ def _resume(session: Session, annotator: str, collections: list[Collection], hol
         task = find(session, Task, lease.task_id)
         if task.id in holding or task.collection not in collections:
             continue
-        if _latest(session, task.id, annotator):
-            return task  # a half-done edit
+        if latest_of(session, task.id, annotator):
+            if holding:  # they are going on to new work, and would take a half-done edit for some
+                continue
+            return task
         is_theirs = lease.expires_at > now() or _first_with_room(session, [task.id], task.collection, annotator)
-        if task.state == "gold" or (task.state == "open" and is_theirs):
+        if lease.draft or task.state == "gold" or (task.state == "open" and is_theirs):
             lease.expires_at = now() + LEASE
             return task
         session.delete(lease)  # it has gone to someone else
@@ -158,13 +170,8 @@ def _gold_is_due(session: Session, annotator: str, collection: Collection) -> bo
     return gap >= longest_gap or random.randint(gap, longest_gap) == gap
 
 
-def _latest(session: Session, task_id: int, annotator: str) -> Annotation | None:
-    mine = select(Annotation).filter_by(task_id=task_id, annotator=annotator)
-    return session.scalar(mine.order_by(Annotation.revision.desc()).limit(1))
-
-
 def _find_own(session: Session, task_id: int, annotator: str) -> Task:
     task = find(session, Task, task_id)
-    if not (session.get(Lease, (task_id, annotator)) or _latest(session, task_id, annotator)):
+    if not (session.get(Lease, (task_id, annotator)) or latest_of(session, task_id, annotator)):
         raise NotFoundError(f"Task {task_id} is not in your hands. Ask for the next task.")
     return task

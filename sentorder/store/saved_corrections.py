@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 
 from sentorder.errors import NotFoundError
 from sentorder.store.annotations import Answer, record
 from sentorder.store.checks import checked_order, normalized
 from sentorder.store.database import Database
+from sentorder.store.deleting import delete_work
 from sentorder.store.tables import Annotation, Collection, Task, find
-from sentorder.store.tasks import task_key, update_states
+from sentorder.store.tasks import passage_key, task_key
 from sentorder.text.limits import checked_items
 
 COLLECTION = "Saved corrections"
@@ -37,16 +38,15 @@ def save_correction(
 
 def delete_correction(database: Database, task_id: int, annotator: str) -> None:
     """With its earlier revisions, and with the text unless someone else has saved it too."""
-    with database.erase() as session:
+    with database.erase() as (session, passages):
         task = find(session, Task, task_id)
         annotators = set(session.scalars(select(Annotation.annotator).filter_by(task_id=task_id)))
         if task.collection.name != COLLECTION or annotator not in annotators:
             raise NotFoundError(f"Task {task_id} is not a correction that you saved.")
+        delete_work(session, annotator, Task.id == task_id)
         if annotators == {annotator}:
             session.delete(task)
-        else:
-            session.execute(delete(Annotation).filter_by(task_id=task_id, annotator=annotator))
-            update_states(session, Task.id == task_id)
+            passages.add(passage_key(task.items))
 
 
 def _by_text(items: list[str]) -> list[int]:

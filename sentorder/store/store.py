@@ -5,23 +5,28 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
+from sentorder.errors import InputError
+from sentorder.runtime.paths import make_private
 from sentorder.store.backups import back_up
-from sentorder.store.corrections import Correction, settled_orders
+from sentorder.store.corrections import Correction, Settled, settled_orders
 from sentorder.store.database import Database
-from sentorder.store.migrations import migrate, newest_revision, revision_of
+from sentorder.store.migrations import exists, migrate, newest_revision, revision_of
 from sentorder.store.tasks import NewTask, add_tasks
 
 
 class Store(Database):
     """Opens an SQLite file or a PostgreSQL URL; by default, a file in SENTORDER_HOME. Threads may share it.
 
-    A new database gets its tables. An older one is backed up, then migrated. A newer one is refused.
+    A new database gets its tables, if `create`. An older one is backed up, then migrated. A newer one is refused.
     """
 
-    def __init__(self, url_or_path: str | Path | None = None) -> None:
+    def __init__(self, url_or_path: str | Path | None = None, *, create: bool = True) -> None:
         super().__init__(url_or_path)
         with self.opening(), closing(self):  # connections are made again as they are needed
+            if not (create or exists(self)):
+                raise InputError(f"There is no database at {self.name}. Check --db.")
             self._prepare()
+        make_private()
 
     def _prepare(self) -> None:
         if self.is_sqlite:
@@ -43,5 +48,8 @@ class Store(Database):
 
     def corrections(self, collection_id: int | None = None) -> list[Correction]:
         """Each passage that has a settled order, once."""
+        return self.settled(collection_id).corrections
+
+    def settled(self, collection_id: int | None = None) -> Settled:
         with self.read() as session:
             return settled_orders(session, collection_id)

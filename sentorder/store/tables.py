@@ -114,8 +114,22 @@ class Lease(Base):
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id", ondelete="CASCADE"), primary_key=True)
     annotator: Mapped[str] = mapped_column(primary_key=True, index=True)
     draft: Mapped[dict[str, Any] | None]
+    draft_revision: Mapped[int] = mapped_column(server_default="0")  # how many drafts it has had
+    tab: Mapped[int | None]  # that sent the draft
     taken_at: Mapped[datetime] = mapped_column(default=now)
     expires_at: Mapped[datetime]
+
+
+class PastDraft(Base):
+    """Work that was set aside. Its author can bring it back."""
+
+    __tablename__ = "past_drafts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id", ondelete="CASCADE"), index=True)
+    annotator: Mapped[str]
+    draft: Mapped[dict[str, Any]]
+    tab: Mapped[int | None]
 
 
 class Annotation(Base):
@@ -142,14 +156,36 @@ class Annotation(Base):
     task: Mapped[Task] = relationship()
 
 
-class Adjudication(Base):
-    __tablename__ = "adjudications"
-
-    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id", ondelete="CASCADE"), primary_key=True)
+class Decision:
     order: Mapped[list[int] | None]  # None: there is no single right order
     adjudicator: Mapped[str]
     comment: Mapped[str] = mapped_column(default="")
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Adjudication(Decision, Base):
+    __tablename__ = "adjudications"
+
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id", ondelete="CASCADE"), primary_key=True)
+    earlier_gold: Mapped[list[int] | None]  # the imported gold order, which returns if this is withdrawn
+
+
+class PastAdjudication(Decision, Base):
+    """One that was replaced or withdrawn."""
+
+    __tablename__ = "past_adjudications"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id", ondelete="CASCADE"), index=True)
+
+
+class Spelling(Base):
+    """How a person without an account first wrote their name."""
+
+    __tablename__ = "spellings"
+
+    folded: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
 
 
 class User(Base):

@@ -63,11 +63,18 @@ class ActiveOrderer:
                     raise ModelError(self.failure) from error
             return self._orderer
 
+    def folder(self) -> Path:
+        """Of the models that `orderer` will give. It does not wait for them."""
+        return self._folder(self.version if self.failure else self._wanted())
+
+    def _folder(self, version: str) -> Path:
+        return self._models or versions.folder(version) or SHIPPED_MODELS
+
     def _wanted(self) -> str:
         return versions.CUSTOM if self._models else versions.active()
 
     def _load(self, version: str) -> "Orderer":
-        folder = self._models or versions.folder(version) or SHIPPED_MODELS
+        folder = self._folder(version)
         with without_gaps():
             orderer = self._orderer.with_models(folder) if self._orderer else sentorder.Orderer(folder, self.device)
             orderer.order(["This warms the models up.", "Then they are ready."])

@@ -1,19 +1,30 @@
 """What the routes for tasks and for corrections share: who is asking, what they answer, and the receipt."""
 
-from fastapi import Request
+from fastapi import HTTPException, Request
 from pydantic import Field
 
 from sentorder.runtime.validation import StrictModel
+from sentorder.store import Store
 from sentorder.store.annotations import Answer
 from sentorder.store.checks import checked_name
+from sentorder.store.people import usual_name
 from sentorder.store.tables import Annotation
 
 MAX_SECONDS = 86_400
 
 
-def visitor_name(request: Request, claimed: str) -> str:
-    """Whoever signed in or owns the bearer token. Where there are no accounts, the name that they give."""
-    return account.name if (account := request.state.account) else checked_name("annotator", claimed)
+def account_name(request: Request, claimed: str) -> str | None:
+    """Of whoever signed in or owns the bearer token. A tab must not work on under the next person's session."""
+    if not (account := request.state.account):
+        return None
+    is_script = request.headers.get("Authorization", "").lower().startswith("bearer ")
+    if claimed and not is_script and checked_name("annotator", claimed) != account.name:
+        raise HTTPException(403, f"This tab is {claimed}’s, but {account.name} has signed in. Sign in as {claimed}.")
+    return account.name
+
+
+def visitor_name(store: Store, request: Request, claimed: str) -> str:
+    return account_name(request, claimed) or usual_name(store, claimed)
 
 
 class AnnotatorBody(StrictModel):

@@ -106,11 +106,11 @@ def routes(services: Services) -> APIRouter:
 
     @router.post("/corrections", status_code=201)
     def add_correction(request: Request, body: CorrectionBody) -> dict[str, int]:
-        annotator = visitor_name(request, body.annotator)
+        annotator = visitor_name(store, request, body.annotator)
         return receipt(save_correction(store, annotator, body.items, body.answer(), body.suggestion, active.version))
 
     @router.post("/corrections/{task_id}/delete", status_code=204)
     def remove_correction(task_id: int, request: Request, body: AnnotatorBody) -> None:
-        delete_correction(store, task_id, visitor_name(request, body.annotator))
+        delete_correction(store, task_id, visitor_name(store, request, body.annotator))
 
     return router

@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from sqlalchemy.exc import OperationalError
 
-from sentorder.errors import BusyError, InputError, ModelError, NotFoundError
+from sentorder.errors import BusyError, ConflictError, InputError, ModelError, NotFoundError
 from sentorder.runtime.validation import sentence
 from sentorder.store.database import cause_of
 
@@ -31,6 +31,8 @@ async def _handle(_: Request, error: Exception) -> Response:
             return _answer(422, sentence(first | {"loc": first["loc"][1:]}))  # without "body", "query" or "path"
         case NotFoundError():
             return _answer(404, error)
+        case ConflictError():
+            return _answer(409, error)
         case InputError():
             return _answer(422, error)
         case BusyError():

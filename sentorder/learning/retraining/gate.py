@@ -13,6 +13,7 @@ from sentorder.search.orders import true_positions
 
 MAX_GENERAL_FALL = 0.05  # of τ. Chance alone moves so small a set by about half as much
 SHIFT_SPREAD = 0.5  # the prior's standard deviation, in logits
+SIGNIFICANCE = 0.05  # for the paired test, which the interval flatters when passages are few
 ROUNDING = 1e-9
 
 Comparison = dict[str, Any]  # "passages", and for "tau" and "pmr" an estimate of "before", "after" and "change"
@@ -63,7 +64,7 @@ def judge(held_out: Comparison, general: Comparison) -> tuple[bool, str]:
         return False, "It orders the held-out corrections no better than chance, so they may follow no pattern."
     if general_gain < -MAX_GENERAL_FALL:
         return False, f"It is worse on general text: τ fell by {-general_gain:.3f}, and {MAX_GENERAL_FALL} is allowed."
-    if gain["low"] > 0:
+    if gain["p"] < SIGNIFICANCE:
         return True, "It orders the held-out corrections clearly better, and holds up on general text."
     return True, (
         "It orders the held-out corrections better, and holds up on general text. "

@@ -8,10 +8,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from threading import Lock, Thread
+from typing import Any
 
 from sentorder.errors import InputError, ModelError
 from sentorder.learning.retraining import job
-from sentorder.learning.retraining.dataset import Labelled, check
+from sentorder.learning.retraining.dataset import Labelled, check, count
 from sentorder.store import Store
 
 NICENESS = 5
@@ -22,6 +23,12 @@ _starting = Lock()
 
 def labelled_in(store: Store) -> list[Labelled]:
     return [Labelled.of(correction) for correction in store.corrections()]
+
+
+def supply_in(store: Store) -> dict[str, Any]:
+    """What there is to learn from, and how many disputed passages are left out."""
+    settled = store.settled()
+    return count([*map(Labelled.of, settled.corrections)]) | {"disputed": settled.disputed}
 
 
 def retrain(
@@ -80,7 +87,7 @@ def _main() -> None:
         os.nice(NICENESS)  # the app's visitors go first
     request = json.load(sys.stdin)
     try:
-        labelled = labelled_in(Store(request["db"]))
+        labelled = labelled_in(Store(request["db"], create=False))
         Thread(target=_enforce_cancel, daemon=True).start()
         with suppress(job.Cancelled, KeyboardInterrupt):
             retrain(labelled, request["budget"], request["device"])

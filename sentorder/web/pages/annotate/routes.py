@@ -8,6 +8,7 @@ from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from sentorder.store import annotations, queue
+from sentorder.store.drafts import Seen
 from sentorder.store.own_progress import own_progress
 from sentorder.store.tables import MAX_ID, Status
 from sentorder.web.annotators import AnnotatorBody, AnswerBody, receipt, visitor_name
@@ -29,15 +30,24 @@ class PreviousBody(AnnotatorBody):
     before: Id | None = None
 
 
-class AnnotationBody(AnswerBody):
-    status: Status | None = None
+class WorkBody(AnswerBody):
     shown: list[int] | None = None
+    revision: int | None = None
+    draft_revision: int | None = None
+    tab: Id | None = None
+
+    def seen(self) -> Seen:
+        return Seen(self.revision, self.draft_revision, self.tab)
+
+
+class AnnotationBody(WorkBody):
+    status: Status | None = None
     request_id: str | None = None
 
 
-class DraftBody(AnswerBody):
-    shown: list[int] | None = None
+class DraftBody(WorkBody):
     revision: int = 0
+    abandoned: bool = False
 
 
 def routes(services: Services) -> APIRouter:
@@ -45,27 +55,35 @@ def routes(services: Services) -> APIRouter:
 
     @router.post("/next")
     def next_task(request: Request, body: NextBody) -> Response:
-        return _served(queue.next_task(store, visitor_name(request, body.annotator), body.collection, body.holding))
+        return _served(
+            queue.next_task(store, visitor_name(store, request, body.annotator), body.collection, body.holding)
+        )
 
     @router.post("/previous")
     def previous_task(request: Request, body: PreviousBody) -> Response:
-        return _served(queue.previous_task(store, visitor_name(request, body.annotator), body.before))
+        return _served(queue.previous_task(store, visitor_name(store, request, body.annotator), body.before))
 
     @router.post("/progress")
     def progress(request: Request, body: AnnotatorBody) -> dict[str, Any]:
-        return {"collections": list(map(asdict, own_progress(store, visitor_name(request, body.annotator))))}
+        return {"collections": list(map(asdict, own_progress(store, visitor_name(store, request, body.annotator))))}
 
     @router.post("/{task_id}/annotations", status_code=201)
     def save(task_id: int, request: Request, body: AnnotationBody) -> dict[str, int]:
-        return receipt(annotations.save(store, task_id, visitor_name(request, body.annotator), body.answer()))
+        annotator = visitor_name(store, request, body.annotator)
+        return receipt(annotations.save(store, task_id, annotator, body.answer(), body.seen()))
 
     @router.post("/{task_id}/draft", status_code=204)
     def keep_draft(task_id: int, request: Request, body: DraftBody) -> None:
-        queue.keep_draft(store, task_id, visitor_name(request, body.annotator), body.answer(), body.revision)
+        annotator = visitor_name(store, request, body.annotator)
+        queue.keep_draft(store, task_id, annotator, body.answer(), body.seen(), is_abandoned=body.abandoned)
+
+    @router.post("/{task_id}")
+    def own_task(task_id: int, request: Request, body: AnnotatorBody) -> Response:
+        return _served(queue.own_task(store, task_id, visitor_name(store, request, body.annotator)))
 
     @router.post("/{task_id}/suggestion")
     def with_suggestion(task_id: int, request: Request, body: AnnotatorBody) -> Response:
-        annotator = visitor_name(request, body.annotator)
+        annotator = visitor_name(store, request, body.annotator)
         task = queue.own_task(store, task_id, annotator)
         if not (task.blind or task.suggestion):
             suggest(services.active, store, {task.id: task.items})

@@ -16,6 +16,7 @@ from sentorder.web.services import Services
 def routes(services: Services) -> APIRouter:
     files = RunFiles()
     runner = Runner(files)
+    services.store.on_erase.append(files.erase)
     router = json_router("/api/evaluate")
     start.add_routes(router, services, runner)
     results.add_routes(router, services, runner, files)

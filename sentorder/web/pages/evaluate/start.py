@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,8 +14,9 @@ from pydantic import Field
 from sentorder.errors import InputError
 from sentorder.evaluation.examine import BEAM_SIZES
 from sentorder.evaluation.runner import Runner
-from sentorder.evaluation.runs import SYSTEM_OPTIONS, Plan
+from sentorder.evaluation.runs import CORRECTIONS, SYSTEM_OPTIONS, Plan
 from sentorder.evaluation.samples import sample_for
+from sentorder.learning.retraining.dataset import learned_by
 from sentorder.options import EFFORTS, MAX_BEAM_SIZE, Options
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
@@ -41,12 +43,14 @@ class RunBody(Settings):
 
 
 def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
-    def start(name: str, documents: Iterable[Entry], settings: Settings) -> dict[str, int]:
+    def start(name: str, documents: Iterable[Entry], settings: Settings, disputed: int = 0) -> dict[str, int]:
         options, beam_sizes = Options(**settings.others), list(BEAM_SIZES) if settings.beam_sweep else []
-        sample = sample_for(options, documents, name, settings.limit, settings.seed)
+        sample = sample_for(
+            options, documents, name, settings.limit, settings.seed, learned_by(services.active.folder())
+        )
         orderer = services.active.orderer()  # a run keeps these weights, even if others are promoted meanwhile
         plan = Plan.of(name, sample, settings.seed, options, beam_sizes, services.active.version)
-        return {"number": runner.start(orderer, plan, sample.puzzles)}
+        return {"number": runner.start(orderer, replace(plan, disputed=disputed), sample.puzzles)}
 
     @router.get("/choices")
     def choices() -> dict[str, Any]:
@@ -64,9 +68,14 @@ def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
     def start_on_what_is_here(settings: RunBody) -> dict[str, int]:
         if settings.source == "examples":
             return start("Examples", read_corpus(EXAMPLES), settings)
-        if not (corrections := services.store.corrections()):
-            raise InputError("There are no corrections yet. Save one on the first page, or annotate some tasks.")
-        return start("Corrections", (Entry(f"task {c.task_id}", c.sentences) for c in corrections), settings)
+        services.active.orderer()  # first, or what is deleted during that wait would get into the run
+        if not (settled := services.store.settled()).corrections:
+            raise InputError(
+                f"There are no corrections yet, and {settled.disputed:,} disputed passages. "
+                "Save one on the first page, or annotate or adjudicate some tasks."
+            )
+        documents = (Entry(f"task {each.task_id}", each.sentences) for each in settled.corrections)
+        return start(CORRECTIONS, documents, settings, settled.disputed)
 
     @router.post("/uploads", status_code=201)
     async def start_on_upload(request: Request, name: str = "The upload", settings: str = "{}") -> dict[str, int]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from sentorder.learning.retraining import dataset, job, start
+from sentorder.learning.retraining import job, start
 from sentorder.models import versions
 from sentorder.runtime.validation import StrictModel
 from sentorder.web.active_orderer import ActiveOrderer
@@ -34,7 +34,7 @@ def routes(services: Services) -> APIRouter:
 
     @router.get("/corrections")
     def corrections() -> dict[str, Any]:
-        return dataset.count(start.labelled_in(services.store))
+        return start.supply_in(services.store)
 
     @router.post("/retrain", status_code=202)
     def retrain(body: RetrainBody) -> dict[str, Any]:

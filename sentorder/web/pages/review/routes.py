@@ -13,7 +13,7 @@ from sentorder.store import adjudication, collections, deleting, export, importi
 from sentorder.store.progress import progress
 from sentorder.store.task_lists import View, list_tasks
 from sentorder.text.corpus import MAX_TASKS, Choices, Passages, read_tasks
-from sentorder.web.annotators import visitor_name
+from sentorder.web.annotators import account_name
 from sentorder.web.bodies import BYTES, file_label, json_router, upload
 from sentorder.web.services import Services
 
@@ -25,17 +25,17 @@ class AdjudicationBody(StrictModel):
     comment: str = ""
     gold: bool = False
     adjudicator: str = ""
+    revision: int | None = None
 
 
 def routes(services: Services) -> APIRouter:
     router, store = json_router("/api/review"), services.store
 
     @router.get("/collections")
-    def list_collections(request: Request) -> dict[str, Any]:
+    def list_collections() -> dict[str, Any]:
         return {
             "collections": collections.list_collections(store),
             "defaults": collections.CollectionSettings().model_dump(exclude={"name"}),
-            "signed_in": bool(request.state.account),
             "limits": {"upload": MAX_UPLOAD_BYTES, "unpacked": MAX_UNPACKED_BYTES, "tasks": MAX_TASKS},
         }
 
@@ -73,12 +73,12 @@ def routes(services: Services) -> APIRouter:
 
     @router.put("/tasks/{task}/adjudication", status_code=204)
     def adjudicate(task: int, request: Request, body: AdjudicationBody) -> None:
-        name = visitor_name(request, body.adjudicator or "admin")
-        adjudication.adjudicate(store, task, name, body.order, body.comment, gold=body.gold)
+        name = account_name(request, body.adjudicator) or body.adjudicator or "admin"
+        adjudication.adjudicate(store, task, name, body.order, body.comment, gold=body.gold, revision=body.revision)
 
     @router.delete("/tasks/{task}/adjudication", status_code=204)
-    def withdraw(task: int) -> None:
-        adjudication.withdraw(store, task)
+    def withdraw(task: int, revision: int | None = None) -> None:
+        adjudication.withdraw(store, task, revision)
 
     @router.post("/import")
     def import_file(
@@ -103,13 +103,14 @@ def routes(services: Services) -> APIRouter:
     def download(format: str = "jsonl", collection: int | None = None, history: bool = False) -> StreamingResponse:
         file = tempfile.TemporaryFile()  # noqa: SIM115 (whole before the answer begins, so that an error can be told)
         try:
-            export.export(store, file, format, collection, history=history)
+            exported = export.export(store, file, format, collection, history=history)
         except BaseException:
             file.close()
             raise
         headers = {
             "Content-Disposition": f'attachment; filename="sentorder{export.FORMATS[format]}"',
             "Content-Length": str(file.tell()),
+            "X-Disputed": str(exported.disputed),
             "Cache-Control": "no-store",
         }
         return StreamingResponse(_chunks(file), media_type=BYTES, headers=headers)

@@ -15,7 +15,7 @@ const POLL_MS = 5000;
 
 export function makeDesk(annotator) {
   const call = (path, body, options) => callAs(annotator, path, body, options);
-  const drafts = makeDrafts(annotator);
+  const drafts = makeDrafts(annotator, ({ tab }, message) => tab === card?.tab && card.showConflict(message));
   const stage = h("div.stage");
   const gone = h("p.note", { role: "alert" }); // for a task that was deleted while in hand
   let collection = Number(sessionStorage.getItem(COLLECTION_KEY)) || null;
@@ -35,9 +35,11 @@ export function makeDesk(annotator) {
     stage.setAttribute("aria-busy", (isBusy = true));
     try {
       card?.showProblem("");
+      await drafts.flush();
       await action();
     } catch (error) {
-      if (card) card.showProblem(explain(error.message));
+      if (card && error.status === 409) card.showConflict(error.message);
+      else if (card) card.showProblem(explain(error.message));
       else showNoTask("The tasks are out of reach", `${error.message} This page keeps trying.`);
     }
     stage.setAttribute("aria-busy", (isBusy = false));
@@ -47,6 +49,8 @@ export function makeDesk(annotator) {
 
   const fetchNext = (holding = []) => call("tasks/next", { collection, holding });
   const resume = () => attempt(async () => show(await fetchNext(task?.answer ? [task.id] : [])));
+
+  const refresh = () => attempt(async () => show(await call(`tasks/${task.id}`)));
 
   const back = () =>
     attempt(async () => {
@@ -59,15 +63,15 @@ export function makeDesk(annotator) {
     async function saveAndGoOn() {
       gone.textContent = "";
       const request_id = crypto.getRandomValues(new Uint32Array(3)).join("-");
+      const fetching = aheadAsItIsNow();
       await call(`tasks/${task.id}/annotations`, { ...answer, request_id }).catch((error) => {
         if (error.status !== 404) throw error;
         gone.textContent = `Not saved. ${error.message}`;
       });
       const news = gone.textContent ? "" : answer.status === "skipped" ? "Skipped. " : "Saved. ";
-      const isFresh = ahead?.after === task.id && Date.now() - ahead.at < AHEAD_MS;
-      drafts.drop(task);
+      const { id } = task;
       card = task = null; // whatever fails from here on, the answer is safe
-      await show((isFresh && (await ahead.fetching)?.task) || (await fetchNext()), news);
+      await show((await fetching) ?? (await fetchNext([id])), news);
     }
     attempt(saveAndGoOn, (message) => `Not saved. ${message} Your work is still here, so try again.`);
   }
@@ -76,21 +80,26 @@ export function makeDesk(annotator) {
   const withSuggestion = (wanted) => call(`tasks/${wanted.id}/suggestion`, {}, { signal: null }).catch(() => null);
   const lacksSuggestion = (wanted) => !wanted.suggestion && !wanted.blind;
 
+  /** Leases the next task, and has the model order it. */
   function fetchAhead(after, modelIsFree) {
-    const fetching = fetchNext([after]).then((fetched) => {
-      const held = { task: fetched };
-      if (fetched && lacksSuggestion(fetched))
-        modelIsFree.then(() => withSuggestion(fetched)).then((whole) => (held.task = whole ?? fetched));
-      return held;
-    });
-    ahead = { after, at: Date.now(), fetching: fetching.catch(() => null) };
+    const fetching = fetchNext([after]).catch(() => null);
+    fetching.then((fetched) => fetched && lacksSuggestion(fetched) && modelIsFree.then(() => withSuggestion(fetched)));
+    ahead = { at: Date.now(), fetching };
+  }
+
+  /** Meanwhile its collection may have gone blind, or another tab may have worked on it. */
+  async function aheadAsItIsNow() {
+    const held = ahead && Date.now() - ahead.at < AHEAD_MS && (await ahead.fetching);
+    const fresh = held && (await call(`tasks/${held.id}`).catch(() => null));
+    return fresh && !fresh.answer ? fresh : null;
   }
 
   async function show(next, news = "") {
     ahead = null;
+    if (next?.id !== task?.id) card?.leave();
     if (!(task = next)) return showEnd(news);
-    const on = { change: (work) => drafts.keep(next, work), submit, back, forward: resume };
-    const nextCard = (card = taskCard(next, drafts.of(next), on));
+    const on = { change: (work) => drafts.keep(next.id, work), submit, back, refresh, forward: resume };
+    const nextCard = (card = taskCard(next, on));
     stage.replaceChildren(card.element);
     card.focus();
     if (stage.getBoundingClientRect().top < 0) stage.scrollIntoView();

@@ -1,8 +1,7 @@
 // /annotate: finds out who is there, then gives them a desk and the keyboard.
 
-import { rememberedName, rememberName } from "../../../static/annotator.js";
+import { accountName, rememberedName, rememberName } from "../../../static/annotator.js";
 import { fill, h } from "../../../static/dom.js";
-import { askJson } from "../../../static/requests.js";
 import { button, hint } from "../../../static/widgets.js";
 import { makeDesk } from "./desk.js";
 import { onKey } from "./keys.js";
@@ -33,8 +32,12 @@ export default async function mount(root) {
     desk.start();
   }
 
+  // A clicked button would keep the focus, and take the next Enter for itself.
+  root.addEventListener("click", ({ detail, target }) => {
+    if (detail && target.closest("button:not([tabindex]), summary")) desk?.card()?.focus();
+  });
   document.addEventListener("keydown", (event) => desk && onKey(event, root, desk.card()));
-  const { name } = await askJson("account").catch(() => ({}));
+  const name = await accountName;
   const known = name ?? rememberedName();
   known ? openDesk(known, !name) : askName();
 }

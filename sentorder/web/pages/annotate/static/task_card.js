@@ -1,23 +1,27 @@
 // One task: its list, comment and buttons.
 
 import { h, showMessage, singleClick } from "../../../static/dom.js";
-import { chance } from "../../../static/format.js";
+import { chance, joined } from "../../../static/format.js";
 import { movableList } from "../../../static/movable_list.js";
 import { isSameOrder, sentence } from "../../../static/sentences.js";
-import { actions, announce, button, heading, problem } from "../../../static/widgets.js";
+import { actions, announce, button, fold, heading, hint, problem } from "../../../static/widgets.js";
 import { keyButton } from "./keys.js";
 
 const IDLE_SECONDS = 120; // a longer pause counts as this much work
 
-/** `on` has change(work), submit(answer), back() and forward(). */
-export function taskCard(task, draft, on) {
+/** `on` has change(work), submit(answer), back(), forward() and refresh(). */
+export function taskCard(task, on) {
+  const { draft, revision, draft_revision } = task;
+  const tab = 1 + Math.floor(Math.random() * 2 ** 30);
   const start = draft ?? task.answer ?? {};
+  const isArranged = task.answer || !isSameOrder(start.order, start.shown); // a comment alone keeps no shuffle
   const history = [];
-  let shown = start.shown ?? task.shown;
-  let order = start.order ?? shown;
+  let shown = (isArranged && start.shown) || task.shown;
+  let order = (isArranged && start.order) || shown;
+  let hasDraft = Boolean(draft);
   let suggestion = task.suggestion;
   let isWaiting = !suggestion && !task.blind && !task.answer; // for the model
-  let seconds = start.seconds ?? 0;
+  let seconds = draft?.seconds ?? 0; // an edit counts only its own
   let lastActive = performance.now();
 
   const contents = task.items.map((text, index) => {
@@ -35,30 +39,54 @@ export function taskCard(task, draft, on) {
   const verdict = h("span", { role: "status" });
   const failure = problem();
   const comment = h("textarea", { rows: 1, maxlength: 2000, dir: "auto", "aria-keyshortcuts": "C" }, start.comment);
-  Object.assign(comment, { ariaLabel: "Comment", placeholder: "Comment (optional)", oninput: () => on.change(work()) });
+  Object.assign(comment, { ariaLabel: "Comment", placeholder: "Comment (optional)", oninput: keep });
   const submit = (status) => singleClick(() => on.submit({ ...work(), status }));
   const saveButton = keyButton(h("span"), "Enter", { class: "primary", onclick: submit() });
-  const undo = () => change(history.pop() ?? shown, "Undone.", true);
+  const original = () => task.answer?.order ?? shown;
+  // Without a history, as after a reload, going back to the start is a step that can itself be undone.
+  const undo = () => (history.length ? restore(history.pop(), "Undone.") : change(original(), "Undone."));
   const undoButton = keyButton("Undo", "U", { onclick: undo });
   const useSuggestion = () => change(suggestion, "This is the suggestion.");
   const suggestionButton = keyButton("Use the suggestion", "M", { onclick: useSuggestion });
+  const refreshButton = button("Show the newer version", on.refresh, { hidden: true });
+
+  function pastDraft(past) {
+    function bringBack() {
+      history.push({ order, comment: comment.value });
+      restore({ ...past, order: past.order ?? order }, "The draft is back.");
+    }
+    const places = past.order?.map((item) => shown.indexOf(item) + 1).join(" ");
+    return actions(button("Bring it back", bringBack), hint({ dir: "auto" }, joined([places, past.comment])));
+  }
 
   function work() {
     seconds += Math.min(IDLE_SECONDS, (performance.now() - lastActive) / 1000);
     lastActive = performance.now();
-    return { order, shown, comment: comment.value, seconds: Math.round(seconds * 10) / 10 };
+    const seen = { revision, draft_revision, tab };
+    return { order, shown, comment: comment.value, seconds: Math.round(seconds * 10) / 10, ...seen };
   }
 
-  function change(newOrder, announcement, isUndo = false) {
-    if (!isUndo) history.push(order);
-    order = newOrder;
+  function keep() {
+    hasDraft = true;
     draw();
     on.change(work());
+  }
+
+  function change(newOrder, announcement) {
+    history.push({ order });
+    restore({ order: newOrder }, announcement);
+  }
+
+  function restore(state, announcement) {
+    [order, comment.value] = [state.order, state.comment ?? comment.value];
+    keep();
     announce(announcement);
   }
 
   function describe() {
     const given = { skipped: "You skipped this one.", no_single_order: "You found no single right order." };
+    const isEdited = task.answer && !(isSameOrder(order, original()) && comment.value === task.answer.comment);
+    if (isEdited) return "This differs from what you saved. Save replaces your answer, and Resume keeps it.";
     if (task.answer) return given[task.answer.status] ?? "You saved this one. A change keeps your earlier answer too.";
     if (task.blind) return "Put the sentences in order. This collection shows no suggestion.";
     if (isWaiting) return "The model is working on this one. You can start without it.";
@@ -75,7 +103,7 @@ export function taskCard(task, draft, on) {
     if (verdict.textContent !== describe()) verdict.textContent = describe();
     saveButton.firstChild.textContent = isSuggestion && !task.answer ? "Accept" : "Save";
     saveButton.disabled = isWaiting && isSameOrder(order, shown); // or a quick Enter would save a shuffle
-    undoButton.disabled = !history.length && isSameOrder(order, shown);
+    undoButton.disabled = !history.length && isSameOrder(order, original());
     suggestionButton.hidden = !suggestion || isSuggestion;
     if (list.contains(focused)) focused.focus({ preventScroll: true });
     else if (focused.disabled || focused.hidden) list.firstChild.focus({ preventScroll: true });
@@ -96,16 +124,31 @@ export function taskCard(task, draft, on) {
     comment,
     failure,
     actions(
+      refreshButton,
       saveButton,
       keyButton("No single right order", "N", { onclick: submit("no_single_order") }),
       keyButton("Skip", "S", { onclick: submit("skipped") }),
       suggestionButton,
     ),
+    task.past_drafts.length > 0 && fold({ class: "past" }, "Drafts set aside", task.past_drafts.map(pastDraft)),
   );
   draw();
 
+  function showProblem(message) {
+    showMessage(failure, message);
+    if (message) failure.scrollIntoView({ block: "nearest" });
+  }
+
   return {
     element,
+    tab,
+    showProblem,
+    showConflict(message) {
+      refreshButton.hidden = false;
+      showProblem(message);
+    },
+    /** An edit that is left unsaved must not come back by itself. */
+    leave: () => task.answer && hasDraft && on.change({ ...work(), abandoned: true }),
     focus: () => list.firstChild.focus({ preventScroll: true }),
     selectByName: (name) => rows[shown[name - 1]]?.focus(),
     selectNeighbour(step) {
@@ -116,12 +159,9 @@ export function taskCard(task, draft, on) {
     receiveSuggestion(answer) {
       const isUntouched = isWaiting && !history.length && isSameOrder(order, shown) && !list.querySelector(".dragged");
       [isWaiting, suggestion, task.confidence] = [false, answer?.suggestion, answer?.confidence];
+      task.blind = answer?.blind;
       if (suggestion && isUntouched) order = shown = suggestion;
       draw();
-    },
-    showProblem(message) {
-      showMessage(failure, message);
-      if (message) failure.scrollIntoView({ block: "nearest" });
     },
   };
 }

@@ -43,6 +43,8 @@ export function scores(number, figures, other) {
       `With under ${FEW_DOCUMENTS} documents, the intervals are rough and may be too narrow.`,
     figures.too_short + figures.too_long > 0 &&
       `Left out: ${plural(figures.too_short, "document")} of one sentence or none, ${whole(figures.too_long)} past the limits.`,
+    figures.learned > 0 && `Left out: ${plural(figures.learned, "document")} that the model was retrained on.`,
+    figures.disputed > 0 && `Left out: ${plural(figures.disputed, "passage")} on which annotators are tied.`,
   ];
   return h(
     "div.scores",

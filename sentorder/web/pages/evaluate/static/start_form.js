@@ -21,7 +21,7 @@ export function startForm(choices, onStarted) {
   };
   const hints = {
     examples: "Short model-written passages, for trying the page. They are too few to judge a method by.",
-    corrections: "The orders that people have saved in this app. A retrained model has seen some of them.",
+    corrections: "The orders that people have saved in this app, less those that the model was retrained on.",
     upload:
       "JSON Lines, text with blank lines between documents, Word, Excel, CSV, TSV, <eos> lines or SIND’s " +
       "JSON, compressed or not, with sentences in their true order. You can also drop it here.",

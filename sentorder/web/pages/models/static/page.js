@@ -102,13 +102,14 @@ function draw(state) {
 }
 
 async function countCorrections() {
-  const { passages, held_out, unlearned, problem: tooFew } = await call("/corrections");
+  const { passages, held_out, unlearned, disputed, problem: tooFew } = await call("/corrections");
   startButton.disabled = budget.disabled = Boolean(tooFew);
   supply.textContent =
     tooFew ??
     `There are ${whole(passages)} corrected or accepted passages. ${whole(held_out)} are held out ` +
       `for the comparison. Of the rest, ${unlearned ? whole(unlearned) : "none"} ` +
       `${unlearned === 1 ? "is" : "are"} new to the active model.`;
+  if (disputed) supply.append(` Passages left out because annotators are tied: ${whole(disputed)}.`);
 }
 
 let countedFor = null; // counting reads the whole store, so it waits for another active version or a return to the tab

@@ -1,6 +1,6 @@
 // Save correction, which keeps the order on screen for retraining.
 
-import { callAs, rememberedName } from "../../../static/annotator.js";
+import { accountName, callAs, rememberedName } from "../../../static/annotator.js";
 import { h } from "../../../static/dom.js";
 import { namesOf } from "../../../static/sentences.js";
 import { button } from "../../../static/widgets.js";
@@ -11,20 +11,20 @@ export function saveCorrection(result, currentOrder) {
   const status = h("span.hint", { role: "status" });
   const saveButton = button("Save correction", () => attempt(save, "Not saved."));
   const deleteButton = button("Delete it", () => attempt(remove, "Not deleted."), { hidden: true });
-  const annotator = rememberedName() ?? "anonymous";
+  const annotator = accountName.then((name) => name ?? rememberedName() ?? "anonymous");
   let taskId;
   let isBusy = false;
 
   async function save() {
     const seconds = Math.min(3600, Math.round((performance.now() - shownAt) / 100) / 10);
     const body = { items: result.items, suggestion: result.order, order: currentOrder(), seconds };
-    taskId = (await callAs(annotator, "corrections", body)).task_id;
+    taskId = (await callAs(await annotator, "corrections", body)).task_id;
     deleteButton.hidden = false;
     return `Saved ${namesOf(result, body.order)} as the right order, for retraining.`;
   }
 
   async function remove() {
-    await callAs(annotator, `corrections/${taskId}/delete`);
+    await callAs(await annotator, `corrections/${taskId}/delete`);
     saveButton.focus();
     deleteButton.hidden = true;
     return "Deleted.";

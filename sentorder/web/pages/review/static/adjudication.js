@@ -5,8 +5,9 @@ import { joined } from "../../../static/format.js";
 import { movableList } from "../../../static/movable_list.js";
 import { actionButton } from "../../../static/panels.js";
 import { isSameOrder, sentence } from "../../../static/sentences.js";
-import { announce, card, heading, hint } from "../../../static/widgets.js";
-import { decisionForm, taskRemoval } from "./decision.js";
+import { offerUndo } from "../../../static/undo.js";
+import { actions, card, heading, hint } from "../../../static/widgets.js";
+import { changeDecision, decisionForm, keepDecision, taskRemoval, unsavedDecision } from "./decision.js";
 import { go, openNextDispute } from "./place.js";
 
 /** Which of `order`'s items are out of step with `other`: the fewest that one would have to move. */
@@ -37,13 +38,13 @@ function proposal({ adjudication, gold, consensus, suggestion, items, annotation
   return [fallback, orders > 1 ? "Proposed consensus: the order nearest to all the answers." : "The only order given."];
 }
 
-export function adjudicationPanel(task, place, isSignedIn) {
+export function adjudicationPanel(task, place, account) {
   const [start, origin] = proposal(task);
   const letter = (item, at = start.indexOf(item)) => String.fromCharCode(65 + (at % 26)) + (at > 25 ? "′" : "");
   const letters = (order) => order.map((item) => letter(item)).join(" ");
   const lettered = (item) => sentence(letter(item), task.items[item]);
   const how = "Drag a sentence, or select it and press ↑ or ↓.";
-  const movable = movableList("ol.order.decision", "The decision", [...task.items.keys()].map(lettered), how, compare);
+  const movable = movableList("ol.order.decision", "The decision", [...task.items.keys()].map(lettered), how, moved);
   const { list, help, order: decision } = movable;
   const answers = h("div.answers");
   const source = hint();
@@ -60,17 +61,17 @@ export function adjudicationPanel(task, place, isSignedIn) {
   function answerColumn(group) {
     const { order, status } = group[0];
     const who = group.map((answer) => answer.annotator).join(", ");
-    const moved = order ? outOfStep(order, decision()) : [];
+    const apart = order ? outOfStep(order, decision()) : [];
     const row = (item) =>
-      h("li", { class: moved.includes(item) && "moved" }, lettered(item), moved.includes(item) && h("em", "differs"));
-    const use = actionButton("Use", () => arrange(order, `The decision is now the order of ${who}.`));
+      h("li", { class: apart.includes(item) && "moved" }, lettered(item), apart.includes(item) && h("em", "differs"));
+    const use = actionButton("Use", () => adopt(order, `The decision is now the order of ${who}.`));
     use.ariaLabel = `Use the order of ${who}`;
-    const likeness = [!moved.length && "the decision", isSameOrder(order, task.suggestion) && "the model"];
+    const likeness = [!apart.length && "the decision", isSameOrder(order, task.suggestion) && "the model"];
     const about = order && joined([letters(order), joined(likeness, " and ")], ", same as ");
     return h(
       "section.answer",
       { "aria-label": who },
-      heading(who, moved.length > 0 && use),
+      heading(who, apart.length > 0 && use),
       hint(about || (status === "skipped" ? "Skipped" : "No single right order")),
       order && h("ol.order", order.map(row)),
       group.flatMap(remarks),
@@ -85,15 +86,34 @@ export function adjudicationPanel(task, place, isSignedIn) {
     source.textContent = isSameOrder(decision(), start) ? origin : `Your order: ${letters(decision())}`;
   }
 
-  function arrange(order, message) {
-    movable.arrange(order);
+  function moved() {
+    changeDecision(task, { order: decision() });
     compare();
-    if (!message) return;
-    announce(message);
+  }
+
+  function adopt(order, message) {
+    const restore = (work) => (keepDecision(task, work), go(place));
+    offerUndo(message, () => unsavedDecision(task), restore);
+    movable.arrange(order);
+    moved();
     list.firstChild.focus({ preventScroll: true });
   }
 
-  arrange(start);
+  function decided(made) {
+    const { adjudicator, created_at, order, comment } = made;
+    const when = made === task.adjudication ? "in force" : new Date(created_at).toLocaleString();
+    const use = order && actionButton("Use", () => adopt(order, `The order is now that of ${adjudicator}.`));
+    return actions(
+      use,
+      hint(joined([`${adjudicator}, ${when}`, order ? letters(order) : "No single right order", comment])),
+    );
+  }
+
+  const decisions = [...task.past_adjudications, task.adjudication].filter(Boolean).reverse();
+  const history = decisions.length > 0 && h("div.history", h("h3", "Decisions so far"), decisions.map(decided));
+  const { order: unsaved } = unsavedDecision(task);
+  movable.arrange(unsaved?.length === start.length ? unsaved : start);
+  compare();
 
   const title = `Task ${task.id}${task.source_id ? ` (${task.source_id})` : ""}`;
   return card(
@@ -106,7 +126,15 @@ export function adjudicationPanel(task, place, isSignedIn) {
     h(
       "div.comparison",
       answers,
-      h("section.verdict", heading("Decision"), source, list, help, decisionForm(task, place, decision, isSignedIn)),
+      h(
+        "section.verdict",
+        heading("Decision"),
+        source,
+        list,
+        help,
+        decisionForm(task, place, decision, account),
+        history,
+      ),
     ),
     taskRemoval(task),
   );

@@ -5,39 +5,61 @@ import { h } from "../../../static/dom.js";
 import { checkbox, field, fields, input } from "../../../static/fields.js";
 import { actionButton } from "../../../static/panels.js";
 import { query } from "../../../static/requests.js";
+import { readTab, writeTab } from "../../../static/tab_state.js";
 import { actions } from "../../../static/widgets.js";
 import { call } from "./client.js";
 import { deleteButton } from "./delete_button.js";
 import { go, openNextDispute } from "./place.js";
 
-export function decisionForm(task, place, decision, isSignedIn) {
-  const comment = input("text", { maxlength: 2000, value: task.adjudication?.comment });
+/** The `order`, `comment` and `gold` that were changed here and not saved. */
+export const unsavedDecision = (task) => readTab(`decision.${task.id}`) ?? {};
+export const keepDecision = (task, work) => writeTab(`decision.${task.id}`, work);
+export const changeDecision = (task, changes) => keepDecision(task, { ...unsavedDecision(task), ...changes });
+
+export function decisionForm(task, place, decision, account) {
+  const start = { comment: task.adjudication?.comment, gold: Boolean(task.gold), ...unsavedDecision(task) };
+  const oninput = () => changeDecision(task, { comment: comment.value });
+  const comment = input("text", { maxlength: 2000, value: start.comment, oninput });
   const name = input("text", { maxlength: 100, placeholder: "admin", value: rememberedName() });
-  const gold = checkbox(Boolean(task.gold));
+  const gold = checkbox(start.gold, () => changeDecision(task, { gold: gold.checked }));
+  const { revision } = task;
+
+  /** After a conflict, the other decision shows beside what was entered here. */
+  const showingConflicts = (action) => () =>
+    action().catch((error) => (error.status === 409 ? go({}, error.message) : Promise.reject(error)));
 
   async function save(order) {
-    const adjudicator = name.value.trim();
-    const body = { order, comment: comment.value, gold: gold.checked && order !== null, adjudicator };
+    const adjudicator = account ?? name.value.trim();
+    const body = { order, comment: comment.value, gold: gold.checked && order !== null, adjudicator, revision };
+    changeDecision(task, { order: decision() });
     await call("PUT", `tasks/${task.id}/adjudication`, body);
-    if (adjudicator) rememberName(adjudicator);
+    keepDecision(task, null);
+    if (adjudicator && !account) rememberName(adjudicator);
     const message = `Saved the decision on task ${task.id}.`;
     if (place.view === "disputed") return openNextDispute(task.collection_id, task.id, message);
     return go({ task: null }, message);
   }
 
   async function withdraw() {
-    await call("DELETE", `tasks/${task.id}/adjudication`);
-    await go({}, "It is an ordinary task again.");
+    await call("DELETE", `tasks/${task.id}/adjudication?revision=${revision}`);
+    await go({}, "Withdrawn. It stays among the decisions so far.");
   }
 
   return [
-    fields(field("Comment", comment), !isSignedIn && field("Your name", name)),
+    fields(field("Comment", comment), !account && field("Your name", name)),
     field("Use as a gold task", gold),
     actions(
-      actionButton("Save this order", () => save(decision()), "primary"),
-      actionButton("No single right order", () => save(null)),
+      actionButton(
+        "Save this order",
+        showingConflicts(() => save(decision())),
+        "primary",
+      ),
+      actionButton(
+        "No single right order",
+        showingConflicts(() => save(null)),
+      ),
       (task.adjudication || task.gold) &&
-        actionButton(task.adjudication ? "Withdraw the decision" : "Remove the gold order", withdraw),
+        actionButton(task.adjudication ? "Withdraw the decision" : "Remove the gold order", showingConflicts(withdraw)),
     ),
   ];
 }

@@ -5,6 +5,7 @@ import { checkbox, entryOf, field, fields, input, select } from "../../../static
 import { plural } from "../../../static/format.js";
 import { actionButton } from "../../../static/panels.js";
 import { query } from "../../../static/requests.js";
+import { readTab, writeTab } from "../../../static/tab_state.js";
 import { actions, card, hint } from "../../../static/widgets.js";
 import { call } from "./client.js";
 import { deleteButton } from "./delete_button.js";
@@ -12,12 +13,11 @@ import { go } from "./place.js";
 
 const QUEUES = { least_confident: "Least confident first", in_order: "In the order of import", random: "At random" };
 
-const unsaved = new Map(); // by collection, so that a look at another tab loses no typing
-
 /** Without a report, it makes a new collection. */
 export function settingsPanel({ report, listing }) {
   const id = report?.collection.id;
-  const values = unsaved.get(id) ?? report?.collection ?? listing.defaults;
+  const [stored, key] = [report?.collection ?? listing.defaults, `settings.${id}`];
+  const values = { ...stored, ...readTab(key) };
   const controls = {
     name: input("text", { maxlength: 100, value: values.name }),
     guidelines: h("textarea", { rows: 6, dir: "auto" }, values.guidelines),
@@ -27,13 +27,14 @@ export function settingsPanel({ report, listing }) {
     blind: checkbox(values.blind),
     paused: checkbox(values.paused),
   };
-  const entered = () =>
-    Object.fromEntries(Object.entries(controls).map(([name, control]) => [name, control[entryOf(control)]]));
-  const status = hint(unsaved.has(id) && "Not saved yet.");
+  const entered = () => Object.entries(controls).map(([name, control]) => [name, control[entryOf(control)]]);
+  // Only these are sent, so that an old tab takes back no one else's change.
+  const changes = () => Object.fromEntries(entered().filter(([name, value]) => value !== stored[name]));
+  const status = hint(readTab(key) && "Not saved yet.");
 
   async function save() {
-    const saved = await (id ? call("PATCH", `collections/${id}`, entered()) : call("POST", "collections", entered()));
-    unsaved.delete(id);
+    const saved = await (id ? call("PATCH", `collections/${id}`, changes()) : call("POST", "collections", changes()));
+    writeTab(key, null);
     const [tab, message] = id ? ["settings", "Saved the settings."] : ["import", `Made “${saved.name}”.`];
     await go({ collection: saved.id, tab }, message);
   }
@@ -52,7 +53,7 @@ export function settingsPanel({ report, listing }) {
     actions(actionButton(id ? "Save settings" : "Make the collection", save, "primary"), status),
   );
   form.addEventListener("input", () => {
-    unsaved.set(id, entered());
+    writeTab(key, changes());
     status.textContent = "Not saved yet.";
   });
   return [form, report && collectionRemoval(report)];

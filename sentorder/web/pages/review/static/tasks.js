@@ -1,5 +1,6 @@
 // The list of a collection's tasks.
 
+import { accountName } from "../../../static/annotator.js";
 import { h } from "../../../static/dom.js";
 import { input } from "../../../static/fields.js";
 import { plural, whole } from "../../../static/format.js";
@@ -19,8 +20,8 @@ const VIEWS = {
 };
 const STATES = { open: "Open", done: "Done", disputed: "Disputed", decided: "Adjudicated", gold: "Gold" };
 
-export async function tasksPanel({ report, place, listing }) {
-  if (place.task) return adjudicationPanel(await call("GET", `tasks/${Number(place.task)}`), place, listing.signed_in);
+export async function tasksPanel({ report, place }) {
+  if (place.task) return adjudicationPanel(await call("GET", `tasks/${Number(place.task)}`), place, await accountName);
   const view = place.view in VIEWS ? place.view : report.disputed ? "disputed" : "all";
   const asked = query({ view, search: place.search, page: place.page });
   const { tasks, total, page, pages } = await call("GET", `collections/${report.collection.id}/tasks?${asked}`);
