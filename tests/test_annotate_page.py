@@ -276,7 +276,6 @@ def test_an_abandoned_edit_and_an_old_tab_replace_nothing_and_can_be_brought_bac
     expect(desk.sentences).to_have_text(GARDEN)
     desk.page.get_by_text("Drafts set aside").click()
     desk.button("Bring it back").click()
-    desk.page.screenshot(path="/tmp/ann-a.png")
     desk.keys("Enter")
     expect(desk.sentences).to_have_text(BAKING)
     assert [(each.order, each.seconds < 1000) for each in rows(store, Annotation)[1:]] == [([1, 0, 2], True)]

@@ -178,7 +178,6 @@ def test_unsaved_work_survives_a_reload_a_use_and_another_admins_decision(store,
     press(page, "Save this order")
     shows(page, "other has decided this task")
     shows(page, "other, in force")
-    page.screenshot(path="/tmp/ann-r.png")
     press(page, "Save this order")
     shows(page, "Saved the decision")
     task = task_details(store, 1)

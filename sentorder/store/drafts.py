@@ -3,12 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from sentorder.store.tables import Lease, PastDraft
 
 CONFLICT = "This task has changed in another tab or browser. What you did here is kept as a draft that was set aside."
+_MINE = (
+    select(PastDraft.draft)
+    .filter_by(task_id=bindparam("task_id"), annotator=bindparam("annotator"))
+    .order_by(PastDraft.id.desc())
+)
 
 
 @dataclass(frozen=True)
@@ -35,5 +40,4 @@ def set_aside(session: Session, task_id: int, annotator: str, draft: dict[str, A
 
 
 def past_drafts(session: Session, task_id: int, annotator: str) -> list[dict[str, Any]]:
-    mine = select(PastDraft.draft).filter_by(task_id=task_id, annotator=annotator)
-    return list(session.scalars(mine.order_by(PastDraft.id.desc())))
+    return list(session.connection().scalars(_MINE, {"task_id": task_id, "annotator": annotator}))

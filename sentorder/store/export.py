@@ -92,7 +92,7 @@ def _rows(session: Session, chosen: ColumnElement[bool], history: bool) -> Itera
 def _decisions(
     session: Session, table: type[Adjudication | PastAdjudication], which: ColumnElement[bool]
 ) -> Iterator[dict[str, Any]]:
-    query = select(table, Task).join(Task).where(which).order_by(Task.id, table.created_at)
+    query: Any = select(table, Task).join(Task).where(which).order_by(Task.id, table.created_at)
     for decision, task in session.execute(query).all():
         yield dict.fromkeys(_FIELDS) | {
             "task_id": task.id,

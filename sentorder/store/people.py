@@ -1,19 +1,21 @@
 """Without accounts, a name in any letter case is one person."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from sentorder.store.checks import checked_name
 from sentorder.store.database import Database
 from sentorder.store.tables import Annotation, Lease, PastDraft, Spelling
 
+_USUAL = select(Spelling.name).where(Spelling.folded == bindparam("folded"))
+
 
 def usual_name(database: Database, given: str) -> str:
     """As it was first spelled."""
     name = checked_name("annotator", given)
-    with database.read() as session:
-        if known := session.get(Spelling, name.casefold()):
-            return known.name
+    with database.engine.connect() as connection:  # each request asks, so it is spared a session
+        if usual := connection.scalar(_USUAL, {"folded": name.casefold()}):
+            return usual
     with database.write() as session:
         session.add(known := session.get(Spelling, name.casefold()) or Spelling(folded=name.casefold(), name=name))
         return known.name

@@ -110,7 +110,7 @@ export function adjudicationPanel(task, place, account) {
   }
 
   const decisions = [...task.past_adjudications, task.adjudication].filter(Boolean).reverse();
-  const history = decisions.length > 0 && h("div.history", h("h3", "Decisions so far"), decisions.map(decided));
+  const history = decisions.length > 0 && h("div.history", heading("Decisions so far"), decisions.map(decided));
   const { order: unsaved } = unsavedDecision(task);
   movable.arrange(unsaved?.length === start.length ? unsaved : start);
   compare();
