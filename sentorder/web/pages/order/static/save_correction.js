@@ -7,7 +7,7 @@ import { button } from "../../../static/widgets.js";
 
 /** The control for one result. `currentOrder()` gives the order on screen. Nothing is sent until it is pressed. */
 export function saveCorrection(result, currentOrder) {
-  const shownAt = performance.now();
+  let timedFrom = performance.now();
   const status = h("span.hint", { role: "status" });
   const saveButton = button("Save correction", () => attempt(save, "Not saved."));
   const deleteButton = button("Delete it", () => attempt(remove, "Not deleted."), { hidden: true });
@@ -16,9 +16,10 @@ export function saveCorrection(result, currentOrder) {
   let isBusy = false;
 
   async function save() {
-    const seconds = Math.min(3600, Math.round((performance.now() - shownAt) / 100) / 10);
+    const seconds = Math.min(3600, Math.round((performance.now() - timedFrom) / 100) / 10);
     const body = { items: result.items, suggestion: result.order, order: currentOrder(), seconds };
     taskId = (await callAs(await annotator, "corrections", body)).task_id;
+    timedFrom = performance.now(); // a second save counts only its own time
     deleteButton.hidden = false;
     return `Saved ${namesOf(result, body.order)} as the right order, for retraining.`;
   }
