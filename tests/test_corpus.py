@@ -121,6 +121,8 @@ def test_a_document_keeps_its_id_or_is_called_after_its_line(read, form, ids):
         ('Tom woke,\n"A ""big"" day."\nHe left.', ["Tom woke,", '"A ""big"" day."', "He left."]),
         ('{"line": 3, "s1": 0.5, "s2": 0.1, "text": "x", "sentences": ["a", "b"]}', ["a", "b"]),
         ('{"line": 3, "text": "It grew. It fell."}', ["It grew.", "It fell."]),
+        ('{"item": "garden", "text": "It grew. It fell."}', ["It grew.", "It fell."]),
+        ('{"id": 1, "index": 0, "sentences": ["a", "b"]}', ["a", "b"]),
         (ROC + "1,Short,A.,B.,,,", ["A.", "B."]),
     ],
 )

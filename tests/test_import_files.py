@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentorder import InputError
-from sentorder.files import archives
+from sentorder.files import archives, opening
 from sentorder.text.corpus import Choices, read_tasks
 
 TEA = ["Zoë filled the kettle, then waited.", "She said, “It’s boiling.”", "The tea was ready; it was hot."]
@@ -22,6 +22,7 @@ BOTH = [TEA, BUS]
 WIDE = [["id", "sentence 1", "sentence 2", "sentence 3", "sentence 4"], ["a", *TEA], ["b", *BUS]]
 TEXT = [["id", "text"], ["a", " ".join(TEA)], ["b", " ".join(BUS)]]
 LONG = [["id", "sentence"], *(["a", text] for text in TEA), *(["b", text] for text in BUS)]
+PLACED = [[*row, number] for number, row in enumerate(LONG)]
 
 
 def delimited(rows, separator=","):
@@ -109,7 +110,7 @@ def test_an_encoding_can_be_chosen():
         "text\n" + "\n".join(map(" ".join, BOTH)),
         "sentence\n" + "\n\n".join(map("\n".join, BOTH)),
         delimited([[" ".join(TEA)], [" ".join(BUS)]]),
-        delimited([["story", "step", "order"], ["a", TEA[2], 10], *LONG[4:], ["a", TEA[0], 1], ["a", TEA[1], 2]]),
+        delimited([["story", "step", "order"], ["a", TEA[2], 10], *PLACED[4:], ["a", TEA[0], 1], ["a", TEA[1], 2]]),
         delimited([["id", "sentence"], ["a", TEA[0]], ["", TEA[1]], ["", TEA[2]], *LONG[4:]]),  # merged cells
         delimited([["id", "text"], *LONG[1:]]),
         delimited([["s0", *WIDE[0]], *(["", *row] for row in WIDE[1:])]),  # an empty column
@@ -244,7 +245,7 @@ def zipped(parts):
         (workbook(WIDE)[:-200], "damaged"),
         (workbook([WIDE[0], ["a", "=B9", "x", "y"]]), "B2 holds a formula"),
         (zipped({"mimetype": "a", "content.xml": "<a/>"}), "not .xlsx or .docx"),
-        (zipped({"content.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>'}), "damaged"),
+        (zipped({"word/document.xml": '<!DOCTYPE a [<!ENTITY b "c">]><a/>', "b": ""}), "damaged"),
     ],
     ids=lambda value: value[:20] if isinstance(value, str) else "",
 )
@@ -256,6 +257,7 @@ def test_an_unreadable_file_is_refused(content, cause):
 @pytest.mark.parametrize("part", ["word/document.xml", "xl/workbook.xml", None])
 def test_a_file_that_unpacks_too_far_is_refused(part, monkeypatch):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr(opening, "MAX_UNPACKED_TEXT_BYTES", 1_000_000)
     content = b" " * 1_000_001
     with pytest.raises(InputError, match="unpacks to more than the limit of 1 MB"):
         read(zipped({part: content}) if part else gzip.compress(content))

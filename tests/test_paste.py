@@ -221,7 +221,7 @@ def test_english_gets_none():
         ("a" * 50_001, "50,000"),
         ("a\0b", "binary"),
         ("a\ud800", "broken"),
-        (3, "int"),
+        (3, "string, not 3"),
     ],
     ids=["empty", "blank", "long", "nul", "surrogate", "number"],
 )

@@ -26,6 +26,7 @@ from sentorder.systems.own import ProposerFor, own_method
 from sentorder.text.language import language_notes
 from sentorder.text.limits import checked_items
 from sentorder.text.naming import item_names
+from sentorder.text.numbering import without_labels
 from sentorder.text.paste import Passage
 
 OnProgress = Callable[[float, str], object]  # the share that is done, and what is going on
@@ -50,14 +51,15 @@ class _Subject(NamedTuple):
 
 
 class Reading:
-    """Every index refers to the items as they were given. The models see them in canonical order."""
+    """Every index refers to the items as they were given. The models see them in canonical order, unlabelled."""
 
     def __init__(self, models: ModelSet, items: Sequence[str] | Passage, in_use: InUse | None = None) -> None:
         """Readings that are given the same `in_use` share their passes over the same items, in any order."""
         self.items = checked_items(items.items if isinstance(items, Passage) else items)
         self._models, self._passage = models, items if isinstance(items, Passage) else Passage(self.items)
-        self._numbers = canonical_order(self.items)
-        self._key = tuple(self.items[number] for number in self._numbers)
+        self._texts = without_labels(self.items)
+        self._numbers = canonical_order(self._texts)
+        self._key = tuple(self._texts[number] for number in self._numbers)
         self.passes = ({} if in_use is None else in_use).setdefault(self._key, Passes(models, list(self._key)))
 
     def run(self, work: Callable[[], T], options: Options = _DEFAULTS) -> T:
@@ -77,7 +79,7 @@ class Reading:
         """As `Orderer.order`, but it ignores the options that an exam offers."""
         options = self._options(given)
         pins, method = options.constraints(self.items), _method(options, proposer)
-        numbers = canonical_order(self.items, pins)
+        numbers = canonical_order(self._texts, pins)
         report = (lambda *_: None) if on_progress is None else on_progress
 
         def report_step(step: Step) -> None:
@@ -125,7 +127,7 @@ class Reading:
         pins = options.constraints(self.items)
         allowed = [pins.allow_next(order[:position], item, len(self.items)) for position, item in enumerate(order)]
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
-        numbers = canonical_order(self.items, pins)
+        numbers = canonical_order(self._texts, pins)
         places, method = _inverse(numbers), _method(options, proposer)
         path = self.run(
             lambda: plan(self.passes, options, pins.renumbered(places), method).follow([places[i] for i in order])

@@ -16,6 +16,7 @@ from sentorder.documents.sources import read_source
 from sentorder.documents.text_source import TextSource
 from sentorder.errors import InputError
 from sentorder.files.opening import open_binary
+from sentorder.text.language import language_of
 from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, check_characters
 from sentorder.text.sentences import ends_sentence
 
@@ -52,7 +53,9 @@ class Document:
         self.paragraphs: list[Paragraph] = []
         self.notes: list[str] = []
         _hold_broken_sentences(self.blocks)
-        self._parts = {block: self._add_paragraphs(block) for block in _prose_blocks(self.blocks)}
+        prose = list(_prose_blocks(self.blocks))
+        language = language_of(" ".join(block.text for block in prose))
+        self._parts = {block: self._add_paragraphs(block, language_of(block.text, language)) for block in prose}
         self.sections = list(self._sections())
 
     def passages(self, *, paragraph_order: bool = False) -> list[Rearrangeable]:
@@ -110,8 +113,8 @@ class Document:
         if (path.suffix.lower() == ".docx") != (self.format == "docx"):
             raise InputError(f"The copy keeps the format of the original, so end {path.name} with .{self.format}.")
 
-    def _add_paragraphs(self, block: Block) -> list[Paragraph]:
-        prose, added = Prose(block.atoms), len(self.paragraphs)
+    def _add_paragraphs(self, block: Block, language: str) -> list[Paragraph]:
+        prose, added = Prose(block.atoms, language), len(self.paragraphs)
         for line in prose.lines():
             spans = [line] if len(line) <= MAX_ITEMS else _even_parts(line)
             first = len(self.paragraphs) + 1

@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 from sentorder.documents.atoms import Atom
 from sentorder.documents.blocks import LIST_MARK, Block, Kind, has_stop, kind_of
 from sentorder.documents.text_source import LINE, NEWLINE, TextSource, trimmed
+from sentorder.text.language import language_of
 from sentorder.text.sentences import ends_sentence, split_sentences
 
 Line = re.Match[str]  # group 1 is its text
@@ -26,13 +27,13 @@ class PlainText(TextSource):
         lines = list(LINE.finditer(text))
         kinds = list(_kinds([line[1] for line in lines]))
         are_steps = kinds.count("paragraph") > 1 and not any(has_stop(line[1]) for line in lines)
-        blocks = []
+        blocks, language = [], language_of(text)
         for kind, group in groupby(zip(kinds, lines, strict=True), lambda pair: pair[0]):
             run = [line for _, line in group]
             if kind == "paragraph" and are_steps and len(run) > 1:  # an item a line, without full stops
                 blocks.append(_block(text, run, kind, newline="\n"))
             elif kind == "paragraph":
-                blocks += [_block(text, paragraph) for paragraph in _paragraphs(run)]
+                blocks += [_block(text, paragraph) for paragraph in _paragraphs(run, language)]
             elif kind:
                 blocks.append(_block(text, run, kind))
         return blocks
@@ -79,12 +80,12 @@ def _kinds(lines: Sequence[str]) -> Iterator[Kind | None]:
         yield kind
 
 
-def _paragraphs(lines: Sequence[Line]) -> list[list[Line]]:
+def _paragraphs(lines: Sequence[Line], language: str) -> list[list[Line]]:
     """Lines without an empty one between them: wrapped at a margin, a sentence each, or a paragraph each."""
     texts = [line[1].rstrip() for line in lines]
     width = max(map(len, texts))
     runs_on = [_runs_on(line, following, width) for line, following in pairwise(texts)]
-    counts = [len(split_sentences(" ".join(text.split()))) for text in texts]
+    counts = [len(split_sentences(" ".join(text.split()), language)) for text in texts]
     is_one_a_line = counts.count(1) > len(texts) / 2 and max(counts) <= 3
     is_wrapped = sum(runs_on) >= len(runs_on) / 3 > 0
     paragraphs = [[lines[0]]]

@@ -16,10 +16,10 @@ _SILENT = dict.fromkeys(map(ord, "¹²³⁰⁴⁵⁶⁷⁸⁹†‡\u200b\u200e\
 
 
 class Prose:
-    def __init__(self, atoms: Sequence[Atom]) -> None:
+    def __init__(self, atoms: Sequence[Atom], language: str) -> None:
         filled = [index for index, atom in enumerate(atoms) if not atom.text.isspace()]
         start, end = filled[0], filled[-1] + 1
-        gaps = [(start, start), *_gaps(atoms), (end, end)]
+        gaps = [(start, start), *_gaps(atoms, language), (end, end)]
         self._lead, self._tail = atoms[:start], atoms[end:]
         self._gaps = [atoms[first:last] for first, last in gaps[1:-1]]  # each follows the sentence of its index
         self.sentences = [atoms[before[1] : after[0]] for before, after in pairwise(gaps)]
@@ -70,11 +70,11 @@ def _between(before: Atom | None, gap: Sequence[Atom], after: Atom | None) -> li
     return [atom._replace(wrappers=shared) for atom in gap]
 
 
-def _gaps(atoms: Sequence[Atom]) -> Iterator[tuple[int, int]]:
+def _gaps(atoms: Sequence[Atom], language: str) -> Iterator[tuple[int, int]]:
     """Where the space between sentences starts and ends. A silent atom goes with the sentence that it touches."""
     readings = [_reading(atom) for atom in atoms]
     owners = [index for index, reading in enumerate(readings) for _ in reading]
-    for offset in list(_sentence_starts("".join(readings)))[1:]:
+    for offset in list(_sentence_starts("".join(readings), language))[1:]:
         first = end = owners[offset]
         while not readings[end - 1]:
             end -= 1
@@ -100,12 +100,12 @@ def _reading(atom: Atom) -> str:
     )
 
 
-def _sentence_starts(text: str) -> Iterator[int]:
+def _sentence_starts(text: str, language: str) -> Iterator[int]:
     if has_stop(text):
         text = re.sub(r"\n(?= *[a-z])", " ", text)  # a line break in the middle of a sentence
     position = 0
     for line in text.split("\n"):
-        for sentence in split_sentences(line):
+        for sentence in split_sentences(line, language):
             position = text.index(sentence, position)
             yield position
             position += len(sentence)

@@ -8,34 +8,15 @@ from itertools import groupby
 from typing import Any
 
 from sentorder.documents.atoms import Atom, nested, tie
+from sentorder.files.word import SETTINGS, W, is_hidden, plain_text
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-
-_MATH_TEXT = "{http://schemas.openxmlformats.org/officeDocument/2006/math}t"
 _KEEP_SPACE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
-_SIGNS = {f"{W}tab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
-_SETTINGS = {f"{W}pPr", f"{W}rPr", f"{W}smartTagPr"}
-_UNREAD = {*_SETTINGS, f"{W}del", f"{W}moveFrom", f"{W}txbxContent"}
 _WRAPPERS = {W + tag for tag in ("r", "hyperlink", "ins", "moveTo", "smartTag", "dir", "bdo")}
 _STALE = {f"{W}proofErr", f"{W}lastRenderedPageBreak"}  # Word works these out again
 _NOTES = {f"{W}footnoteReference", f"{W}endnoteReference"}
 _STYLES = {f"{W}b": "bold", f"{W}i": "italic", f"{W}u": "underline", f"{W}strike": "struck"}
 _STYLES_BY_VALUE = {"superscript": "raised", "Strong": "bold", "Emphasis": "italic", "FootnoteReference": "raised"}
 _RANGE_EDGE = re.compile(r"(bookmark|perm|\w+Range)(Start|End)$")
-
-
-def plain_text(node: Any) -> str:
-    """With tracked changes accepted."""
-    if node.tag in (f"{W}t", _MATH_TEXT):
-        return node.text or ""
-    if node.tag in _UNREAD or _is_hidden(node):
-        return ""
-    return _SIGNS.get(node.tag) or "".join(map(plain_text, node)) + ("\n" if node.tag == f"{W}p" else "")
-
-
-def is_on(element: Any, path: str) -> bool:
-    setting = element.find(path)
-    return setting is not None and setting.get(f"{W}val") not in ("0", "false", "off")
 
 
 def is_range_edge(element: Any) -> bool:
@@ -52,21 +33,16 @@ def with_ties(atoms: list[Atom]) -> tuple[list[Atom], bool]:
     return _with_ranges_kept(atoms)
 
 
-def _is_hidden(node: Any) -> bool:
-    """A field's signs are read even if hidden, so that it stays in one piece."""
-    return node.tag == f"{W}r" and is_on(node, f"{W}rPr/{W}vanish") and node.find(f"{W}fldChar") is None
-
-
 def _atoms(parent: Any, wrappers: tuple[Any, ...], styles: frozenset[str]) -> Iterator[Atom]:
     for child in parent:
-        if child.tag in _WRAPPERS and not _is_hidden(child):
+        if child.tag in _WRAPPERS and not is_hidden(child):
             yield from _atoms(child, (*wrappers, child), styles | _styles_of(child))
         elif child.tag == f"{W}t":
             for character in child.text or "":
                 yield Atom(" " if character == "\n" else character, character, wrappers, styles)
         elif child.tag in _NOTES:
             yield Atom("", child, wrappers, frozenset({"note"}))
-        elif child.tag not in _SETTINGS and child.tag not in _STALE:
+        elif child.tag not in SETTINGS and child.tag not in _STALE:
             yield Atom(plain_text(child), child, wrappers, styles)
 
 
@@ -132,7 +108,7 @@ def _lacks_run(atom: Atom) -> bool:
 def _filled(model: Any, atoms: Sequence[Atom], depth: int) -> Any:
     """An element with the settings of `model`, around these atoms."""
     element = model.makeelement(model.tag, model.attrib, model.nsmap)
-    element.extend(deepcopy(child) for child in model if child.tag in _SETTINGS)
+    element.extend(deepcopy(child) for child in model if child.tag in SETTINGS)
     for wrapper, members in nested(atoms, depth):
         if wrapper is not None:
             element.append(_filled(wrapper, members, depth + 1))

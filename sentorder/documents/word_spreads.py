@@ -1,8 +1,4 @@
-"""What a reader sees as one paragraph, and Word stores as several.
-
-A drop cap is a paragraph of its own, in a frame. A paragraph runs on into the next if its mark is hidden, as a style
-separator's is, or is tracked as deleted. Such a mark is an atom, and moves with its sentence.
-"""
+"""A paragraph that Word stores as several. A hidden or deleted mark is an atom, and moves with its sentence."""
 
 import re
 from collections.abc import Sequence
@@ -12,21 +8,10 @@ from typing import Any
 
 from sentorder.documents import word_runs
 from sentorder.documents.atoms import Atom, tie
-from sentorder.documents.word_runs import W, is_on, plain_text
+from sentorder.files.word import W, plain_text
 
 _INITIAL = r"\W*\w[\u0300-\u036f]*"
 _FIRST_WORD = r"\W*\w+"
-
-
-def runs_on(paragraph: Any) -> bool:
-    return any(is_on(paragraph, f"{W}pPr/{W}rPr/{W}{tag}") for tag in ("vanish", "specVanish", "del", "moveFrom"))
-
-
-def is_drop_cap(paragraph: Any, frame: Any) -> bool:
-    """Converters do not call their frames drop caps, but a lone letter is one."""
-    if frame is None:
-        return False
-    return frame.get(f"{W}dropCap") in ("drop", "margin") or bool(re.fullmatch(r"\W*[^\W\d]\n", plain_text(paragraph)))
 
 
 class Spread:

@@ -7,6 +7,7 @@ from sentorder.errors import InputError
 from sentorder.exercises.worksheet import MAX_EXERCISES, MAX_TITLE, Exercise
 from sentorder.text.corpus import read_tasks
 from sentorder.text.limits import check_characters
+from sentorder.text.titles import plain_title
 
 MAX_FILE_BYTES = 20_000_000  # a Word file may be mostly pictures
 MAX_TEXT_BYTES = 1_000_000
@@ -32,7 +33,7 @@ def read_passages(source: str | bytes, name: str = "The text") -> Passages:
             problems.append(f"“{entry.ordered[0][:40]}”: {error}")
             continue
         if entry.title and len(entry.title) <= MAX_TITLE:
-            exercise = replace(exercise, title=entry.title.lstrip("#").strip(" *_"))
+            exercise = replace(exercise, title=plain_title(entry.title))
             left_out.remove(entry.title)
         exercises.append(exercise)
     if not exercises:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from sentorder.errors import InputError, is_index_list, shown
 from sentorder.exercises.shuffling import shuffles
 from sentorder.text.limits import check_characters, checked_items
+from sentorder.text.numbering import without_labels
 
 MAX_EXERCISES = 100
 MAX_VERSIONS = 10
@@ -34,7 +35,7 @@ class Exercise:
     given: Sequence[int] = ()  # the places whose sentences the pupils are told
 
     def __post_init__(self) -> None:
-        sentences = checked_items([_one_line(sentence) for sentence in checked_items(self.sentences)])
+        sentences = checked_items([_one_line(sentence) for sentence in without_labels(checked_items(self.sentences))])
         if not is_index_list(self.given, len(sentences)):
             raise InputError(f"given must list different places, 0 to {len(sentences) - 1}, not {shown(self.given)}.")
         object.__setattr__(self, "sentences", tuple(sentences))

@@ -15,7 +15,7 @@ _CANDIDATES = (
 )
 _BLOCK_BYTES = 65_536
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19\udc80-\udcff]")
-_DEBRIS = re.compile(r"[\ufeff\0\x1a]|\x1b\[[\d;]*m")  # of joined files, fixed-width exports and terminals
+_DEBRIS = re.compile(r"[\ufeff\0\x1a]+|\x1b\[[\d;]*m")  # of joined files, fixed-width exports and terminals
 
 
 class DecodedText:

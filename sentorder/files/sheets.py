@@ -13,10 +13,14 @@ T = TypeVar("T")
 
 SEPARATORS = "\t,;|"
 NO_SEPARATOR = "\0"
+PARAGRAPH = "paragraph"  # the unit of a Word file's text
 MAX_ROWS = 1_048_576  # as in Excel
 MAX_LINE_CHARACTERS = 2_000_000
+MAX_BLANK_CHARACTERS = 20_000_000  # Excel may write all its rows, as bare separators
 TOO_LONG = f"over {MAX_LINE_CHARACTERS:,} characters. Give each passage its own line."
 
+_SKIPPED_PARTS = 10
+_PADDING = SEPARATORS + " \r\n\f"
 _UNCLOSED = 'a quoted cell does not end where it should. Close it, and write a quote inside it as "".'
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?[\t,;]*', re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
@@ -34,6 +38,7 @@ class SheetRow(NamedTuple):
     cells: list[str]  # trimmed, without the empty ones at the end
     width: int = 0  # with them
     problem: str = ""  # why it has no cells
+    heading: str = ""  # what Word marks as one is in no cell
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -65,14 +70,19 @@ def bounded(rows: Iterable[T]) -> Iterator[T]:
 
 def text_lines(blocks: Iterable[str]) -> Iterator[TextLine]:
     """A very long line, such as the whole of SIND's file, comes in parts that share its number."""
-    number, rest = 1, ""
+    number, rest, blank = 1, "", 0
     for block in blocks:
-        if "\r" in (text := rest + block):
-            text = re.sub(r"\r\r?\n|\r(?!\r?\Z)", "\n", text)  # the last may be half of a line break
+        if "\r" in (text := rest + block):  # the last may be half of a line break
+            text = re.sub(r"\r(?!\r?\Z)", "\n", text.replace("\r\r\n", "\n").replace("\r\n", "\n"))
         *lines, rest = text.split("\n")
-        for line in lines:
-            yield TextLine(number, line)
-            number += 1
+        is_blank = len(block) > 1000 and not block.strip(_PADDING)
+        if (blank := blank + is_blank * len(block)) > MAX_BLANK_CHARACTERS:
+            raise InputError(
+                f"The file's empty lines and cells pass the limit of {MAX_BLANK_CHARACTERS:,} characters. Remove them."
+            )
+        for at, line in enumerate(lines[:3] if is_blank else lines, start=number):  # two say as much as more
+            yield TextLine(at, line)
+        number += len(lines)
         if len(rest) >= MAX_LINE_CHARACTERS:
             yield TextLine(number, rest, is_cut=True)
             rest = ""
@@ -82,7 +92,12 @@ def text_lines(blocks: Iterable[str]) -> Iterator[TextLine]:
 
 def whole(lines: Iterable[TextLine]) -> Iterator[TextLine]:
     """The lines of a form in which none can be very long. Of one that is, only the first part comes."""
-    return (next(parts) for _, parts in groupby(lines, key=lambda line: line.number))
+    for number, parts in groupby(lines, key=lambda line: line.number):
+        for at, part in enumerate(parts):
+            if at == 0:
+                yield part
+            elif at > _SKIPPED_PARTS:
+                raise InputError(f"The file's line {number} is far past the limit: it has {TOO_LONG}")
 
 
 def best_separator(head: Sequence[TextLine], merit: Callable[[list[SheetRow]], tuple[float, ...]]) -> str:

@@ -17,6 +17,7 @@ from sentorder.text.limits import check_characters, checked_items
 
 FORMAT_VERSION = 2
 MAX_BYTES = 80_000_000  # two runs of the most items at the widest beam
+MAX_CONTAINERS = 1_500_000  # lists and objects
 
 _REMEDY = "Choose a file that “Save trace” wrote."
 
@@ -35,6 +36,9 @@ def loads(data: bytes, name: str = "The file") -> list[Inspection]:
     """The runs in a saved trace. `name` is what errors call it."""
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 1_000_000} MB for a trace. {_REMEDY}")
+    containers = data.count(b"[") + data.count(b"{")
+    if containers > MAX_CONTAINERS or containers + data.count(b",") > 100_000 + 20 * data.count(b":"):
+        raise InputError(f"{name} holds more lists and numbers than the limit for a trace. {_REMEDY}")
     try:
         refuse_unread_kinds(data, name)
         fields = json.loads(decoded(data, name).read())

@@ -12,15 +12,23 @@ _ENGLISH_WORD = re.compile(
     r"\b(?:the|and|that|with|this|from|they|she|his|you|were|had|it|its|which|would|their|there|when)\b"
 )
 _WORDS_PER_ENGLISH_WORD = 10
+_LETTER = re.compile(r"[^\W\d_]")
 
 
-def language_of(text: str) -> str:
-    """An ISO 639-1 code. Text that is full of English's own small words needs no model."""
+def language_of(text: str, around: str | None = None) -> str:
+    """An ISO 639-1 code. Text that is full of English's own small words needs no model.
+
+    `around` is the language of the file that the text is a part of. It holds unless the part shows that it differs.
+    """
     text = text[:3000].lower()
-    letters = [character for character in text if character.isalpha()]
-    is_latin = sum(character > "\u024f" for character in letters) <= len(letters) / 2
+    if around == ENGLISH and text.isascii():
+        return ENGLISH
+    letters = _LETTER.findall(text)
+    is_latin = text.isascii() or sum(letter > "\u024f" for letter in letters) <= len(letters) / 2
     if not letters or (is_latin and len(_ENGLISH_WORD.findall(text)) * _WORDS_PER_ENGLISH_WORD >= len(text.split())):
         return ENGLISH
+    if around and around != ENGLISH:
+        return around
 
     import py3langid  # loads NumPy and a model
 
@@ -34,5 +42,5 @@ def language_of(text: str) -> str:
     return next(language for language, _ in py3langid.rank(text) if language != ENGLISH)
 
 
-def language_notes(items: Sequence[str]) -> list[str]:
-    return [] if language_of(" ".join(items)) == ENGLISH else [NOT_ENGLISH]
+def language_notes(items: Sequence[str], around: str | None = None) -> list[str]:
+    return [] if language_of(" ".join(items), around) == ENGLISH else [NOT_ENGLISH]

@@ -22,7 +22,7 @@ _ALPHABETS = (
 )
 LETTERS = "".join(alphabet + alphabet.upper() for alphabet in _ALPHABETS[:-3])
 _ROMAN = [tens + unit for tens in ("", "x") for unit in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")]
-_MARKER = re.compile(
+MARKER = re.compile(
     rf"""
     (?:(?<!\S)|(?<=[.!?/])(?=\()|(?<=[。！？；：])|(?=[{CIRCLED}]))
     \*{{0,2}}
@@ -52,7 +52,7 @@ class Marker(NamedTuple):
 
 
 def find_markers(text: str) -> Iterator[Marker]:
-    for match in _MARKER.finditer(text):
+    for match in MARKER.finditer(text):
         before = text[max(0, match.start() - 60) : match.start()]
         if _MENTION_GOES_ON.match(text, match.end()) or _MENTION_SO_FAR.search(before[-12:]):
             continue  # as in "the sentences (A), (B) and (C)"

@@ -24,6 +24,10 @@ _COMMAND = re.compile(
     r"(?:now |then |please )?(?:choose|select|identify|read|write|put|number|mark the|note|answer|look|use|make"
     r"|help|sort|cut|copy|place|drag|find|decide|complete|form)\b(?! (?:was|is|had|has|\w+ed)\b)"
 )
+_RUBRIC = re.compile(
+    rf"\W*(?:{_COMMAND.pattern}|(?:re-?)?(?:arrange|order)\b|un(?:jumb|scramb)le\b)(?!.*\bsaid\b)"
+    r".*\b(?:sentences|paragraphs|following|below|these|story|events)\b"
+)
 _NARRATION = re.compile(r"\b(?:we|our|my|he|she)\b")
 _HEADING = re.compile(r"\W*(?:directions?|instructions?)\b ?(?:[:(]|for\b)")
 _IN_OTHER_LANGUAGES = re.compile(
@@ -40,6 +44,13 @@ def is_instruction(text: str) -> bool:
         return True
     subjects = 0 if _NARRATION.search(text) else len(_SUBJECT.findall(text))
     return subjects > 0 and subjects + len(_CUE.findall(text)) >= max(2, len(text.split()) / 10)
+
+
+def is_rubric(line: str) -> bool:
+    """Whether a line is surely no story's, with no list to show it: it commands, and names what to order."""
+    return len(line) < 300 and bool(
+        _HEADING.match(text := line.lower()) or (_RUBRIC.match(text) and is_instruction(text))
+    )
 
 
 def is_task(text: str) -> bool:

@@ -51,12 +51,17 @@ def ends_sentence(text: str) -> bool:
     return bool(_STOP.search(end)) and not _ABBREVIATION.search(end[-20:])
 
 
+def has_inner_stop(line: str) -> bool:
+    """Without one, a line is at most one sentence."""
+    return bool(_INNER_STOP.search(line))
+
+
 def split_sentences(line: str, language: str | None = None) -> list[str]:
     """The sentences of one line whose only white space is plain spaces. No character but a space is lost.
 
     A line alone may be too short to show its language: pass `language_of` the whole text, where there is one.
     """
-    if not _INNER_STOP.search(line):
+    if not has_inner_stop(line):
         return [line.strip()] if line.strip() else []
     language = language or language_of(line)
     cited = citations(line)

@@ -19,21 +19,23 @@ _SUFFIX = re.compile(r"(?:e[rd]s?|e[rs]t|en|ing|ly|ish|ness|less|ways?|ow\w*|tee
 _COMPOUND_END = re.compile(r"(?:based|known|related|like|free|scale|term|old|level|specific|friendly|shaped|looking)$")
 
 
-def unwrap(lines: Sequence[str]) -> list[str]:
+def unwrap(lines: Sequence[str], language: str | None = None) -> list[str]:
     """Join the lines that a page's width broke. Empty lines are dropped."""
-    text = "\n".join(lines)
-    width = max(map(len, lines), default=0)
     filled = [line for line in lines if line]
-    language = language_of(text)
-    is_prose = _is_prose(filled, language)
-    wrapped = is_prose and any(_runs_on(line, following, width, language) for line, following in pairwise(filled))
+    if all(map(ends_sentence, filled[:-1])):
+        return filled
+    text, width = "\n".join(lines), max(map(len, lines))
+    language = language or language_of(text)
+    breaks_inside = any(_runs_on(line, following, width, language) for line, following in pairwise(filled))
+    if not (breaks_inside and _is_prose(filled, language)):
+        return filled
     units: list[str] = []
     previous, gap = "", False
     for line in lines:
         if line:
             ran_out_of_room = not gap and len(previous) + len(line.split()[0]) >= 0.75 * width
             was_cut_short = ran_out_of_room and not ends_sentence(previous)
-            if wrapped and units and (was_cut_short or _runs_on(previous, line, width, language)):
+            if units and (was_cut_short or _runs_on(previous, line, width, language)):
                 units[-1] = _join_lines(units[-1], line, text)
             else:
                 units.append(line)

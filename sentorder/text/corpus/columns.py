@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sentorder.errors import InputError
 from sentorder.files.sheets import NO_SEPARATOR, SEPARATORS, SheetRow, TextLine, best_separator, delimited
 from sentorder.text.corpus.entries import EOS, HEAD_CHARACTERS
-from sentorder.text.corpus.names import columns_by_role, plain_name, role_of
+from sentorder.text.corpus.names import columns_by_role, plain_name, position_of, role_of, with_positions
 from sentorder.text.sentences import ends_sentence
 
 _HEADER_WITHIN = 30  # rows with something in them
@@ -65,12 +65,13 @@ def find_columns(rows: Sequence[SheetRow], chosen: Sequence[str]) -> Columns:
         if chosen:
             raise InputError(f"There is no header with a column {chosen[0]!r}. Add one, or choose no columns.")
         return _unnamed_columns([row for row in rows if not is_remark(row)] or rows)
-    names, body = header.cells, [row for row in rows if row.number > header.number]
-    sentences = [_index(names, name) for name in chosen] or columns_by_role(names)[0]
+    body = [row for row in rows if row.number > header.number]
+    names = with_positions(header.cells, [row.cells for row in body])
+    sentences = [_index(header.cells, name) for name in chosen] or columns_by_role(names)[0]
     for test in (ends_sentence, _has_words):
         sentences = sentences or [at for at in range(len(names)) if _mostly(body, at, test)]
     if not sentences:
-        raise InputError(f"None of the columns {_listed(names)} holds sentences. Name one “text” or “sentence”.")
+        raise InputError(f"None of the columns {_listed(header.cells)} holds sentences. Name one “text” or “sentence”.")
     roles = columns_by_role(names, sentences)[1]
     group = roles.get("text") if [role_of(names[at]) for at in sentences] == ["sentence"] else None
     empty = _empty(body) if len(body) > 1 else frozenset()
@@ -113,6 +114,8 @@ def _unnamed_columns(rows: Sequence[SheetRow]) -> Columns:
     numbered = [at for at in range(left) if re.search(r"\d", rows[0].cell(at))]
     if not all(any(map(_has_words, row.cells)) for row in rows) or (len(rows) < 2 and not numbered):
         return Columns(empty=_empty(rows))
+    if left > 1 and all(len(row.cells) == left + 1 for row in rows) and _mostly(rows, left - 1, _is_position):
+        return Columns(key=left - 2, position=left - 1, labels=(left, right))
     varied = [at for at in range(left) if len({row.cell(at) for row in rows}) > 1]
     return Columns(key=next(iter(numbered + varied), None), labels=(left, right), empty=_empty(rows))
 
@@ -132,6 +135,10 @@ def _is_label(cell: str) -> bool:
 
 def _is_sentence(text: str) -> bool:
     return ends_sentence(text) and not role_of(text)  # "No." is a name
+
+
+def _is_position(text: str) -> bool:
+    return len(text) < 5 and position_of(text) is not None
 
 
 def _has_words(text: str) -> bool:

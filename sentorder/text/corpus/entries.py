@@ -1,20 +1,24 @@
 """What every form yields, an entry for each passage, and what the forms share in making one."""
 
-import json
 import re
-from ast import literal_eval
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat
+from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from sentorder.errors import InputError
+from sentorder.text.corpus.listed import as_list, item_texts, ranked_ids
+from sentorder.text.language import NOT_ENGLISH, language_of
 from sentorder.text.limits import MAX_CHARACTERS, check_characters
-from sentorder.text.paste import LEFT_OUT, Passage, Split, parse
+from sentorder.text.numbering import split_labels
+from sentorder.text.paste import Passage, Split, parse_part
 from sentorder.text.sentences import split_sentences
+from sentorder.text.titles import title_of
 
 EOS = "<eos>"
 HEAD_CHARACTERS = 20_000  # how much of a file decides its form
+MAX_UNUSABLE = 10_000  # titles, or entries without sentences, on end
 
 Passages = Literal["auto", "lines", "blocks"]
 T = TypeVar("T")
@@ -70,39 +74,48 @@ class Scan:
     notes: list[str] = field(default_factory=list)  # how the file was read
     left_out: list[str] = field(default_factory=list)  # titles and the like
     columns: dict[str, bool] = field(default_factory=dict)  # a table's columns, and whether each gave sentences
+    language: str | None = None  # of the file's first passages
 
     def note(self, note: str) -> None:
         if note not in self.notes:
             self.notes.append(note)
 
-    def entry(self, place: str, content: Any, key: str = "", gold: object = None) -> Entry:
-        """`content` is a text to split, a list of sentences, or a list of paragraphs that are such lists."""
-        text, paste, paragraphs = "", None, None
+    def entry(self, place: str, content: Any, key: str = "", gold: object = None, row: object = None) -> Entry:
+        """`content` is a text to split, a list of sentences, or a list of paragraphs that are such lists.
+
+        `row` is all that the file says of the passage.
+        """
+        text, paste, paragraphs, labels = "", None, None, None
         try:
             if isinstance(content, str) and isinstance(content := _divided(content), str):
                 text, paste = content, self._parsed(content)
-                content = paste.items
+                content, labels = paste.items, paste.labels
             if isinstance(content, list) and set(map(type, content)) == {list}:
                 paragraphs, content = content, list(chain.from_iterable(content))
+            if isinstance(content, list) and set(map(type, content)) == {dict}:
+                (labels, content), gold, paragraphs = item_texts(content), gold or ranked_ids(row), None
             _check(content, key)
-            order = None if gold is None else _gold_order(gold, len(content))
+            order = _gold_order(gold, labels or [label for label, _ in split_labels(content)]) if gold else None
         except InputError as error:
             return refused(place, str(error))
         order = order or (list(range(len(content))) if self.choices.gold else None)
-        return Entry(key or place, content, place, "", order, "", paragraphs, text, paste)
+        title = title_of(paste) if paste else ""
+        return Entry(key or place, content, place, "", order, title, paragraphs, text, paste)
+
+    def learn_language(self, texts: Iterable[str]) -> str:
+        self.language = language_of(" ".join(texts))
+        return self.language
 
     def _parsed(self, text: str) -> Passage:
         if len(text) > MAX_CHARACTERS:  # too long to order, but not to train on
             check_characters(text)
-            return Passage([found for line in text.splitlines() for found in split_sentences(" ".join(line.split()))])
-        paste = parse(
-            text, split="lines" if self.choices.split == "auto" and is_benchmark(text) else self.choices.split
-        )
-        for note in paste.notes:
-            if note.startswith(LEFT_OUT):
-                self.left_out.append(note.removeprefix(LEFT_OUT))
-            else:
-                self.note("Some passages do not look like English, so the model's suggestions may be poor.")
+            language, lines = language_of(text, self.language), text.splitlines()
+            return Passage([found for line in lines for found in split_sentences(" ".join(line.split()), language)])
+        split = "lines" if self.choices.split == "auto" and is_benchmark(text) else self.choices.split
+        paste = parse_part(text, split, self.language)
+        self.left_out += [piece.text for piece in paste.left_out if piece.role != "number"]
+        if NOT_ENGLISH in paste.notes:
+            self.note("Some passages do not look like English, so the model's suggestions may be poor.")
         return paste
 
 
@@ -114,12 +127,21 @@ def is_benchmark(text: str) -> bool:
 def peek(items: Iterable[T], size: Callable[[T], int]) -> tuple[list[T], Iterator[T]]:
     """The first items, enough to tell a form by, and then all the items."""
     items, head, characters, filled = iter(items), [], 0, 0
-    for item in items:
-        head.append(item)
-        characters, filled = characters + size(item), filled + bool(size(item))
-        if (characters >= HEAD_CHARACTERS and filled > 1) or len(head) >= HEAD_CHARACTERS:
-            break
+    try:
+        for item in items:
+            head.append(item)
+            characters, filled = characters + (length := size(item)), filled + bool(length)
+            if (characters >= HEAD_CHARACTERS and filled > 1) or len(head) >= HEAD_CHARACTERS:
+                break
+    except InputError as error:
+        return head, _failing(head, error)
     return head, chain(head, items)
+
+
+def _failing(items: list[T], error: InputError) -> Iterator[T]:
+    """What stands before a fault is still good."""
+    yield from items
+    raise error
 
 
 def at_eos(text: str) -> list[str]:
@@ -128,12 +150,8 @@ def at_eos(text: str) -> list[str]:
 
 def _divided(text: str) -> Any:
     """The sentences, if the text itself marks them."""
-    if re.match(r"\[\s*[\"']", text) and text.endswith("]") and len(text) < 2 * MAX_CHARACTERS:
-        for read in (json.loads, literal_eval):  # a list in a cell, as pandas writes it
-            try:
-                return read(text)
-            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-                continue
+    if (listed := as_list(text)) is not None:
+        return listed
     if EOS in text:
         return at_eos(text)
     if "|" in text and _BAR.search(text) and "\n" not in text:
@@ -149,17 +167,19 @@ def _check(sentences: object, key: str) -> None:
     check_characters("".join([key, *sentences]))
 
 
-def _gold_order(gold: object, size: int) -> list[int] | None:
-    """From a yes, or from the items' numbers or letters in their right order."""
-    text = str(gold).strip().lower()
+def _gold_order(gold: object, labels: Sequence[str]) -> list[int] | None:
+    """From a yes, or from the items' own labels, numbers or letters in their right order."""
+    text, size = str(gold).strip().lower(), len(labels)
     if text in _NO:
         return None
     if text in _YES:
         return list(range(size))
-    symbols = re.findall(r"-?\d+" if isinstance(gold, list) else r"\d+|[a-z]", text)
+    words = [str(name).lower() for name in gold] if isinstance(gold, list) else re.findall(r"\w+", text)
+    symbols = words if isinstance(gold, list) else re.findall(r"\d+|[a-z]", text)
     symbols = list(symbols[0]) if len(symbols) == 1 else symbols
-    for names in (map(str, range(size)), map(str, range(1, size + 1)), "abcdefghijklmnopqrstuvwxyz"[:size]):
+    for names in (map(str.lower, labels), map(str, range(size)), map(str, range(1, size + 1)), ascii_lowercase[:size]):
         index = {name: place for place, name in enumerate(names)}
-        if len(symbols) == size and set(symbols) == set(index):
-            return [index[symbol] for symbol in symbols]
+        for written in (words, symbols):
+            if len(written) == len(index) == size and set(written) == set(index):
+                return [index[symbol] for symbol in written]
     raise InputError(f"The gold value {text[:40]!r} is not yes, no, or an order of all {size} sentences, as in 2 1 3.")

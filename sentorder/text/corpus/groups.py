@@ -1,11 +1,11 @@
 """Forms with a sentence a row, such as SIND's. A passage's rows may lie anywhere, so all are kept until the end."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sentorder.text.corpus.entries import Entry, Scan, refused
+from sentorder.text.corpus.names import position_of
 
 
 class Part(NamedTuple):
@@ -21,8 +21,13 @@ def read_groups(parts: Iterable[Part], scan: Scan) -> Iterator[Entry]:
     groups: dict[str | int, list[Part]] = defaultdict(list)
     for part in parts:
         groups[part.key].append(part)
+    is_numbered = any(part.position for group in groups.values() for part in group)
     for key, group in groups.items():
-        if fault := next(_faults(group), None):  # a passage that lacks a sentence is not passed off as whole
+        if is_ranked := len({position_of(part.gold) for part in group} - {None}) > 1:  # gold for each sentence
+            group = [part._replace(position=part.gold, gold="") for part in group]
+        if fault := next(
+            _faults(group, is_numbered or is_ranked), None
+        ):  # a passage that lacks a sentence is not passed off as whole
             yield fault
             continue
         sentences = [part.sentence for part in sorted(group, key=lambda part: position_of(part.position) or 0)]
@@ -30,16 +35,8 @@ def read_groups(parts: Iterable[Part], scan: Scan) -> Iterator[Entry]:
         yield scan.entry(group[0].place, sentences, key if isinstance(key, str) else "", gold)
 
 
-def position_of(text: str) -> float | None:
-    try:
-        return number if math.isfinite(number := float(text)) else None
-    except ValueError:
-        return None
-
-
-def _faults(group: list[Part]) -> Iterator[Entry]:
+def _faults(group: list[Part], is_numbered: bool) -> Iterator[Entry]:
     positions, seen = [position_of(part.position) for part in group], set()
-    is_numbered = set(positions) != {None}
     for part, position in zip(group, positions, strict=True):
         if part.problem:
             yield refused(part.place, part.problem)

@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sentorder.errors import InputError
-from sentorder.files.office import PARAGRAPH
 from sentorder.files.opening import File, opened
-from sentorder.files.sheets import TOO_LONG, Sheet, SheetRow, TextLine, bounded, delimited, row_of, text_lines, whole
+from sentorder.files.sheets import (
+    PARAGRAPH,
+    TOO_LONG,
+    Sheet,
+    SheetRow,
+    TextLine,
+    bounded,
+    delimited,
+    row_of,
+    text_lines,
+    whole,
+)
 from sentorder.text.corpus.columns import named_header, separator_of
-from sentorder.text.corpus.entries import HEAD_CHARACTERS, Entry, Scan, peek
+from sentorder.text.corpus.entries import HEAD_CHARACTERS, MAX_UNUSABLE, Entry, Scan, peek
 from sentorder.text.corpus.prose import read_prose
 from sentorder.text.corpus.records import is_json, read_records
 from sentorder.text.corpus.tables import read_table
@@ -22,6 +32,16 @@ def read_entries(file: File, name: str, scan: Scan, *, is_bounded: bool = False)
 
     `name` is what errors call the file. `is_bounded` limits its unpacked size, for a caller that keeps every entry.
     """
+    unusable = 0
+    for entry in _read_file(file, name, scan, is_bounded):
+        if (unusable := 0 if entry.sentences else unusable + 1) > MAX_UNUSABLE:
+            raise InputError(
+                f"{name} has more than the limit of {MAX_UNUSABLE:,} empty or bad rows on end. Remove them."
+            )
+        yield entry
+
+
+def _read_file(file: File, name: str, scan: Scan, is_bounded: bool) -> Iterator[Entry]:
     with opened(file, name, scan.choices.encoding, is_bounded=is_bounded) as content:
         if isinstance(content, list):
             yield from _read_sheets(content, name, scan)

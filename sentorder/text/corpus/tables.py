@@ -9,7 +9,7 @@ from sentorder.text.corpus.columns import Columns, find_columns, is_remark
 from sentorder.text.corpus.entries import EOS, Entry, Scan, at_eos, peek, refused
 from sentorder.text.corpus.groups import Part, read_groups
 from sentorder.text.corpus.names import role_of
-from sentorder.text.corpus.prose import read_prose, row_size, sentence_count
+from sentorder.text.corpus.prose import are_single_sentences, read_prose, row_size
 from sentorder.text.sentences import ends_sentence
 
 _SPREADSHEET_ERRORS = {"#NAME?", "#REF!", "#VALUE!", "#N/A", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"}
@@ -22,6 +22,7 @@ def read_table(sheet: Sheet, name: str, scan: Scan) -> Iterator[Entry]:
     body = [row for row in filled if not columns.header or row.number > columns.header.number]
     body = [row for row in body if not is_remark(row)] or body
     sample = [columns.texts(row) for row in body]
+    language = scan.learn_language(text for texts in sample for text in texts)
     has_eos = not columns.header and any(EOS in text for texts in sample for text in texts)
     is_text = not has_eos and (len(columns.sentences) == 1 if columns.header else all(len(t) == 1 for t in sample))
     if is_text and not columns.header and columns.key is None:
@@ -34,7 +35,7 @@ def read_table(sheet: Sheet, name: str, scan: Scan) -> Iterator[Entry]:
         )
     _describe(scan, columns)
     rows = (_checked(row, columns, sheet) for row in _body(rows, columns, scan, not is_text or columns.key is not None))
-    if is_text and _has_a_sentence_a_row(body, columns):
+    if is_text and _has_a_sentence_a_row(body, columns, language):
         yield from read_groups(_parts(sheet, rows, columns), scan)
         return
     for row in rows:
@@ -44,7 +45,7 @@ def read_table(sheet: Sheet, name: str, scan: Scan) -> Iterator[Entry]:
             texts = columns.texts(row)
             items = at_eos(" ".join(texts)) if has_eos else texts
             content = texts[0] if is_text and len(texts) == 1 else list(map(_one_line, items))
-            yield scan.entry(sheet.place(row), content, _key(row, columns, texts), row.cell(columns.gold))
+            yield scan.entry(sheet.place(row), content, _key(row, columns, texts), row.cell(columns.gold), row.cells)
 
 
 def _one_line(text: str) -> str:
@@ -110,13 +111,13 @@ def _checked(row: SheetRow, columns: Columns, sheet: Sheet) -> SheetRow:
     return row
 
 
-def _has_a_sentence_a_row(body: list[SheetRow], columns: Columns) -> bool:
+def _has_a_sentence_a_row(body: list[SheetRow], columns: Columns, language: str) -> bool:
     if columns.header and role_of(columns.header.cells[columns.sentences[0]]) == "sentence":
         return True
-    if columns.key is None or not len({row.cell(columns.key) for row in body}) <= len(body) / 2 + 1 < len(body):
-        return False
+    keys = [row.cell(columns.key) for row in body]
+    is_grouped = columns.key is not None and len(set(keys)) <= len(body) / 2 + 1 < len(body)
     texts = ["".join(columns.texts(row)) for row in body]
-    return sum(sentence_count(text) == 1 and "\n" not in text for text in texts) > len(body) / 2
+    return (is_grouped or columns.position is not None) and are_single_sentences(texts, language)
 
 
 def _parts(sheet: Sheet, rows: Iterable[SheetRow], columns: Columns) -> Iterator[Part]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -11,6 +11,7 @@ from sentorder.files.opening import opened
 from sentorder.text.corpus.entries import Choices, Entry, Scan
 from sentorder.text.corpus.reader import is_paste, read_entries
 from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, MIN_ITEMS, checked_items
+from sentorder.text.numbering import without_labels
 from sentorder.text.paste import Split
 
 MAX_TASKS = 200_000
@@ -23,9 +24,11 @@ _COUNTED = 1000  # passages
 def read_corpus(path: Path, name: str | None = None) -> Iterator[Entry]:
     """Stream a file's passages, each in its true order. A bad row stops it. Errors call the file `name`."""
     name = name or str(path)
-    for entry in read_entries(path, name, Scan()):
+    for entry in read_entries(path, name, scan := Scan()):
+        scan.left_out.clear()
         if entry.problem:
             raise InputError(f"{name}, {entry.place}: {entry.problem}")
+        entry = _unlabelled(entry)
         yield entry._replace(sentences=entry.ordered, gold=None, paragraphs=None) if entry.gold else entry
 
 
@@ -43,7 +46,7 @@ def read_tasks(data: bytes, name: str, choices: Choices | None = None, limit: in
             raise InputError(f"The file has more than the limit of {limit:,} passages. Split it.")
         try:
             _check_task(entry)
-            found.entries.append(entry._replace(text="", paste=None))
+            found.entries.append(_unlabelled(entry)._replace(text="", paste=None))
         except InputError as error:
             found.problems.append(f"{entry.place}: {error}")
     if not found.entries and not found.problems:
@@ -74,11 +77,24 @@ def read_passage(stream: BinaryIO, name: str, split: Split = "auto") -> str | li
         raise InputError(f"{name} has {count} passages. Give one, or order them all with sentorder batch.")
     if entries[0].problem:
         raise InputError(f"{name}, {entries[0].place}: {entries[0].problem}")
-    return entries[0].text or entries[0].sentences
+    (entry,) = entries
+    if entry.text and entry.title and entry.title not in entry.text:
+        return f"# {entry.title.lstrip('# ')}\n{entry.text}"  # `parse` will name it
+    return entry.text or entry.sentences
 
 
 def no_passages(name: str) -> InputError:
     return InputError(f"{name} has no passages. Give a passage a row, or leave an empty line between passages.")
+
+
+def _unlabelled(entry: Entry) -> Entry:
+    """The labels run through the passage, or start again in each paragraph."""
+    sentences = without_labels(entry.sentences)
+    if not entry.paragraphs:
+        return entry if sentences == entry.sentences else entry._replace(sentences=sentences)
+    rest = iter(sentences)
+    paragraphs = [without_labels(list(islice(rest, len(paragraph)))) for paragraph in entry.paragraphs]
+    return entry._replace(sentences=list(chain.from_iterable(paragraphs)), paragraphs=paragraphs)
 
 
 def _check_task(entry: Entry) -> None:

@@ -7,7 +7,7 @@ from typing import IO, Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import StreamingResponse
 
-from sentorder.files.archives import MAX_UNPACKED_BYTES
+from sentorder.files.opening import MAX_UNPACKED_TEXT_BYTES
 from sentorder.runtime.validation import StrictModel
 from sentorder.store import adjudication, collections, deleting, export, importing
 from sentorder.store.progress import progress
@@ -36,7 +36,7 @@ def routes(services: Services) -> APIRouter:
         return {
             "collections": collections.list_collections(store),
             "defaults": collections.CollectionSettings().model_dump(exclude={"name"}),
-            "limits": {"upload": MAX_UPLOAD_BYTES, "unpacked": MAX_UNPACKED_BYTES, "tasks": MAX_TASKS},
+            "limits": {"upload": MAX_UPLOAD_BYTES, "unpacked": MAX_UNPACKED_TEXT_BYTES, "tasks": MAX_TASKS},
         }
 
     @router.post("/collections", status_code=201)
