@@ -3,6 +3,7 @@
 import io
 from contextlib import suppress
 
+import docx
 import openpyxl
 import pytest
 from hypothesis import given
@@ -170,6 +171,17 @@ def test_a_key_needs_each_version_once_and_may_lack_some():
     assert "no version 1" in grade("Ana v1 CADB", "Version 3: CADB").problems[0]
     with pytest.raises(InputError, match="two lines for version 1"):
         grade("BDAC", "v1: BDAC\nv1: CADB")
+
+
+def test_a_version_may_be_a_word_heading_or_a_sheets_name():
+    document, workbook = docx.Document(), openpyxl.Workbook()
+    for version, name, answer in ((2, "Ben", "CADB"), (1, "Ana", "BDAC")):
+        document.add_heading(f"Version {version}")
+        document.add_paragraph(f"{name}: {answer}")
+        workbook.create_sheet(f"Version {version}").append([name, answer])
+    for file in (document, workbook):
+        file.save(stream := io.BytesIO())
+        assert right_ones(answers_in_file(stream.getvalue()), "BDAC\nCADB") == ["Ben", "Ana"]
 
 
 def test_an_exams_own_letters():

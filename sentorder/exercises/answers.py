@@ -41,7 +41,7 @@ def answers_in_file(data: bytes, name: str = "The file") -> str:
     lines = []
     for sheet in content:
         lines += [label[0] for label in VERSION.finditer(sheet.name)]  # a sheet for each version
-        lines += ["\t".join(" ".join(cell.split()) for cell in row.cells) for row in sheet.rows]
+        lines += ["\t".join(" ".join(cell.split()) for cell in row.cells or [row.heading]) for row in sheet.rows]
     return _checked("\n".join(lines).rstrip())
 
 
