@@ -117,6 +117,7 @@ def test_several_exercises_and_versions():
         "1\t9:00\ta@b\tAna Silva\t0\t2413\t0\tno\n2\t9:01\tc@d\tBen Cole\t0\t1324\t0\tyes",
         "Name,Correct answer,Answer,Question 9\nAna Silva,BDAC,BDAC,fun\nBen Cole,BDAC,ACBD,dull",
         "Who are you?,Your turn\nAna Silva,BDAC\nBen Cole,ACBD",
+        "Type the order,What is your name?\nBDAC,Ana Silva\nACBD,Ben Cole",
         "Name,4,3,2,1\nAna Silva,C,A,D,B\nBen Cole,D,B,C,A",
     ],
 )

@@ -87,8 +87,8 @@ def _header(rows: Sequence[SheetRow], puzzles: Sequence[Puzzle]) -> SheetRow | N
         return known
     for above, row in zip([None, *top], top, strict=False):
         if orders := [at for at, cell in enumerate(row.cells) if is_order(cell, puzzles)]:
-            is_worded = above and all(re.search(r"[^\W\d]{3}", above.cell(at)) for at in range(orders[-1] + 1))
-            return above if is_worded and orders[0] > 0 else None
+            is_worded = above and all(re.search(r"[^\W\d]{3}", above.cell(at)) for at in range(max(orders[-1], 1) + 1))
+            return above if is_worded else None
     return None
 
 
