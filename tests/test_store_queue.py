@@ -67,6 +67,20 @@ def test_a_lease_holds_until_it_expires_and_late_work_is_still_saved(store):
     assert save(store, 1, "a", RIGHT).status == "corrected"
 
 
+def test_a_draft_outlasts_its_lease_but_returns_only_while_its_task_has_room(store):
+    fill(store, 1)
+    keep_draft(store, next_task(store, "a").id, "a", Answer([2, 1, 0]), Seen())
+    expire_leases(store)
+    assert next_task(store, "a").draft["order"] == [2, 1, 0]
+    assert next_task(store, "b") is None
+    expire_leases(store)
+    assert (next_task(store, "b").id, next_task(store, "a")) == (1, None)
+    save(store, 1, "b", RIGHT)
+    assert next_task(store, "a") is None
+    save_collection(store, 1, {"overlap": 2})
+    assert next_task(store, "a").draft["order"] == [2, 1, 0]
+
+
 def test_fetching_ahead_and_choosing_a_collection(store):
     fill(store, 2)
     store.add_tasks("Other", numbered_tasks(1))

@@ -12,7 +12,7 @@ from sentorder.store import Store, backups
 from sentorder.store.database import Database
 from sentorder.store.migrations import migrate
 from sentorder.store.people import usual_name
-from sentorder.store.queue import next_task, own_task
+from sentorder.store.queue import own_task
 from sentorder.store.tables import Adjudication, Annotation, Task
 
 THEN = "2026-12-29 16:18:33.000000"
@@ -60,6 +60,6 @@ def test_spellings_become_one_person_and_nothing_is_lost(db, way, tmp_path):
         ]
         assert [task.state for task in rows(store, Task)] == ["done", "open", "open"]
         assert [(one.order, one.comment) for one in rows(store, Adjudication)] == [([2, 1, 0], "Why")]
-        begun, edited = next_task(store, usual_name(store, "ännA")), own_task(store, 2, "Änna")
+        begun, edited = own_task(store, 1, usual_name(store, "ännA")), own_task(store, 2, "Änna")
         assert (begun.draft, begun.past_drafts) == ({"comment": "One"}, [{"comment": "Two"}])
         assert (edited.draft, edited.past_drafts) == (None, [{"comment": "Edit"}])

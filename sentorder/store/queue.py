@@ -130,11 +130,13 @@ def _resume(session: Session, annotator: str, collections: list[Collection], hol
             if holding:  # they are going on to new work, and would take a half-done edit for some
                 continue
             return task
-        is_theirs = lease.expires_at > now() or _first_with_room(session, [task.id], task.collection, annotator)
-        if lease.draft or task.state == "gold" or (task.state == "open" and is_theirs):
+        is_held = lease.expires_at > now()
+        is_due = task.state == "open" and (is_held or _first_with_room(session, [task.id], task.collection, annotator))
+        if task.state == "gold" or is_due or (is_held and lease.draft):
             lease.expires_at = now() + LEASE
             return task
-        session.delete(lease)  # it has gone to someone else
+        if not lease.draft:  # the task has gone to others. A draft waits, in case it has room again
+            session.delete(lease)
     return None
 
 
