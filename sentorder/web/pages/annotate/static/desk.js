@@ -3,13 +3,13 @@
 import { callAs } from "../../../static/annotator.js";
 import { h } from "../../../static/dom.js";
 import { plural, sum } from "../../../static/format.js";
+import { readTab, writeTab } from "../../../static/tab_state.js";
 import { announce, announcer, empty, hint } from "../../../static/widgets.js";
 import { makeDrafts } from "./drafts.js";
 import { keyButton } from "./keys.js";
 import { makeSidebar } from "./sidebar.js";
 import { taskCard } from "./task_card.js";
 
-const COLLECTION_KEY = "sentorder-collection";
 const AHEAD_MS = 5 * 60_000; // after this, a task fetched ahead may soon lose its lease
 const POLL_MS = 5000;
 
@@ -18,13 +18,13 @@ export function makeDesk(annotator) {
   const drafts = makeDrafts(annotator, ({ tab }, message) => tab === card?.tab && card.showConflict(message));
   const stage = h("div.stage");
   const gone = h("p.note", { role: "alert" }); // for a task that was deleted while in hand
-  let collection = Number(sessionStorage.getItem(COLLECTION_KEY)) || null;
+  let collection = readTab("annotate.collection");
   let collections = [];
   let task, card, ahead, poll;
   let isBusy = false;
 
   const sidebar = makeSidebar(collection, (chosen) => {
-    sessionStorage.setItem(COLLECTION_KEY, (collection = chosen));
+    writeTab("annotate.collection", (collection = chosen));
     ahead = null;
     resume();
   });

@@ -5,6 +5,7 @@ import { checkbox, field, fields, input, select } from "../../../static/fields.j
 import { checkFile, megabytes, onFileDrop } from "../../../static/files.js";
 import { plural, whole } from "../../../static/format.js";
 import { query } from "../../../static/requests.js";
+import { readTab, writeTab } from "../../../static/tab_state.js";
 import { whenCalm } from "../../../static/when_calm.js";
 import { card, hint } from "../../../static/widgets.js";
 import { call } from "./client.js";
@@ -35,22 +36,29 @@ const LAYOUTS = [
 
 export function importPanel({ report, listing }) {
   const { limits } = listing;
+  const key = `import.${report?.collection.id}`;
+  const kept = readTab(key) ?? {}; // all but the file itself, which a browser does not hand back
   const picker = input("file", { onchange: () => choose(picker.files[0]) });
   picker.addEventListener("click", () => (picker.value = "")); // or choosing the same file, mended, would do nothing
-  const target = input("text", { maxlength: 100, value: report?.collection.name ?? "Tasks" });
-  const result = h("div.preview", { "aria-live": "polite" });
+  const target = input("text", { maxlength: 100, value: kept.target ?? report?.collection.name ?? "Tasks" });
+  const result = h("div.preview", { "aria-live": "polite" }, kept.name && hint(`Choose ${kept.name} again to go on.`));
   const showPreview = whenCalm(result, readFile);
-  const gold = checkbox(false, showPreview.now);
-  const passages = select(PASSAGES, "auto", { onchange: showPreview.now });
-  const encoding = select(ENCODINGS, "", { onchange: showPreview.now });
+  const gold = checkbox(Boolean(kept.gold), showPreview.now);
+  const passages = select(PASSAGES, kept.passages ?? "auto", { onchange: showPreview.now });
+  const encoding = select(ENCODINGS, kept.encoding ?? "", { onchange: showPreview.now });
   const passagesField = field("Passages", passages);
   const columnsField = h("fieldset.actions", { hidden: true });
   const choices = h("div", { hidden: true }, fields(field("Encoding", encoding), passagesField), columnsField);
-  let file, columns;
-  target.addEventListener("input", showPreview);
+  let { name, columns = [] } = kept;
+  let file;
+  target.addEventListener("input", () => (keep(), showPreview()));
+
+  const reading = () => ({ gold: gold.checked, passages: passages.value, encoding: encoding.value });
+  const keep = () => writeTab(key, { target: target.value, name, columns, ...reading() });
 
   function choose(chosen) {
-    [file, columns, passages.value, encoding.value] = [chosen, [], "auto", ""];
+    if (file || chosen?.name !== name) [columns, passages.value, encoding.value] = [[], "auto", ""];
+    [file, name] = [chosen, chosen?.name];
     passagesField.hidden = columnsField.hidden = true;
     choices.hidden = !file;
     showPreview.now();
@@ -58,17 +66,18 @@ export function importPanel({ report, listing }) {
 
   async function upload(options) {
     await checkFile(file, limits.upload, "Split it.");
-    const reading = { gold: gold.checked, column: columns, passages: passages.value, encoding: encoding.value };
-    const asked = query({ collection: target.value || " ", name: file.name, ...reading, ...options });
+    const asked = query({ collection: target.value || " ", name, column: columns, ...reading(), ...options });
     return call("POST", `import?${asked}`, file);
   }
 
   async function readFile(isStale) {
-    fill(result, file && hint(`Reading ${file.name}…`));
+    keep();
+    if (name && !file) return;
+    fill(result, file && hint(`Reading ${name}…`));
     const preview = file && (await upload({ preview: true }));
     if (!preview || isStale()) return;
     passagesField.hidden = !preview.is_prose;
-    if (!columns.length) offerColumns(preview.columns);
+    if (!columns.length || columnsField.hidden) offerColumns(preview.columns);
     fill(result, drawPreview(preview, commit));
   }
 
@@ -85,6 +94,7 @@ export function importPanel({ report, listing }) {
 
   async function commit(preview) {
     const done = await upload({ skip_unusable: preview.unusable > 0 });
+    writeTab(key, null);
     const message = `Imported ${plural(done.new, "task")} from ${file.name}.`;
     await go({ collection: done.collection_id, tab: "progress" }, message);
   }
