@@ -10,7 +10,9 @@ from databases import numbered_tasks
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from sentorder.store.accounts import Accounts
 from sentorder.store.collections import save_collection
+from sentorder.store.queue import next_task
 from sentorder.web.pages.annotate import routes as annotate
 from sentorder.web.pages.review import routes as review
 from sentorder.web.statuses import EXCEPTION_HANDLERS
@@ -49,6 +51,16 @@ def test_a_name_in_any_case_is_one_person(api):
     api.delete("review/collections/1/annotations?annotator=ÄNNA")
     api.send_as("änna", "1/annotations", order=UP)
     assert [(row["annotator"], row["revision"]) for row in exported(api)] == [("änna", 1)]
+
+
+def test_a_new_account_keeps_the_work_done_under_its_name_in_another_case(api, store):
+    api.send_as("Anna", "1/annotations", order=UP)
+    api.send_as("Anna", "next")
+    api.send_as("Anna", "2/draft", order=DOWN)
+    for name in ("anna", "ANNA"):
+        Accounts(store).add(name, "annotator", "long enough")
+    assert [row["annotator"] for row in exported(api)] == ["anna"]
+    assert (next_task(store, "anna").draft["order"], next_task(store, "ANNA").id) == (DOWN, 1)
 
 
 def test_an_old_tab_replaces_no_newer_draft_or_answer_and_loses_nothing(api):

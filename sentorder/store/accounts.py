@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 from sentorder.errors import InputError, NotFoundError, check_choice
 from sentorder.store.checks import checked_name, checked_text
 from sentorder.store.database import Database
+from sentorder.store.people import forget_if_unused, respell
 from sentorder.store.tables import ROLES, Token, User, now
 
 MIN_PASSWORD = 8
@@ -44,12 +45,14 @@ class Accounts:
         with self._database.write() as session:
             if session.get(User, user.name):
                 raise InputError(f"There is already an account named {user.name!r}. Choose another name.")
+            respell(session, user.name)
             session.add(user)
 
     def remove(self, name: str) -> None:
         """Their annotations stay."""
         with self._database.write() as session:
-            session.delete(_find(session, name))
+            session.delete(user := _find(session, name))
+            forget_if_unused(session, user.name)
 
     def set_role(self, name: str, role: str) -> None:
         with self._database.write() as session:

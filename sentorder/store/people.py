@@ -1,12 +1,13 @@
 """Without accounts, a name in any letter case is one person."""
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from sentorder.store.checks import checked_name
 from sentorder.store.database import Database
-from sentorder.store.tables import Annotation, Lease, PastDraft, Spelling
+from sentorder.store.tables import Annotation, Lease, PastDraft, Spelling, User
 
+_WORK = (Annotation, Lease, PastDraft)
 _USUAL = select(Spelling.name).where(Spelling.folded == bindparam("folded"))
 
 
@@ -21,6 +22,21 @@ def usual_name(database: Database, given: str) -> str:
         return known.name
 
 
+def respell(session: Session, name: str) -> None:
+    """A new account takes over what was done under its name in another letter case, or its owner would count twice."""
+    known = session.get(Spelling, name.casefold())
+    if not known:
+        session.add(Spelling(folded=name.casefold(), name=name))
+    elif not session.get(User, known.name) and not _has_work(session, name):
+        for table in _WORK:
+            session.connection().execute(update(table).filter_by(annotator=known.name).values(annotator=name))
+        known.name = name
+
+
 def forget_if_unused(session: Session, name: str) -> None:
-    if not any(session.scalar(select(t).filter_by(annotator=name).limit(1)) for t in (Annotation, Lease, PastDraft)):
+    if not _has_work(session, name):
         session.execute(delete(Spelling).filter_by(name=name))
+
+
+def _has_work(session: Session, name: str) -> bool:
+    return any(session.scalar(select(table).filter_by(annotator=name).limit(1)) for table in _WORK)
