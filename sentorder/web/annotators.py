@@ -19,7 +19,8 @@ def account_name(request: Request, claimed: str) -> str | None:
         return None
     is_script = request.headers.get("Authorization", "").lower().startswith("bearer ")
     if claimed and not is_script and checked_name("annotator", claimed) != account.name:
-        raise HTTPException(403, f"This tab is {claimed}’s, but {account.name} has signed in. Sign in as {claimed}.")
+        remedy = f"Sign in as {claimed} in another tab, so that this one keeps its work."
+        raise HTTPException(403, f"This tab is {claimed}’s, but {account.name} has signed in. {remedy}")
     return account.name
 
 
