@@ -268,3 +268,14 @@ def test_any_text_parses_or_is_refused(text):
     except InputError:
         return
     assert set("".join(passage.items)) <= {*text, " "}
+
+
+@pytest.mark.parametrize("misprint", ["5.", "S", "5)", "ll.", "A."])
+def test_a_misprinted_last_label_is_doubted_without_options_to_show_it(misprint):
+    assert parse(f"P. {SEED}\nQ. {SPROUT}\nR. {FLOWERS}\n{misprint} Bees came.").doubts
+
+
+@pytest.mark.parametrize("form", ["{}. {}", "({}) {}"])
+@pytest.mark.parametrize("labels", ["ABB", "AAC", "A8C", "l23"])
+def test_labels_that_make_no_list_are_doubted(labels, form):
+    assert parse("\n".join(map(form.format, labels, GARDEN))).doubts

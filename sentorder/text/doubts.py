@@ -13,6 +13,10 @@ SEVERAL_QUESTIONS = "There seems to be more than one question, and only the firs
 NUMBERS_REPEAT = "The numbers repeat, so there may be more than one list."
 OPTIONS_DO_NOT_MATCH = "The options do not match the sentences' labels."
 
+_LABEL = r"(?:\d{1,2}|[A-Za-z]|[Il1]{2,3})"
+_OPENING_LABEL = re.compile(rf"\(?({_LABEL})[.)] ")
+_AFTER_A_STOP = re.compile(rf"[.!?][”\"’]?\n+(\(?{_LABEL}[.)]|[B-HJ-NP-Z]) +[A-Z]")
+
 
 def label_doubts(labelling: Labelling, blocks: Sequence[str]) -> Iterator[str]:
     """`blocks` are the items, with their line breaks."""
@@ -22,11 +26,24 @@ def label_doubts(labelling: Labelling, blocks: Sequence[str]) -> Iterator[str]:
     elif not is_complete(labelling.ranks):
         yield "The labels have a gap, so a sentence may be missing."
     for label, block in zip(labels, blocks, strict=True):
-        if inner := _inner_label(labelling, block):
+        if inner := _inner_label(labelling, block) or _misprinted_label(block):
             yield f"Sentence {label} holds what looks like another label, “{inner}”."
             break
     if any(_spells_an_order(word, labels) for word in re.findall(r"\b[A-Z]{4,}\b", " ".join(blocks))):
         yield OPTIONS_AMONG_ITEMS
+
+
+def opening_doubts(opening: str) -> Iterator[str]:
+    """A first item whose label is misprinted, "l." for "1.", is taken for the given opening."""
+    if found := _OPENING_LABEL.match(opening):
+        yield f"The opening begins with what looks like a label, “{found[1]}”."
+
+
+def unread_labels(lines: Sequence[str]) -> Iterator[str]:
+    """For lines in which no run of labels was found. Numbers alone are read as bullets."""
+    labels = [found[1] for line in lines if (found := _OPENING_LABEL.match(line))]
+    if len(labels) > max(1, sum(map(bool, lines)) / 2) and any(map(str.isalpha, labels)):
+        yield "Some lines seem to begin with labels, but these could not be read as a list."
 
 
 def option_doubts(options: Sequence[Option], labels: Sequence[str], free: set[int]) -> Iterator[str]:
@@ -44,6 +61,12 @@ def _inner_label(labelling: Labelling, block: str) -> str | None:
             return block[marker.start : marker.end].strip()
     inner = find_labels(block.partition("\n")[2])
     return inner.markers[0].label if inner and inner.markers[1].opens_line else None
+
+
+def _misprinted_label(block: str) -> str | None:
+    """As a scan gives "5." for "S.", or drops the stop after "D"."""
+    found = _AFTER_A_STOP.search(block)
+    return found[1] if found else None
 
 
 def _belongs_to(labelling: Labelling, marker: Marker) -> bool:

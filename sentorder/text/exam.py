@@ -73,6 +73,7 @@ def read_exam(text: str) -> Layout | None:
 
     found_doubts = [
         *doubts.label_doubts(labelling, ["\n".join(own) for own in lines]),
+        *(doubt for part in head if isinstance(part, Item) for doubt in doubts.opening_doubts(part.text)),
         *[doubts.OPTIONS_AMONG_ITEMS] * (markers[0].start < start < markers[-1].start),
         *[doubts.SEVERAL_QUESTIONS] * (next_question is not None),
     ]

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from sentorder.errors import InputError, shown
 from sentorder.text.choices import are_orders, option_blocks
-from sentorder.text.doubts import NUMBERS_REPEAT
+from sentorder.text.doubts import NUMBERS_REPEAT, unread_labels
 from sentorder.text.exam import read_exam, with_options
 from sentorder.text.language import ENGLISH, NOT_ENGLISH, language_notes, language_of
 from sentorder.text.limits import check_characters, check_length, no_text
@@ -162,6 +162,7 @@ def _unlabelled(lines: Sequence[str], split: Split, around: str | None) -> Layou
         *line_pieces(text[options[0].start :] if options else "", "options"),
     ]
     doubts = [NUMBERS_REPEAT] * (1 < len(set(numbers)) < len(numbers))
+    doubts += unread_labels(lines)
     doubts += _unread_instruction([part.text for part in found if isinstance(part, Item)])
     return with_options(Layout(parts, doubts=doubts), options)
 
