@@ -168,3 +168,17 @@ def test_routes_name_bad_input(serve, tmp_path):
         assert client.post("api/exercises/advice", json={"sentences": GARDEN}).status_code == 503
         as_file = {"content": b"%PDF-1.7", "headers": {"Content-Type": "application/octet-stream"}}
         assert "a.pdf is a PDF" in client.post("api/exercises/passages?name=a.pdf", **as_file).json()["detail"]
+
+
+def test_the_setting_takes_back_only_the_first_sentences_that_it_gave(serve, open_page, tmp_path):
+    page = open_page(serve(tmp_path / "test.db", model_delay=600).url + "exercises")
+    page.get_by_label("Your passages").fill(f"{' '.join(BAKING)}\n\n{' '.join(GARDEN)}")
+    given = page.locator(".lines").get_by_role("button", pressed=True)
+    press(page, "Give sentence 1 of exercise 2")
+    expect(given).to_have_count(1)
+    page.get_by_label("Give the first sentence").check()
+    expect(given).to_have_count(2)
+    page.reload()
+    page.get_by_label("Give the first sentence").uncheck()
+    expect(given).to_have_count(1)
+    expect(given).to_have_accessible_name("Give sentence 1 of exercise 2")

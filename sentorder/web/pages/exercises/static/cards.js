@@ -17,7 +17,8 @@ export function exerciseCard(exercise, number, shuffles, { change, retry, setAsi
 
   function toggle(place) {
     const others = exercise.given.filter((given) => given !== place);
-    return change({ given: others.length < exercise.given.length ? others : [...others, place].sort((a, b) => a - b) });
+    const given = others.length < exercise.given.length ? others : [...others, place].sort((a, b) => a - b);
+    return change(place ? { given } : { given, isFirstByHand: given.includes(0) });
   }
 
   function line(text, place) {

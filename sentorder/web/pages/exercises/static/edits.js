@@ -9,8 +9,16 @@ export const linesOf = (text) =>
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
-export const isSolvable = (sentences, given) => new Set(sentences.filter((_, at) => !given.includes(at))).size > 1;
-export const firstGiven = ({ sentences }) => (work.giveFirst && isSolvable(sentences, [0]) ? [0] : []);
+const isSolvable = (sentences, given) => new Set(sentences.filter((_, at) => !given.includes(at))).size > 1;
+const firstGiven = ({ sentences }) => (work.giveFirst && isSolvable(sentences, [0]) ? [0] : []);
+
+/** The setting takes back only what it gave. */
+export function followGiveFirst(exercise) {
+  if (work.giveFirst) exercise.isFirstByHand = exercise.given.includes(0);
+  const first = work.giveFirst || exercise.isFirstByHand ? [0] : [];
+  const given = [...first, ...exercise.given.filter((place) => place > 0)];
+  if (isSolvable(exercise.sentences, given)) exercise.given = given;
+}
 
 const key = ({ title, sentences }) => JSON.stringify([title, sentences]);
 const isEdited = (one) => one.editor || key(one) !== key(one.source) || String(one.given) !== String(firstGiven(one));
@@ -49,13 +57,14 @@ function rebased(exercise, source) {
   const [base, typed, edited] = [exercise.source, source, exercise].map((one) => one.sentences.join("\n"));
   const sentences = linesOf(merged(base, typed, edited) ?? "");
   const title = source.title === exercise.source.title ? exercise.title : source.title;
-  const { editor } = exercise;
+  const { editor, isFirstByHand } = exercise;
   return new Set(sentences).size < 2
     ? null
     : {
         title,
         sentences,
         source,
+        isFirstByHand,
         given: givenAmong(sentences, exercise),
         editor: editor && { ...editor, lines: merged(base, typed, editor.lines) ?? editor.lines },
       };

@@ -3,7 +3,7 @@
 import { h } from "../../../static/dom.js";
 import { checkbox, entryOf, field, input, select } from "../../../static/fields.js";
 import { card, fold } from "../../../static/widgets.js";
-import { firstGiven, isSolvable } from "./edits.js";
+import { followGiveFirst } from "./edits.js";
 import { work } from "./work.js";
 
 const LABELS = { letters: "A, B, C", numbers: "1, 2, 3" };
@@ -21,10 +21,7 @@ export function settingsCard(draw) {
   const reshuffle = () => ((work.settings.seed = seed.valueAsNumber = (work.settings.seed || 0) + 1), draw.now());
   const giveFirst = checkbox(work.giveFirst, () => {
     work.giveFirst = giveFirst.checked;
-    for (const exercise of work.exercises) {
-      const given = [...firstGiven(exercise), ...exercise.given.filter((place) => place > 0)];
-      if (isSolvable(exercise.sentences, given)) exercise.given = given;
-    }
+    [...work.exercises, ...work.setAside].forEach(followGiveFirst);
     draw.now();
   });
   const instruction = h("input", { placeholder: "Put the sentences in the right order.", maxlength: 1000 });
