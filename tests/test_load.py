@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 import uvicorn
+from browsing import PHONE
 from playwright.sync_api import expect
 from queueing import until
 from texts import GARDEN
@@ -83,6 +84,27 @@ def test_a_waiting_page_says_so(app, open_page):
     app.release.set()
     expect(page.get_by_text("How well it flows")).to_be_visible()
     expect(page.locator("#waiting")).to_be_hidden()
+
+
+def test_the_bars_at_a_phones_foot_hide_no_control(app, open_page):
+    def is_below(lower, upper):
+        top, box = page.locator(lower).bounding_box()["y"], page.locator(upper).bounding_box()
+        return box["y"] + box["height"] <= top
+
+    page = open_page(app.url, **PHONE)
+    page.get_by_label("Sentences to order").fill(" ".join(GARDEN))
+    for name in ("Shuffle", "Order"):
+        page.get_by_role("button", name=name, exact=True).click()
+        expect(page.locator("#undo")).to_be_visible()
+    expect(page.locator("#waiting")).to_be_visible()
+    page.evaluate("scrollTo({top: 1e6, behavior: 'instant'})")
+    assert is_below("#undo", "#waiting") and is_below("#waiting", "button:text-is('Stop')")
+
+    page.goto(app.url + "inspect")
+    page.get_by_label("Passage", exact=True).fill("Replaced.")
+    page.get_by_role("button", name="Try an example").click()
+    expect(page.locator("#waiting")).to_be_visible()
+    assert is_below("#undo", ".activity") and is_below(".activity", "#waiting")
 
 
 def test_a_page_shows_a_downloads_progress(app, open_page, monkeypatch):

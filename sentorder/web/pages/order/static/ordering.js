@@ -62,7 +62,7 @@ function putBack(text) {
 export async function order() {
   search?.abort();
   const { signal } = (search = new AbortController());
-  const bar = h("progress", { "aria-label": "Progress" });
+  const bar = h("progress", { "aria-label": "Progress", max: 1 });
   const doing = hint({ role: "status" }, "Waiting for the models");
   const stopButton = button("Stop", () => stop());
   fill(root, empty("Ordering", bar, doing, stopButton));
