@@ -12,6 +12,8 @@ from sentorder.search import Beam, Search, Verdict
 class ToyReading:
     """Stands in for `Reading`. With `offered`, the proposer offers only that many items, as Algorithm 1 does."""
 
+    doubts = ()
+
     def __init__(self, items, seed=0, offered=None):
         self.items, self._offered = list(items), offered
         size, rng = len(items), np.random.default_rng(seed)

@@ -254,3 +254,22 @@ def test_the_routes_refuse_bad_input(server):
     assert server.call("api/inspect/run", {"items": GARDEN, "truth": [0, 0, 1]})[0] == 422
     status, answer = server.call("api/inspect/report", {"format": trace_file.FORMAT_VERSION + 1})
     assert (status, "newer sentorder" in answer["detail"]) == (422, True)
+
+
+def test_a_doubtful_paste_has_no_confidence_here_or_in_its_what_if_or_report(open_page, open_report, server):
+    app = Inspector(open_page(server.url))
+    verdict = app.page.get_by_role("region", name="Verdict")
+    app.page.get_by_label("Sentences to order").fill("A. {}\nB. {}\nB. {}".format(*GARDEN))
+    app.press("Order")
+    app.page.get_by_text("How the search found it").click()
+    app.page.get_by_role("button", name="inspect").click()
+    expect(verdict).to_contain_text("may have been misread")
+    expect(verdict).not_to_contain_text("confident")
+    app.open("What if")
+    app.press("Run what-if")
+    app.wait()
+    runs = trace_file.loads(app.download("Save trace").encode())
+    assert [run.result.confidence for run in runs] == [None, None]
+    report = open_report(report_html(runs)).page.locator("body")
+    expect(report).to_contain_text("may have been misread")
+    expect(report).not_to_contain_text("% confident", use_inner_text=True)

@@ -62,6 +62,10 @@ class Reading:
         self._key = tuple(self._texts[number] for number in self._numbers)
         self.passes = ({} if in_use is None else in_use).setdefault(self._key, Passes(models, list(self._key)))
 
+    @property
+    def doubts(self) -> list[str]:
+        return self._passage.doubts
+
     def run(self, work: Callable[[], T], options: Options = _DEFAULTS) -> T:
         """Do work that asks the models about this passage, as one job in a server's queue."""
         width = max(options.readings, (options.beam_size or 0) / EFFORT_LEVELS[Options.effort].beam_size)
@@ -114,7 +118,7 @@ class Reading:
             result = self.order(proposer=proposer, **given)
             if choices := self._passage.choices:
                 result = among(choices, result, partial(self.follow, proposer=proposer, **vars(result.options)))
-            return replace(result, joins=[], doubts=doubts) if (doubts := self._passage.doubts) else result
+            return replace(result, joins=[], doubts=self.doubts) if self.doubts else result
 
         return self.run(find, self._options({name: given[name] for name in vars(_DEFAULTS) if name in given}))
 

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 # Beam size times the passage's characters. It bounds the time that CoVer spends on each wider search.
 WIDER_BEAM_BUDGET = 30_000
+# A trace has no field for doubts, so this note marks them. runs.js knows its words.
+MISREAD = "The text may have been misread, so no confidence is shown."
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Inspection:
 
     @property
     def result(self) -> Result:
-        return Result(self.items, self.trace, self.confidence, self.labels, self.notes, self.options)
+        doubts = [MISREAD] * (MISREAD in self.notes)
+        return Result(self.items, self.trace, self.confidence, self.labels, self.notes, self.options, doubts=doubts)
 
     def to_dict(self) -> dict[str, Any]:
         return vars(self) | {
@@ -64,7 +67,7 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
         result.options,
         result.trace,
         result.probability,
-        result.notes,
+        list(dict.fromkeys([MISREAD] * bool(reading.doubts) + result.notes)),
         reading.preferences(result.options.method, result.options.effort).tolist(),
         {key: own for key, own in shares.items() if own},
         diagnosis,

@@ -23,13 +23,14 @@ class OptionsBody(StrictModel):
 
 class SearchBody(PassageBody):
     labels: list[str] | None = None
+    doubts: list[str] | None = None  # about the paste that the items came from
     truth: Any = None  # indices, names such as "2 3 1", or true for the order given
     options: OptionsBody = OptionsBody()
 
     def search(self) -> Question:
         passage = self.passage()
         if self.text is None:
-            passage = replace(passage, labels=self.labels)
+            passage = replace(passage, labels=self.labels, doubts=self.doubts or [])
         size, truth = len(passage.items), self.truth
         names = item_names(size, checked_labels(passage.labels, size))
         if truth is True:

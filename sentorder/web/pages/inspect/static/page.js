@@ -147,9 +147,9 @@ function inspector(root, choices) {
   function runHandedOver() {
     const given = takeHandOver("inspect");
     if (!given) return;
-    const { items, labels, truth, options } = given;
-    load({ items, labels, truth, options: options ?? {} });
-    run(0, { items, labels, truth, options });
+    const { items, labels, doubts, truth, options } = given;
+    load({ items, labels, doubts, truth, options: options ?? {} });
+    run(0, { items, labels, doubts, truth, options });
   }
 
   const title = h("div", h("h1", "Inspect a search"), h("p", "Watch the beam, and see why an order went wrong."));

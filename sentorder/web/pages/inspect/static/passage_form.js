@@ -21,8 +21,8 @@ export function passageForm(choices, run, tryExample) {
     });
   }
 
-  function load({ items, labels, truth: order, options: given = {} }) {
-    const passage = { items, labels, options: given };
+  function load({ items, labels, doubts, truth: order, options: given = {} }) {
+    const passage = { items, labels, doubts, options: given };
     text.value = items.map((item, index) => (labels ? `${labels[index]}. ${item}` : item)).join("\n");
     truth.value = order ? namesOf(passage, order) : "";
     isInOrder.checked = truth.disabled = false;

@@ -8,8 +8,11 @@ import { isTrue, isWinner } from "./runs.js";
 export const WINNER = "★";
 export const TRUE = "◆";
 
-export const figuresOf = ({ confidence, winner }) =>
-  joined([`${chance(confidence)} confident`, winner.verified && `CoVer score ${decimal(winner.coherence)}`]);
+export const figuresOf = ({ confidence, doubts, winner }) =>
+  joined([
+    !doubts.length && `${chance(confidence)} confident`,
+    winner.verified && `CoVer score ${decimal(winner.coherence)}`,
+  ]);
 export const sentenceOf = (run, item) => `${nameOf(run, item)}: ${run.items[item]}`;
 export const marksOf = (run, node) => (isWinner(run, node) ? WINNER : "") + (isTrue(run, node) ? TRUE : "");
 

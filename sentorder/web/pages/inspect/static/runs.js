@@ -3,6 +3,8 @@
 import { sum } from "../../../static/format.js";
 import { leadsTo } from "../../../static/sentences.js";
 
+const MISREAD = "The text may have been misread, so no confidence is shown."; // as in inspection/run.py
+
 export const keyOf = (prefix) => prefix.join(" ");
 export const totalOf = (scored) => sum(Object.values(scored.terms));
 
@@ -41,6 +43,7 @@ export function prepared(saved) {
     saved,
     steps,
     isFinished,
+    doubts: saved.notes?.filter((note) => note === MISREAD),
     winner: isFinished ? steps.at(-1)[0] : null,
     truth: saved.diagnosis?.truth ?? saved.truth,
     terms: Object.keys(steps.at(-1)?.[0].terms ?? {}),

@@ -50,6 +50,7 @@ export function whatIfForm(choices, run) {
     run({
       items: [...editors.querySelectorAll("textarea")].map((editor) => editor.value),
       labels: original.labels,
+      doubts: original.doubts,
       truth: original.truth,
       options: {
         ...original.options,

@@ -124,8 +124,8 @@ export function drawResult(shown, orderAgain, putBack) {
 
   function inspect() {
     const changed = holds.haveChanged() && { first: null, last: null, ...holds.asOptions() };
-    const { items, labels, options } = result;
-    handOver("inspect", { items, labels, options: { ...options, ...changed }, truth: truth() });
+    const { items, labels, doubts, options } = result;
+    handOver("inspect", { items, labels, doubts, options: { ...options, ...changed }, truth: truth() });
   }
 
   function keepHolds(item) {
