@@ -172,7 +172,7 @@ def test_an_adapter_that_does_not_fit_and_a_damaged_base_are_named(file, tiny_ba
             Joint.for_inference(other, CPU)
     (shutil.copytree(tiny_bases["modernbert"], tmp_path / "base") / "model.safetensors").write_text("cut off")
     checkpoints.write_tensors(file, tensors, facts | {"settings": facts["settings"] | {"base": str(tmp_path / "base")}})
-    with pytest.raises(ModelError, match="cannot be read"):
+    with pytest.raises(ModelError, match="cannot be loaded"):
         Joint.for_inference(file, CPU)
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
+import psutil
 import typer
 
 from sentorder.runtime.model_queue import MAX_CLIENTS
@@ -38,19 +39,22 @@ def post(address: str, route: str, items: Items, timeout: float = 300) -> int:
     return httpx.post(f"{address}/api/{route}", json={"items": items}, timeout=timeout, trust_env=False).status_code
 
 
-def beside_a_long_job(address: str, pool: ThreadPoolExecutor, long: Sequence[Items], stories: Sequence[Items]) -> None:
-    running, waits = pool.submit(order, address, long[0]), []
+def beside_a_long_job(address: str, pool: ThreadPoolExecutor, long: Items, stories: Sequence[Items]) -> None:
+    running, waits = pool.submit(order, address, long), []
     for story in stories:
         time.sleep(1)
         if not running.done():
             waits.append(order(address, story))
     print(f"| Five sentences while someone orders 50 | At most {max(waits):.1f} s, of {len(waits)} tries |")
     running.result()
+
+
+def after_leaving(app: psutil.Popen, address: str, long: Items) -> None:
     with suppress(httpx.TimeoutException):
-        post(address, "order", long[1], timeout=1)
-    after = order(address, long[2])
-    order(address, stories[0])  # so that the models forget it
-    print(f"| 50 sentences after another client has left 50 | {after:.1f} s; alone {order(address, long[2]):.1f} s |")
+        post(address, "order", long, timeout=1)
+    before = app.cpu_times().user
+    time.sleep(5)
+    print(f"| A client leaves 50 sentences | {app.cpu_times().user - before:.1f} s more of CPU |")
 
 
 def a_class(address: str, pool: ThreadPoolExecutor, name: str, stories: Sequence[Items]) -> None:
@@ -82,13 +86,14 @@ def signing_in(address: str, pool: ThreadPoolExecutor) -> None:
 
 def main(corpora: Path) -> None:
     stories = [puzzle.shuffled for puzzle in puzzles(corpora / "roc" / "test.jsonl.gz", MAX_CLIENTS + CLASS)]
-    long = [puzzle.shuffled for puzzle in puzzles(corpora / "openstax" / "test.jsonl.gz", 3, length=50)]
+    long = [puzzle.shuffled for puzzle in puzzles(corpora / "openstax" / "test.jsonl.gz", 2, length=50)]
     print("| Tried | Measured |\n|---|---|")
     with TemporaryDirectory() as home, ThreadPoolExecutor(len(stories)) as pool:
         os.environ["SENTORDER_HOME"] = home
-        with serving() as (_, address):
+        with serving() as (app, address):
             wait_for(f"{address}/api/health")
-            beside_a_long_job(address, pool, long, stories[:CLASS])
+            beside_a_long_job(address, pool, long[0], stories[:CLASS])
+            after_leaving(app, address, long[1])
             a_class(address, pool, f"{CLASS} different stories", stories[:CLASS])
             a_class(address, pool, f"{CLASS} copies of five stories", stories[:5] * (CLASS // 5))
             a_full_queue(address, pool, stories)
