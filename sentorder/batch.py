@@ -41,9 +41,13 @@ class Outcome:
 def order_file(
     file: str | Path, orderer: "Orderer | None" = None, *, split: Split = "auto", **options: Any
 ) -> Iterator[Outcome]:
-    """Each passage's outcome, as soon as it is known. Takes every form of file in docs/reference.md.
+    """Each passage's outcome, as it is known. Only bad options, or a file that gives nothing, raise InputError.
 
-    The options are those of `Orderer.order`. Only bad options, or a file that gives nothing at all, raise InputError.
+    Args:
+        file: Passages in any form that docs/reference.md lists.
+        orderer: By default, a new one with the active models.
+        split: As for `parse`.
+        **options: Those of `Orderer.order`, for every passage.
     """
     checked, load = Options(**options), cache(lambda: orderer or sentorder.Orderer())
     return outcomes(Path(file).expanduser(), str(file), split, load, lambda _: checked)

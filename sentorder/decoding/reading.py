@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sentorder.decoding.confidence import join_probabilities, probability_right
 from sentorder.decoding.multiple_choice import among
-from sentorder.decoding.plan import EFFORT_LEVELS, canonical_order, fitted, plan
+from sentorder.decoding.plan import canonical_order, fitted, plan
+from sentorder.decoding.sharing import characters, read_together, run_job, waiting_alike
 from sentorder.errors import InputError, is_index_list, shown
 from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import long_items
@@ -34,7 +35,6 @@ InUse = MutableMapping[tuple[str, ...], Passes]
 T = TypeVar("T")
 
 _DEFAULTS = Options()
-_SHARED_CHARACTERS = 1500  # of the waiting passages that share a pass. More would only delay the first of them
 _READING_SHARE = 0.5
 _UNFITTED = "The confidence was fitted for another proposer or verifier, so it is a rough guide only."
 _ONE_LONG = "Item {} is very long, so it was shortened for the models, which read its start and end. It is whole here."
@@ -42,12 +42,6 @@ _SEVERAL_LONG = (
     "Items {} are very long, so they were shortened for the models, which read their starts and ends. "
     "They are whole here."
 )
-
-
-class _Subject(NamedTuple):
-    passes: Passes
-    method: str
-    readings: int
 
 
 class Reading:
@@ -59,8 +53,8 @@ class Reading:
         self._models, self._passage = models, items if isinstance(items, Passage) else Passage(self.items)
         self._texts = without_labels(self.items)
         self._numbers = canonical_order(self._texts)
-        self._key = tuple(self._texts[number] for number in self._numbers)
-        self.passes = ({} if in_use is None else in_use).setdefault(self._key, Passes(models, list(self._key)))
+        key = tuple(self._texts[number] for number in self._numbers)
+        self.passes = ({} if in_use is None else in_use).setdefault(key, Passes(models, list(key)))
 
     @property
     def doubts(self) -> list[str]:
@@ -68,9 +62,7 @@ class Reading:
 
     def run(self, work: Callable[[], T], options: Options = _DEFAULTS) -> T:
         """Do work that asks the models about this passage, as one job in a server's queue."""
-        width = max(options.readings, (options.beam_size or 0) / EFFORT_LEVELS[Options.effort].beam_size)
-        subject = _Subject(self.passes, options.method, options.readings)
-        return self._models.run(work, size=_characters(self.passes) * width, key=self._key, subject=subject)
+        return run_job(self.passes, work, options)
 
     def order(
         self,
@@ -97,7 +89,7 @@ class Reading:
             report(0, "Reading the sentences")
             self.passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
             try:
-                self._proposer(options, method).read_with(self._waiting_alike(options))
+                self._proposer(options, method).read_with(waiting_alike(self.passes, options))
                 search = plan(self.passes, options, pins.renumbered(_inverse(numbers)), method)
             finally:
                 self.passes.on_progress = None
@@ -105,9 +97,8 @@ class Reading:
             is_fitted = not proposer and self._models.fitted(options.system)
             notes = self._notes(options, method) + ([] if is_fitted else [_UNFITTED])
             confidence, joins = self._certainty(search.pins, trace, options, method)
-            return Result(
-                self.items, trace.renumbered(numbers), confidence, self._passage.labels, notes, options, joins
-            )
+            labels = self._passage.labels
+            return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
 
         return self.run(find, options)
 
@@ -189,17 +180,6 @@ class Reading:
     def _proposer(self, options: Options, method: Method | None = None) -> ProposerModel:
         return load((method or METHODS[options.method]).code)(self.passes, options.readings)
 
-    def _waiting_alike(self, options: Options) -> list[Passes]:
-        """The next passages in a server's queue that can share a pass with this one."""
-        alike = [
-            job.subject.passes
-            for job in QUEUE.waiting()
-            if job.subject
-            and job.subject[1:] == (options.method, options.readings)
-            and job.subject.passes.models is self._models
-        ]
-        return next(runs(dict.fromkeys([self.passes, *alike]), _characters, _SHARED_CHARACTERS / options.readings))
-
     def _verdicts(self, prefixes: Sequence[Sequence[int]], verifier: str) -> Sequence[Verdict]:
         return self.run(lambda: self.passes.verifier(verifier)([*map(self._canonical, prefixes)]))
 
@@ -233,24 +213,14 @@ class Reading:
 def read_ahead(models: ModelSet, passages: Iterable[Sequence[str] | Passage], options: Options) -> Iterator[Reading]:
     """A reading of each passage, for a search with these options. Joint reads several of them in one pass."""
     readings = (Reading(models, passage) for passage in passages)
-    for some in runs(readings, lambda reading: _characters(reading.passes), AHEAD_CHARACTERS):
-        _read_together(some, options)
+    for some in runs(readings, lambda reading: characters(reading.passes), AHEAD_CHARACTERS):
+        read_together([reading.passes for reading in some], options)
         while some:
             yield some.pop(0)  # so that each is forgotten, with all that CoVer has read of it
 
 
-def _read_together(readings: Sequence[Reading], options: Options) -> None:
-    passages = [reading.passes for reading in readings]
-    size = sum(map(_characters, passages)) * options.readings
-    passages[0].models.run(partial(readings[0]._proposer(options).read_with, passages), size=size)
-
-
 def _method(options: Options, proposer: ProposerFor | None) -> Method:
     return own_method(proposer, METHODS[options.method]) if proposer else METHODS[options.method]
-
-
-def _characters(passes: Passes) -> int:
-    return sum(map(len, passes.items))
 
 
 def _inverse(numbers: Sequence[int]) -> list[int]:

@@ -70,7 +70,10 @@ class Document:
         return [*paragraphs, *(sections if paragraph_order or not paragraphs else [])]
 
     def check(self, orderer: "Orderer", *, paragraph_order: bool = False) -> Iterator[Finding]:
-        """A finding for each passage, as soon as it is ready. To cancel, leave the loop."""
+        """A finding for each passage, as soon as it is ready. To cancel, leave the loop.
+
+        With `paragraph_order`, the `orderer` then checks the order of each section's paragraphs too.
+        """
         passages = self.passages(paragraph_order=paragraph_order)
         return (Finding(passage, passage.check(orderer)) for passage in passages)
 
@@ -89,7 +92,7 @@ class Document:
         return self._source.write(*changes) if any(changes) else self._data
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
-        """Write a copy in the same format. `overwrite` may replace an earlier copy, but never the original."""
+        """Write a copy to `path`. `overwrite` may replace an earlier copy, but never the original."""
         path, data = Path(path).expanduser(), self.to_bytes()
         self.check_target(path, overwrite=overwrite)
         try:
@@ -148,7 +151,7 @@ class Document:
 
 
 def open_document(path: str | Path) -> Document:
-    """A .txt, Markdown or .docx file."""
+    """The draft in `path`: a .txt, Markdown or .docx file."""
     path = Path(path).expanduser()
     with open_binary(path) as stream:
         data = stream.read(MAX_BYTES + 1)
@@ -156,7 +159,7 @@ def open_document(path: str | Path) -> Document:
 
 
 def read_document(content: str | bytes, name: str = "The text") -> Document:
-    """Text, or a file's bytes. Unless `name` ends in .txt or .md, the content shows whether it is Markdown."""
+    """`content` is text or a file's bytes. Unless `name` ends in .txt or .md, it shows whether it is Markdown."""
     if isinstance(content, str):
         check_characters(content)
         content = content.encode()

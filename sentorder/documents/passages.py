@@ -100,11 +100,12 @@ class Paragraph(Rearrangeable):
         return " ".join(self.items)
 
     def place(self, orderer: "Orderer", sentence: str) -> list["Placement"]:
-        """Where a new sentence fits, best first."""
+        """Where the `orderer` would put a new `sentence`, best first."""
         closed = [0] * self.keeps_first + [len(self.order)] * self.keeps_last
         return [place for place in orderer.place(self.items, new_sentence(sentence)) if place.position not in closed]
 
     def insert(self, position: int, sentence: str) -> None:
+        """Add `sentence` after the first `position` sentences."""
         _check_position("position", position, len(self.order))
         self.order.insert(position, new_sentence(sentence))
 

@@ -29,7 +29,7 @@ class Advice:
 
 
 def advise(exercise: Exercise, orderer: "Orderer") -> Advice:
-    """The model solves the exercise as a pupil would, knowing only what is given."""
+    """The `orderer` solves the `exercise` as a pupil would, knowing only what is given."""
     if language_notes(exercise.sentences):
         return Advice(None)
     reading = orderer.read(exercise.sentences)

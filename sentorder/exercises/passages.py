@@ -19,7 +19,7 @@ class Passages(NamedTuple):
 
 
 def read_passages(source: str | bytes, name: str = "The text") -> Passages:
-    """From a text, or from the bytes of a file called `name`."""
+    """`source` is a text, or the bytes of a file called `name`."""
     if isinstance(source, str):
         check_characters(source)
         source = source.encode()

@@ -100,6 +100,11 @@ class Puzzle:
 
 @dataclass(frozen=True)
 class Worksheet:
+    """Up to 100 exercises, in up to 10 differently shuffled `versions`. The same `seed` gives the same shuffles.
+
+    `labels` is "letters" or "numbers", `paper` is "a4" or "letter", and `answer_key` says whether the key is printed.
+    """
+
     exercises: Sequence[Exercise]
     title: str = TITLE
     instruction: str = INSTRUCTION

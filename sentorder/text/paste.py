@@ -42,9 +42,12 @@ _FORM_FIELDS = re.compile(r"(?:[^\W\d_]{2,12} ?: ?_{2,}+ *)+|(?i:answers?) ?:") 
 
 
 def parse(text: str, *, split: Split = "auto", keep: Collection[str] = ()) -> Passage:
-    """Split a paste into items. Labels and bullets overrule the splits "lines" and "sentences".
+    """Split a paste into the items to order.
 
-    `keep` puts back as items the pieces of `left_out` that have these texts.
+    Args:
+        text: Prose, a list or an exam question, of up to 50,000 characters.
+        split: What an item is: "auto", "paragraphs" or, unless there are labels or bullets, "lines" or "sentences".
+        keep: The texts of pieces in `left_out` to put back as items.
     """
     if not isinstance(text, str):
         raise InputError(f"The text must be a string, not {shown(text)}.")

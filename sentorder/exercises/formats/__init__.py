@@ -25,7 +25,7 @@ FORMATS = {
 
 
 def export(worksheet: Worksheet, format: str) -> bytes:
-    """The file's content. Only html and docx have several versions."""
+    """The `worksheet` as a file. `format` is html or docx, which have its versions, or practice, moodle or qti."""
     if not isinstance(format, str) or format not in FORMATS:
         raise InputError(f"Unknown format {short(format)}. Choose from: {', '.join(FORMATS)}.")
     return FORMATS[format].write(worksheet)
