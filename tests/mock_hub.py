@@ -34,10 +34,11 @@ class Hub(ThreadingHTTPServer):
 
     def listing(self, path):
         files = [
-            {"type": "file", "path": name, "rfilename": name, "size": len(data), "oid": self.checksum(name)}
+            {"type": "file", "path": name, "size": len(data), "oid": self.checksum(name)}
             for name, data in self.files.items()
         ]
-        return json.dumps(files if "/tree/" in path else {"id": "any", "sha": commit(path), "siblings": files}).encode()
+        names = [{"rfilename": name} for name in self.files]  # without sizes, as some mirrors list them
+        return json.dumps(files if "/tree/" in path else {"id": "any", "sha": commit(path), "siblings": names}).encode()
 
 
 def commit(path):

@@ -100,15 +100,16 @@ def _download(name: str, revision: str | None, *, verify: bool) -> bool:
             _under_way[thread] = Download(name, min(done, total), total)
 
     try:
-        info = hub.model_info(name, revision=revision, files_metadata=True, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
+        info = hub.model_info(name, revision=revision, timeout=hub.constants.HF_HUB_ETAG_TIMEOUT)
         damaged = [m["path"] for m in hub.verify_repo_checksums(name, revision=revision).mismatches] if verify else []
-        sizes = {file.rfilename: file.size for file in info.siblings}
         files = [
             file
-            for file in hub.utils.filter_repo_objects(sizes, **_FILES)
+            for file in hub.utils.filter_repo_objects([one.rfilename for one in info.siblings], **_FILES)
             if file in damaged or not isinstance(hub.try_to_load_from_cache(name, file, revision=info.sha), str)
         ]
-        if total := sum(sizes[file] for file in files):
+        # Each file tells its size, since a mirror's listing may not.
+        sizes = {f: hub.get_hf_file_metadata(hub.hf_hub_url(name, f, revision=revision)).size or 0 for f in files}
+        if total := sum(sizes.values()):
             _cache().mkdir(parents=True, exist_ok=True)
             if shutil.disk_usage(_cache()).free < total:
                 raise OSError(errno.ENOSPC, "full")
