@@ -9,8 +9,8 @@ from sentorder.learning.sampling import shuffled
 from sentorder.text.limits import MAX_ITEMS
 
 WHOLE_PARAGRAPHS_SHARE, LONG_SHARE = 0.07, 0.2  # of the passages; the rest are about a paragraph long
-DRAFT_SHARE, STRAY_SHARE = 0.13, 0.05
-NEAR_STRAY_SHARE = 0.7  # of the strays: from elsewhere in the same document
+DRAFT_SHARE, STRAY_SHARE = 0.2, 0.18
+NEAR_STRAY_SHARE = 0.5  # of the strays: from elsewhere in the same document
 MOVE_ODDS = (48, 44, 8)  # of a draft with no move, one and two
 STRAY = UNKNOWN = -1
 
