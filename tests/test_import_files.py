@@ -125,7 +125,7 @@ def test_other_tables(content):
 
 def test_columns_can_be_chosen():
     content = delimited([["id", "text", "rewrite"], ["a", " ".join(TEA), " ".join(BUS)]])
-    assert read(content).notes == ["Columns that were not used: rewrite."]
+    assert read(content).notes == ["Kept as metadata: rewrite."]
     assert passages(content, columns=("Rewrite",)) == [BUS]
     with pytest.raises(InputError, match="Choose from: id, text, rewrite"):
         read(content, columns=("body",))

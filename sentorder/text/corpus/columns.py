@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sentorder.errors import InputError
 from sentorder.files.sheets import NO_SEPARATOR, SEPARATORS, SheetRow, TextLine, best_separator, delimited
 from sentorder.text.corpus.entries import EOS, HEAD_CHARACTERS
+from sentorder.text.corpus.extras import ORDER_FIELDS, filled
 from sentorder.text.corpus.names import columns_by_role, plain_name, position_of, role_of, with_positions
 from sentorder.text.sentences import ends_sentence
 
@@ -30,9 +31,22 @@ class Columns(NamedTuple):
         if self.header:
             cells = [row.cell(at) for at in self.sentences if row.cell(at) or at not in self.empty]
             return cells[: max((at + 1 for at, cell in enumerate(cells) if cell), default=0)]
+        return [row.cells[at] for at in self._between_labels(row) if row.cells[at] or at not in self.empty]
+
+    def others(self, row: SheetRow) -> dict[str, str]:
+        """The filled cells that have no other use, by their columns' names."""
+        used = {*(self.sentences if self.header else self._between_labels(row)), self.key, self.position, self.gold}
+        return filled((self.name(at), cell) for at, cell in enumerate(row.cells) if at not in used)
+
+    def name(self, at: int) -> str:
+        """One of its own, even if the header gives it none, or gives one twice."""
+        name = self.header.cell(at) if self.header else ""
+        is_own = self.header and name and self.header.cells.index(name) == at
+        return name if is_own else f"{name or 'column'} {at + 1}"
+
+    def _between_labels(self, row: SheetRow) -> range:
         left, right = min(self.labels[0], _labels(row.cells)), min(self.labels[1], _labels(row.cells[::-1]))
-        kept = range(left, len(row.cells) - right) or range(len(row.cells))
-        return [row.cells[at] for at in kept if row.cells[at] or at not in self.empty]
+        return range(left, len(row.cells) - right) or range(len(row.cells))
 
 
 def separator_of(head: list[TextLine], name: str) -> str | None:
@@ -68,8 +82,9 @@ def find_columns(rows: Sequence[SheetRow], chosen: Sequence[str]) -> Columns:
     body = [row for row in rows if row.number > header.number]
     names = with_positions(header.cells, [row.cells for row in body])
     sentences = [_index(header.cells, name) for name in chosen] or columns_by_role(names)[0]
+    candidates = [at for at, name in enumerate(names) if plain_name(name) not in ORDER_FIELDS]
     for test in (ends_sentence, _has_words):
-        sentences = sentences or [at for at in range(len(names)) if _mostly(body, at, test)]
+        sentences = sentences or [at for at in candidates if _mostly(body, at, test)]
     if not sentences:
         raise InputError(f"None of the columns {_listed(header.cells)} holds sentences. Name one “text” or “sentence”.")
     roles = columns_by_role(names, sentences)[1]

@@ -1,13 +1,13 @@
 """What every form yields, an entry for each passage, and what the forms share in making one."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, repeat
-from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from sentorder.errors import InputError
+from sentorder.text.corpus.extras import gold_order, read_extras
 from sentorder.text.corpus.listed import as_list, item_texts, ranked_ids
 from sentorder.text.language import NOT_ENGLISH, language_of
 from sentorder.text.limits import MAX_CHARACTERS, check_characters
@@ -23,8 +23,6 @@ MAX_UNUSABLE = 10_000  # titles, or entries without sentences, on end
 Passages = Literal["auto", "lines", "blocks"]
 T = TypeVar("T")
 
-_YES = ("yes", "y", "true", "x", "1", "1.0", "gold", "✓")
-_NO = ("", "no", "n", "false", "0", "0.0", "-", "none", "null", "na", "n/a", "nan", "[]")
 _BAR = re.compile(r"(?<=[.!?”\"]) ?\|+")
 
 
@@ -40,6 +38,9 @@ class Entry(NamedTuple):
     paragraphs: list[list[str]] | None = None  # the sentences again, where the file groups them
     text: str = ""  # what the sentences were split from, if they were
     paste: Passage | None = None  # and how, with its labels
+    also: list[list[int]] = []  # other right orders, as indices into the sentences  # noqa: RUF012
+    metadata: dict[str, Any] = {}  # the row's other fields that are filled. A table's are text  # noqa: RUF012
+    suggestion: list[int] | None = None  # an order to start from
 
     @property
     def key(self) -> str | None:
@@ -80,10 +81,18 @@ class Scan:
         if note not in self.notes:
             self.notes.append(note)
 
-    def entry(self, place: str, content: Any, key: str = "", gold: object = None, row: object = None) -> Entry:
+    def entry(
+        self,
+        place: str,
+        content: Any,
+        key: str = "",
+        gold: object = None,
+        row: object = None,
+        others: Mapping[str, Any] | None = None,
+    ) -> Entry:
         """`content` is a text to split, a list of sentences, or a list of paragraphs that are such lists.
 
-        `row` is all that the file says of the passage.
+        `row` is all that the file says of the passage, and `others` are its fields that have no other use.
         """
         text, paste, paragraphs, labels = "", None, None, None
         try:
@@ -95,12 +104,14 @@ class Scan:
             if isinstance(content, list) and set(map(type, content)) == {dict}:
                 (labels, content), gold, paragraphs = item_texts(content), gold or ranked_ids(row), None
             _check(content, key)
-            order = _gold_order(gold, labels or [label for label, _ in split_labels(content)]) if gold else None
+            labels = labels or ([label for label, _ in split_labels(content)] if gold or others else [])
+            order = gold_order(gold, labels) if gold and content else None
+            extras = read_extras(others, labels, order) if others and content else {}
         except InputError as error:
             return refused(place, str(error))
         order = order or (list(range(len(content))) if self.choices.gold else None)
         title = title_of(paste) if paste else ""
-        return Entry(key or place, content, place, "", order, title, paragraphs, text, paste)
+        return Entry(key or place, content, place, "", order, title, paragraphs, text, paste, **extras)
 
     def learn_language(self, texts: Iterable[str]) -> str:
         self.language = language_of(" ".join(texts))
@@ -165,21 +176,3 @@ def _check(sentences: object, key: str) -> None:
     if not all(filled := list(map(str.strip, sentences))):
         raise InputError(f"sentence {filled.index('') + 1} is empty. Fill it in or remove it.")
     check_characters("".join([key, *sentences]))
-
-
-def _gold_order(gold: object, labels: Sequence[str]) -> list[int] | None:
-    """From a yes, or from the items' own labels, numbers or letters in their right order."""
-    text, size = str(gold).strip().lower(), len(labels)
-    if text in _NO:
-        return None
-    if text in _YES:
-        return list(range(size))
-    words = [str(name).lower() for name in gold] if isinstance(gold, list) else re.findall(r"\w+", text)
-    symbols = words if isinstance(gold, list) else re.findall(r"\d+|[a-z]", text)
-    symbols = list(symbols[0]) if len(symbols) == 1 else symbols
-    for names in (map(str.lower, labels), map(str, range(size)), map(str, range(1, size + 1)), ascii_lowercase[:size]):
-        index = {name: place for place, name in enumerate(names)}
-        for written in (words, symbols):
-            if len(written) == len(index) == size and set(written) == set(index):
-                return [index[symbol] for symbol in written]
-    raise InputError(f"The gold value {text[:40]!r} is not yes, no, or an order of all {size} sentences, as in 2 1 3.")

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sentorder.text.corpus.entries import Entry, Scan, refused
-from sentorder.text.corpus.names import position_of
+from sentorder.text.corpus.extras import ORDER_FIELDS
+from sentorder.text.corpus.names import plain_name, position_of
 
 
 class Part(NamedTuple):
@@ -15,6 +16,7 @@ class Part(NamedTuple):
     position: str = ""
     gold: str = ""
     problem: str = ""
+    others: dict[str, Any] | None = None  # the fields that have no other use
 
 
 def read_groups(parts: Iterable[Part], scan: Scan) -> Iterator[Entry]:
@@ -30,9 +32,26 @@ def read_groups(parts: Iterable[Part], scan: Scan) -> Iterator[Entry]:
         ):  # a passage that lacks a sentence is not passed off as whole
             yield fault
             continue
-        sentences = [part.sentence for part in sorted(group, key=lambda part: position_of(part.position) or 0)]
+        placed = sorted(group, key=lambda part: position_of(part.position) or 0)
+        sentences, others = [part.sentence for part in placed], _merged([part.others or {} for part in placed])
         gold = next((part.gold for part in group if part.gold), None)
-        yield scan.entry(group[0].place, sentences, key if isinstance(key, str) else "", gold)
+        yield scan.entry(group[0].place, sentences, key if isinstance(key, str) else "", gold, others=others)
+
+
+def _merged(rows: list[dict[str, Any]]) -> dict[str, Any]:
+    """A field that differs between a passage's rows becomes a list, with a value for each sentence."""
+    merged = {}
+    for name in dict.fromkeys(name for row in rows for name in row):
+        first, *rest = given = [row[name] for row in rows if name in row]
+        if all(value == first for value in rest):
+            merged[name] = first
+        elif plain_name(name) in ORDER_FIELDS:  # each sentence's place in one order, or else several orders
+            ranks = [position_of(str(value)) or 0 for value in given]
+            is_ranked = len(set(ranks)) == len(rows) and max(ranks) <= len(rows)
+            merged[name] = sorted(range(len(rows)), key=ranks.__getitem__) if is_ranked else given
+        else:
+            merged[name] = [row.get(name) for row in rows]
+    return merged
 
 
 def _faults(group: list[Part], is_numbered: bool) -> Iterator[Entry]:

@@ -2,14 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from sys import intern
 from typing import Any
 
 from sentorder.errors import InputError
 from sentorder.files.sheets import MAX_LINE_CHARACTERS, TOO_LONG, TextLine, whole
 from sentorder.text.corpus.entries import HEAD_CHARACTERS, Entry, Scan, peek, refused
+from sentorder.text.corpus.extras import filled
 from sentorder.text.corpus.groups import Part, read_groups
 from sentorder.text.corpus.names import columns_by_role, position_of, role_of, with_positions
 from sentorder.text.corpus.prose import are_single_sentences
@@ -81,11 +83,15 @@ def _sentence_fields(rows: list[dict[str, Any]], scan: Scan) -> list[str | None]
     )
 
 
-def _part(place: str, record: Any, names: Iterable[str | None]) -> Part:
+def _part(place: str, record: Any, names: list[str | None]) -> Part:
     if not isinstance(record, dict):
         raise InputError(f"The file, {place}: this row is not like the others, so a passage may lack a sentence.")
     key, sentence, position, gold = (_cell(record.get(name)) for name in names)
-    return Part(place, key or 0, sentence, position, gold)
+    return Part(place, key or 0, sentence, position, gold, others=_others(record, names))
+
+
+def _others(record: dict[str, Any], used: Container[str | None]) -> dict[str, Any]:
+    return filled((intern(name), value) for name, value in record.items() if name not in used)
 
 
 def _cell(value: object) -> str:
@@ -95,9 +101,9 @@ def _cell(value: object) -> str:
 def _unwrapped(record: Any) -> Any:
     for name in _WRAPPERS if isinstance(record, dict) else ():
         if isinstance(inner := record.get(name), dict):
-            return inner | {name: value for name, value in record.items() if value is not None}
+            return inner | {name: value for name, value in record.items() if value is not None and value is not inner}
         if isinstance(inner, str) and name == "data":  # doccano's
-            return {"text": inner} | record
+            return {"text": inner} | _others(record, ["data"])
     return record
 
 
@@ -119,7 +125,8 @@ def _entry(place: str, record: Any, scan: Scan) -> Entry:
     while len(content) > 1 and not content[-1]:
         content.pop()
     name = "" if fields.get(key) is None else str(fields[key])
-    return scan.entry(place, content if len(sentences) > 1 else content[0], name, fields.get(gold), fields)
+    others = _others(fields, [*sentences, key, gold])
+    return scan.entry(place, content if len(sentences) > 1 else content[0], name, fields.get(gold), fields, others)
 
 
 @lru_cache(64)
@@ -136,7 +143,9 @@ def _annotations(place: str, value: Any) -> Iterator[Part]:
         fields = annotation if isinstance(annotation, dict) else {}
         story, text, position = fields.get("story_id"), fields.get("text"), str(fields.get(_POSITION))
         if story is not None and isinstance(text, str) and position_of(position) is not None:
-            yield Part(place, str(story), text.strip(), position)
+            yield Part(
+                place, str(story), text.strip(), position, others=_others(fields, ["story_id", "text", _POSITION])
+            )
         else:
             problem = f'an annotation needs a "story_id", a number as "{_POSITION}", and some "text".'
             yield Part(place, str(story), "", problem=problem)

@@ -38,6 +38,7 @@ def read_table(sheet: Sheet, name: str, scan: Scan) -> Iterator[Entry]:
     if is_text and _has_a_sentence_a_row(body, columns, language):
         yield from read_groups(_parts(sheet, rows, columns), scan)
         return
+    columns = columns._replace(position=None)  # of no use to a whole passage, so it is metadata
     for row in rows:
         if row.problem:
             yield refused(sheet.place(row), row.problem)
@@ -45,7 +46,8 @@ def read_table(sheet: Sheet, name: str, scan: Scan) -> Iterator[Entry]:
             texts = columns.texts(row)
             items = at_eos(" ".join(texts)) if has_eos else texts
             content = texts[0] if is_text and len(texts) == 1 else list(map(_one_line, items))
-            yield scan.entry(sheet.place(row), content, _key(row, columns, texts), row.cell(columns.gold), row.cells)
+            key, gold = _key(row, columns, texts), row.cell(columns.gold)
+            yield scan.entry(sheet.place(row), content, key, gold, row.cells, columns.others(row))
 
 
 def _one_line(text: str) -> str:
@@ -69,11 +71,8 @@ def _describe(scan: Scan, columns: Columns) -> None:
     if not columns.header:
         scan.note("There is no header, so the first row is a passage too.")
         return
-    used = {*columns.sentences, columns.key, columns.position, columns.gold}
     names = {at: name for at, name in enumerate(columns.header.cells) if name}
     scan.columns |= {name: at in columns.sentences for at, name in names.items()}
-    if unused := [name for at, name in names.items() if at not in used]:
-        scan.note(f"Columns that were not used: {', '.join(unused)}.")
 
 
 def _body(rows: Iterable[SheetRow], columns: Columns, scan: Scan, is_wide: bool) -> Iterator[SheetRow]:
@@ -127,6 +126,7 @@ def _parts(sheet: Sheet, rows: Iterable[SheetRow], columns: Columns) -> Iterator
         if row.cells or row.problem:
             texts = columns.texts(row)
             key, sentence = _key(row, columns, texts) or key, _one_line(" ".join(texts))
-            yield Part(sheet.place(row), key, sentence, row.cell(columns.position), row.cell(columns.gold), row.problem)
+            position, gold = row.cell(columns.position), row.cell(columns.gold)
+            yield Part(sheet.place(row), key, sentence, position, gold, row.problem, columns.others(row))
         elif columns.key is None:
             key = row.number

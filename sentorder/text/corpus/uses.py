@@ -28,8 +28,7 @@ def read_corpus(path: Path, name: str | None = None) -> Iterator[Entry]:
         scan.left_out.clear()
         if entry.problem:
             raise InputError(f"{name}, {entry.place}: {entry.problem}")
-        entry = _unlabelled(entry)
-        yield entry._replace(sentences=entry.ordered, gold=None, paragraphs=None) if entry.gold else entry
+        yield _in_true_order(_unlabelled(entry))
 
 
 @dataclass
@@ -51,6 +50,8 @@ def read_tasks(data: bytes, name: str, choices: Choices | None = None, limit: in
             found.problems.append(f"{entry.place}: {error}")
     if not found.entries and not found.problems:
         raise no_passages(name)
+    if kept := list(dict.fromkeys(name[:40] for entry in found.entries for name in entry.metadata)):
+        found.note(f"Kept as metadata: {', '.join(kept[:20])}{' and more' * (len(kept) > 20)}.")
     if found.left_out:
         examples = ", ".join(f"“{line[:60]}”" for line in found.left_out[:3])
         more = f" and {len(found.left_out) - 3:,} more" if len(found.left_out) > 3 else ""
@@ -85,6 +86,15 @@ def read_passage(stream: BinaryIO, name: str, split: Split = "auto") -> str | li
 
 def no_passages(name: str) -> InputError:
     return InputError(f"{name} has no passages. Give a passage a row, or leave an empty line between passages.")
+
+
+def _in_true_order(entry: Entry) -> Entry:
+    if not entry.gold:
+        return entry
+    place = {index: place for place, index in enumerate(entry.gold)}
+    also = [[place[index] for index in order] for order in entry.also]
+    suggestion = entry.suggestion and [place[index] for index in entry.suggestion]
+    return entry._replace(sentences=entry.ordered, gold=None, paragraphs=None, also=also, suggestion=suggestion)
 
 
 def _unlabelled(entry: Entry) -> Entry:
