@@ -1,12 +1,13 @@
 """The choices that `Orderer.order` takes, checked before any model loads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Self
 
 from sentorder.errors import InputError, check_choice, check_range, shown
-from sentorder.systems import METHODS, VERIFIERS, term_names
+from sentorder.systems import Own, is_own, method_row, methods, term_names, verifier_row, verifiers
+from sentorder.systems.plugins import Reader, own_proposer, own_verifier
 
 if TYPE_CHECKING:
     from sentorder.search import Pins
@@ -37,13 +38,30 @@ class Options:
     def __post_init__(self) -> None:
         if isinstance(self.pins, Mapping):
             object.__setattr__(self, "pins", list(self.pins.items()))
-        check_choice("method", self.method, METHODS)
-        check_choice("verifier", self.verifier, VERIFIERS)
+        for role, table in (("method", methods()), ("verifier", verifiers())):
+            if not isinstance(name := getattr(self, role), Own):
+                check_choice(role, name, table)
+                object.__setattr__(self, role, next(key for key in table if key == name))  # with its row, if it has one
         check_choice("effort", self.effort, EFFORTS)
         if not isinstance(self.verify, bool):
             raise InputError(f"verify must be true or false, not {shown(self.verify)}.")
         check_range("beam_size", self.beam_size, 1, MAX_BEAM_SIZE)
-        _check_weights({} if self.weights is None else self.weights)
+        terms = dict.fromkeys([*term_names(), *verifier_row(self.verifier).terms])
+        _check_weights({} if self.weights is None else self.weights, terms)
+
+    @classmethod
+    def of(cls, proposer: Reader | None = None, **given: Any) -> Self:
+        """Also takes a user's own functions, as `proposer` and `verifier`."""
+        if proposer is not None:
+            given["method"] = own_proposer(proposer, like=given.get("method", cls.method))
+        if callable(given.get("verifier")):
+            given["verifier"] = own_verifier(given["verifier"])
+        return cls(**given)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether a user's own proposer or verifier takes part."""
+        return is_own(self.system)
 
     @property
     def system(self) -> str:
@@ -59,7 +77,7 @@ class Options:
 
     def check(self, items: Sequence[str]) -> None:
         """Whether these options can order these items."""
-        if len(items) > (limit := METHODS[self.method].max_items):
+        if len(items) > (limit := method_row(self.method).max_items):
             raise InputError(
                 f"For the method {self.method} the limit is {limit} items, and this passage has {len(items)}. "
                 f"Use the method {Options.method}."
@@ -72,10 +90,10 @@ class Options:
         return resolve(items, self.first, self.last, self.prefix, self.pins, self.together)
 
 
-def _check_weights(weights: object) -> None:
+def _check_weights(weights: object, terms: Collection[str]) -> None:
     if not isinstance(weights, Mapping):
         raise InputError(f'weights must give terms their multipliers, as in {{"graph": 2}}, not {shown(weights)}.')
     for term, weight in weights.items():
-        check_choice("term", term, term_names())
+        check_choice("term", term, terms)
         if isinstance(weight, bool) or not isinstance(weight, Real) or not (weight <= MAX_WEIGHT and not weight < 0):
             raise InputError(f"The weight of {term} must be a number from 0 to {MAX_WEIGHT}, not {shown(weight)}.")

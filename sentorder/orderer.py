@@ -15,7 +15,7 @@ from sentorder.options import Options, Places
 from sentorder.result import Result
 from sentorder.search import Step
 from sentorder.systems.base import Passes
-from sentorder.systems.own import ProposerFor
+from sentorder.systems.plugins import Reader
 from sentorder.text.limits import checked_items
 from sentorder.text.paste import Passage
 
@@ -46,7 +46,7 @@ class Orderer:
         *,
         method: str = "joint",
         verify: bool = True,
-        verifier: str = "lm",
+        verifier: str | Reader = "lm",
         effort: str = "balanced",
         beam_size: int | None = None,
         first: int | None = None,
@@ -55,7 +55,7 @@ class Orderer:
         weights: Mapping[str, float] | None = None,
         pins: Places | None = None,
         together: Sequence[Sequence[int]] | None = None,
-        proposer: ProposerFor | None = None,
+        proposer: Reader | None = None,
         on_progress: OnProgress | None = None,
         on_step: Callable[[Step], object] | None = None,
     ) -> Result:
@@ -67,13 +67,14 @@ class Orderer:
                 Every index below refers to the items, and counts from 0.
             method: The proposer: "joint", or one of the papers', "btsort", "berson" and "slm".
             verify: Rescore with CoVer. False is much faster, and less often right.
-            verifier: CoVer's backbone: "lm", a language model, or the paper's "encoder".
+            verifier: CoVer's backbone: "lm", a language model, or the paper's "encoder". Or your own: given the
+                items, it returns a function from a list of prefixes to their scores.
             effort: "fast", "balanced" or "best": how often Joint reads the passage, and how wide the beam is.
             beam_size: A fixed width from 1 to 128, in place of the effort's.
             first: The item that must come first.
             last: The item that must come last.
             prefix: The items that must come first, in this order.
-            weights: Multipliers from 0 to 100 for the terms "proposer", "likelihood" and "graph".
+            weights: Multipliers from 0 to 100 for the terms "proposer", "likelihood" and "graph", or your "verifier".
             pins: Items that must stand in given places, as {item: position} or as such pairs.
             together: Groups of items that stay side by side, each in the order listed.
             proposer: Your own, in place of `method`. Given the items, it returns a function from a prefix to
@@ -88,11 +89,13 @@ class Orderer:
         >>> Orderer().order(["It sprouted in May.", "Mira planted a seed."]).text
         'Mira planted a seed. It sprouted in May.'
         """
-        options = Options(method, verify, verifier, effort, beam_size, first, last, prefix, weights, pins, together)
-        return self.read(items).solve(proposer=proposer, on_progress=on_progress, on_step=on_step, **vars(options))
+        system = {"method": method, "verify": verify, "verifier": verifier, "effort": effort, "beam_size": beam_size}
+        places = {"first": first, "last": last, "prefix": prefix, "pins": pins, "together": together}
+        options = Options.of(proposer, weights=weights, **system, **places)
+        return self.read(items).solve(on_progress=on_progress, on_step=on_step, **vars(options))
 
     def order_many(
-        self, documents: Iterable[Sequence[str] | Passage], *, proposer: ProposerFor | None = None, **options: Any
+        self, documents: Iterable[Sequence[str] | Passage], *, proposer: Reader | None = None, **options: Any
     ) -> list[Result]:
         """A result for each document. All are checked before any is ordered, and short ones share Joint's passes.
 
@@ -101,22 +104,21 @@ class Orderer:
             proposer: As for `order`.
             **options: Those of `order`, from `method` to `together`. They apply to every document.
         """
-        checked = Options(**options)
+        checked = Options.of(proposer, **options)
         documents = list(documents)
         for number, document in enumerate(documents, start=1):
             try:
                 checked.check(checked_items(document.items if isinstance(document, Passage) else document))
             except InputError as error:
                 raise InputError(f"Document {number}: {error}") from None
-        readings = map(self.read, documents) if proposer else self.read_many(documents, **options)
-        return [reading.solve(proposer=proposer, **options) for reading in readings]
+        return [reading.solve(**vars(checked)) for reading in self.read_many(documents, **vars(checked))]
 
-    def score(self, sentences: Sequence[str], *, verifier: str = "lm") -> float:
+    def score(self, sentences: Sequence[str], *, verifier: str | Reader = "lm") -> float:
         """The CoVer score of these sentences in this order, from 0 to 1.
 
         Args:
             sentences: 2 to 50 strings.
-            verifier: CoVer's backbone, "lm" or "encoder".
+            verifier: CoVer's backbone, "lm" or "encoder". With your own, as for `order`, the score is its own.
         """
         reading = self.read(sentences)
         return reading.score(range(len(reading.items)), verifier)
@@ -166,4 +168,4 @@ class Orderer:
             documents: Each is what `order` takes as its items.
             **options: Those of `order` for the searches that will follow.
         """
-        return read_ahead(self.models, documents, Options(**options))
+        return read_ahead(self.models, documents, Options.of(**options))

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from itertools import pairwise, permutations
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -49,7 +50,8 @@ def search(size, *, precedes=None, pointer=None, successors=None, logits=None, s
     )
     passes = SimpleNamespace(items=list("ABCDEFG"[:size]), models=models, verifier=lambda _: verifier)
     options = Options(verify=logits is not None, verifier="encoder", **options)
-    return plan(passes, options, pins or Pins(), replace(METHODS[options.method], code=given[options.method]))
+    with patch.dict(METHODS, {options.method: replace(METHODS[options.method], code=given[options.method])}):
+        return plan(passes, options, pins or Pins())
 
 
 def prefixes(step):

@@ -7,6 +7,10 @@ from typer import Option
 
 from sentorder.cli import shared
 from sentorder.runtime import downloads
+from sentorder.systems import OFFERED
+from sentorder.systems.plugins import imported, own_proposer, own_verifier
+
+_OWN = "Your own, as module:name, for the Inspect and Evaluate pages. It can be repeated."
 
 
 def serve(
@@ -16,6 +20,8 @@ def serve(
     db: shared.Db = None,
     models: shared.Models = None,
     device: shared.Device = None,
+    proposer: Annotated[list[str] | None, Option(help=_OWN)] = None,
+    verifier: Annotated[list[str] | None, Option(help=_OWN)] = None,
 ) -> None:
     """Start the web app."""
     from sentorder.runtime.heap import keep_few_kernels, share_one_heap, trim_after_work
@@ -23,6 +29,8 @@ def serve(
     share_one_heap()  # before any import starts a thread
     keep_few_kernels()
     trim_after_work()
+    OFFERED.extend(own_proposer(imported(name), name) for name in proposer or [])
+    OFFERED.extend(own_verifier(imported(name), name) for name in verifier or [])
     from sentorder.web import server
 
     try:

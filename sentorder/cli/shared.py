@@ -12,6 +12,7 @@ from typer import Option
 from sentorder.options import EFFORTS
 from sentorder.runtime import downloads
 from sentorder.systems import METHODS, VERIFIERS
+from sentorder.systems.plugins import imported, own_proposer, own_verifier
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -23,12 +24,21 @@ FILE_FORMS = "Text, docx, xlsx, CSV, TSV, JSON or JSON Lines, compressed or not.
 Method = Annotated[str, Option(help=f"The proposer: {', '.join(METHODS)}.")]
 Verify = Annotated[bool, Option(help="Rescore with CoVer.")]
 Verifier = Annotated[str, Option(help=f"CoVer's backbone: {', '.join(VERIFIERS)}.")]
+Proposer = Annotated[str | None, Option(help="Your own proposer, as module:name, in place of --method.")]
+AnyVerifier = Annotated[str, Option(help=f"CoVer's backbone, {' or '.join(VERIFIERS)}, or your own as module:name.")]
 Effort = Annotated[str, Option(help=f"Time against quality: {', '.join(EFFORTS)}.")]
 BeamSize = Annotated[int | None, Option(help="A fixed beam size, in place of the effort's.")]
 Models = Annotated[Path | None, Option(help="A folder of models to use in place of the active ones.")]
 Device = Annotated[str | None, Option(help="cpu, cuda or mps. By default, the best that is present.")]
 Db = Annotated[str | None, Option(help="An SQLite file or a PostgreSQL URL. By default, a file in SENTORDER_HOME.")]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def system(method: str, proposer: str | None, verifier: str) -> tuple[str, str]:
+    """The method and the verifier for `Options`, from these flags. It imports the modules that they name."""
+    if proposer is not None:
+        method = own_proposer(imported(proposer), proposer, like=method)
+    return method, own_verifier(imported(verifier), verifier) if {*verifier} & {*":./"} else verifier
 
 
 def counted(count: int, noun: str) -> str:

@@ -19,6 +19,13 @@ def probability_right(weights: Sequence[float], trace: Trace, free_items: Set[st
     return logistic(weights, confidence_features(trace, free_items)) if len(free_items) > 1 else 1.0
 
 
+def unfitted_probability(trace: Trace) -> float:
+    """By the search's scores alone: the proposer's probability of all the finalists, shared out by their totals."""
+    totals = [finalist.total for finalist in trace.finalists]
+    reached = np.logaddexp.reduce([trace.proposer_log_probability(finalist.prefix) for finalist in trace.finalists])
+    return min(1.0, math.exp(reached + (totals[0] - np.logaddexp.reduce(totals))))
+
+
 def confidence_features(trace: Trace, free_items: Set[str]) -> list[float]:
     """The winner's lead over all runners-up, the proposer's belief in it, and the items' number and length."""
     best, *others = trace.finalists

@@ -12,7 +12,7 @@ from sentorder.options import Options
 from sentorder.search import Beam, Pins, Prefix, Search, Verdict, Verifier
 from sentorder.search.beam import ALWAYS_SHORTLISTED
 from sentorder.search.topological import LOOK_AHEAD
-from sentorder.systems import METHODS, Method, load
+from sentorder.systems import Method, is_own, load, method_row
 from sentorder.systems.base import Passes, Ranking
 
 UNVERIFIED_BEAM = Beam(size=16)
@@ -49,9 +49,9 @@ def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]
     return sorted(range(len(items)), key=lambda i: (digests[i], places.get(i, -1), runs.get(i, ([], 0))))
 
 
-def plan(passes: Passes, options: Options, pins: Pins, method: Method | None = None) -> Search:
-    """The search that `options` ask for, over items in canonical order. `method` may stand in for their own."""
-    method = method or METHODS[options.method]
+def plan(passes: Passes, options: Options, pins: Pins) -> Search:
+    """The search that `options` ask for, over items in canonical order."""
+    method = method_row(options.method)
     proposal = load(method.code)(passes, options.readings).propose(pins, options.verify)
     ranking = _ranking(passes, options, method) if options.verify else None
     weight = options.weight("proposer") * (ranking.proposer_weight if ranking else 1)
@@ -71,12 +71,15 @@ def plan(passes: Passes, options: Options, pins: Pins, method: Method | None = N
 
 
 def fitted(models: ModelSet, options: Options) -> System:
-    """What was fitted for this system. A new one borrows the default method's."""
-    return models.fitted(options.system) or models.calibration.systems[Options(verify=options.verify).system]
+    """What was fitted for this system. A new one borrows another method's, and a new verifier the default's."""
+    like = replace(options, method=method_row(options.method).like)
+    found = models.fitted(options.system) or models.fitted(like.system)
+    return found or models.calibration.systems[Options(verify=options.verify).system]
 
 
 def _ranking(passes: Passes, options: Options, method: Method) -> Ranking:
-    verifier, weight = passes.verifier(options.verifier), fitted(passes.models, options).weight
+    verifier = passes.verifier(options.verifier)
+    weight = 1.0 if is_own(options.verifier) else fitted(passes.models, options).weight
     papers = method.rankings.get(options.verifier)
     return load(papers)(verifier, weight) if papers else Ranking(1.0, verifier, weight)
 
@@ -100,7 +103,7 @@ def _beam(items: Sequence[str], options: Options, method: Method, is_in_reach: b
         return UNVERIFIED_BEAM
     narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5 if is_in_reach else OUT_OF_REACH_SHARE
     size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
-    if not method.is_calibrated:  # no margin suits its scores, and CoVer must steer
+    if not method.is_calibrated or options.is_own:  # no margin suits its scores, and the verifier must steer
         return Beam(size, shortlist=size, trust=NO_TRUST if options.effort == "fast" else PREFIX_TRUST)
     return Beam(size, shortlist=size, margin=effort.margin, trust=effort.trust, fewest=effort.fewest)
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from sentorder.decoding.confidence import join_probabilities, probability_right
+from sentorder.decoding.confidence import join_probabilities, probability_right, unfitted_probability
 from sentorder.decoding.multiple_choice import among
 from sentorder.decoding.plan import canonical_order, fitted, plan
 from sentorder.decoding.sharing import characters, read_together, run_job, waiting_alike
@@ -20,10 +20,10 @@ from sentorder.runtime.batching import runs
 from sentorder.runtime.model_queue import QUEUE
 from sentorder.search import Candidate, Pins, Prefix, Step, Trace, Verdict
 from sentorder.search.chain import Scores
-from sentorder.systems import METHODS, Method, load
+from sentorder.systems import load, method_row
 from sentorder.systems.base import Passes, ProposerModel
 from sentorder.systems.joint import JointProposer
-from sentorder.systems.own import ProposerFor, own_method
+from sentorder.systems.plugins import Reader
 from sentorder.text.language import language_notes
 from sentorder.text.limits import checked_items
 from sentorder.text.naming import item_names
@@ -37,6 +37,7 @@ T = TypeVar("T")
 _DEFAULTS = Options()
 _READING_SHARE = 0.5
 _UNFITTED = "The confidence was fitted for another proposer or verifier, so it is a rough guide only."
+_OWN = "The confidence is what the scores of {} give this order. It was not fitted, so it may be far off."
 _ONE_LONG = "Item {} is very long, so it was shortened for the models, which read its start and end. It is whole here."
 _SEVERAL_LONG = (
     "Items {} are very long, so they were shortened for the models, which read their starts and ends. "
@@ -67,14 +68,13 @@ class Reading:
     def order(
         self,
         *,
-        proposer: ProposerFor | None = None,
         on_progress: OnProgress | None = None,
         on_step: Callable[[Step], object] | None = None,
         **given: Any,
     ) -> Result:
         """As `Orderer.order`, but it ignores the options that an exam offers."""
         options = self._options(given)
-        pins, method = options.constraints(self.items), _method(options, proposer)
+        pins = options.constraints(self.items)
         numbers = canonical_order(self._texts, pins)
         report = (lambda *_: None) if on_progress is None else on_progress
 
@@ -89,31 +89,32 @@ class Reading:
             report(0, "Reading the sentences")
             self.passes.on_progress = lambda share: report(_READING_SHARE * share, "Reading the sentences")
             try:
-                self._proposer(options, method).read_with(waiting_alike(self.passes, options))
-                search = plan(self.passes, options, pins.renumbered(_inverse(numbers)), method)
+                self._proposer(options).read_with(waiting_alike(self.passes, options))
+                search = plan(self.passes, options, pins.renumbered(_inverse(numbers)))
             finally:
                 self.passes.on_progress = None
             trace = search.run(report_step)
-            is_fitted = not proposer and self._models.fitted(options.system)
-            notes = self._notes(options, method) + ([] if is_fitted else [_UNFITTED])
-            confidence, joins = self._certainty(search.pins, trace, options, method)
+            notes = self._notes(options)
+            if not self._models.fitted(options.system):
+                notes.append(_OWN.format(options.system) if options.is_own else _UNFITTED)
+            confidence, joins = self._certainty(search.pins, trace, options)
             labels = self._passage.labels
             return Result(self.items, trace.renumbered(numbers), confidence, labels, notes, options, joins)
 
         return self.run(find, options)
 
-    def solve(self, *, proposer: ProposerFor | None = None, **given: Any) -> Result:
+    def solve(self, **given: Any) -> Result:
         """`order`, with all that a `Passage` knows: an exam's options, and doubts about its own reading."""
 
         def find() -> Result:
-            result = self.order(proposer=proposer, **given)
+            result = self.order(**given)
             if choices := self._passage.choices:
-                result = among(choices, result, partial(self.follow, proposer=proposer, **vars(result.options)))
+                result = among(choices, result, partial(self.follow, **vars(result.options)))
             return replace(result, joins=[], doubts=self.doubts) if self.doubts else result
 
-        return self.run(find, self._options({name: given[name] for name in vars(_DEFAULTS) if name in given}))
+        return self.run(find, self._options({name: given[name] for name in given if not name.startswith("on_")}))
 
-    def follow(self, order: Sequence[int], *, proposer: ProposerFor | None = None, **given: Any) -> list[Candidate]:
+    def follow(self, order: Sequence[int], **given: Any) -> list[Candidate]:
         """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them.
 
         `order` holds indices into the items. The other arguments are those of `Orderer.order`.
@@ -123,10 +124,8 @@ class Reading:
         allowed = [pins.allow_next(order[:position], item, len(self.items)) for position, item in enumerate(order)]
         pins = pins if all(allowed) else Pins()  # under its pins, a forbidden order has no score
         numbers = canonical_order(self._texts, pins)
-        places, method = _inverse(numbers), _method(options, proposer)
-        path = self.run(
-            lambda: plan(self.passes, options, pins.renumbered(places), method).follow([places[i] for i in order])
-        )
+        places = _inverse(numbers)
+        path = self.run(lambda: plan(self.passes, options, pins.renumbered(places)).follow([places[i] for i in order]))
         return [
             replace(candidate.renumbered(numbers), proposed=candidate.proposed and is_allowed)
             for candidate, is_allowed in zip(path, allowed, strict=True)
@@ -141,9 +140,9 @@ class Reading:
         np.fill_diagonal(probabilities, 0.5)
         return probabilities
 
-    def score(self, order: Sequence[int], verifier: str = "lm") -> float:
-        """The CoVer score of an order or a prefix, given as indices, from 0 to 1. `verifier` is its backbone."""
-        return self._verdicts([order], Options(verifier=verifier).verifier)[0].coherence
+    def score(self, order: Sequence[int], verifier: str | Reader = "lm") -> float:
+        """The CoVer score of an order or a prefix, given as indices, from 0 to 1, or the score of an own `verifier`."""
+        return self._verdicts([order], Options.of(verifier=verifier).verifier)[0].coherence
 
     def joint_scores(self, orders: Sequence[Prefix]) -> list[float]:
         """Joint's log-probability of each complete order, give or take one constant. These are cheap."""
@@ -165,10 +164,10 @@ class Reading:
 
     def notes(self) -> list[str]:
         """What the user should know of how the default system reads this passage."""
-        return self.run(lambda: self._notes(Options(), METHODS[Options.method]))
+        return self.run(lambda: self._notes(Options()))
 
-    def _notes(self, options: Options, method: Method) -> list[str]:
-        passage, tokenizer = self._passage, self._proposer(options, method).tokenizer
+    def _notes(self, options: Options) -> list[str]:
+        passage, tokenizer = self._passage, self._proposer(options).tokenizer
         if not tokenizer and options.verify:
             tokenizer = self.passes.verifier(options.verifier).tokenizer
         names = item_names(len(self.items), passage.labels)
@@ -177,23 +176,25 @@ class Reading:
         notes = [*passage.doubts, *passage.notes, *language_notes(self.items), *shortened, self._models.device_note]
         return [note for note in dict.fromkeys(notes) if note]
 
-    def _proposer(self, options: Options, method: Method | None = None) -> ProposerModel:
-        return load((method or METHODS[options.method]).code)(self.passes, options.readings)
+    def _proposer(self, options: Options) -> ProposerModel:
+        return load(method_row(options.method).code)(self.passes, options.readings)
 
     def _verdicts(self, prefixes: Sequence[Sequence[int]], verifier: str) -> Sequence[Verdict]:
         return self.run(lambda: self.passes.verifier(verifier)([*map(self._canonical, prefixes)]))
 
-    def _certainty(self, pins: Pins, trace: Trace, options: Options, method: Method) -> tuple[float, list[float]]:
+    def _certainty(self, pins: Pins, trace: Trace, options: Options) -> tuple[float, list[float]]:
         """The probability that the order is right, and each of its joins. Here indices are canonical."""
+        if options.is_own:
+            return unfitted_probability(trace), []
         bound = {*pins.item_at.values(), *pins.successors.values()}
         free_items = {text for index, text in enumerate(self.passes.items) if index not in bound}
         confidence = probability_right(fitted(self._models, options).confidence, trace, free_items)
-        follows = self._proposer(options, method).follows() if options.system == Options().system else None
+        follows = self._proposer(options).follows() if options.system == Options().system else None
         return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
 
     def _options(self, given: dict[str, Any]) -> Options:
         """A `Passage` brings its pins, unless they are overruled."""
-        options = Options(**given)
+        options = Options.of(**given)
         for end in ("first", "last"):
             if getattr(options, end) is None:
                 options = replace(options, **{end: getattr(self._passage, end)})
@@ -217,10 +218,6 @@ def read_ahead(models: ModelSet, passages: Iterable[Sequence[str] | Passage], op
         read_together([reading.passes for reading in some], options)
         while some:
             yield some.pop(0)  # so that each is forgotten, with all that CoVer has read of it
-
-
-def _method(options: Options, proposer: ProposerFor | None) -> Method:
-    return own_method(proposer, METHODS[options.method]) if proposer else METHODS[options.method]
 
 
 def _inverse(numbers: Sequence[int]) -> list[int]:

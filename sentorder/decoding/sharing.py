@@ -8,7 +8,7 @@ from sentorder.decoding.plan import EFFORT_LEVELS
 from sentorder.options import Options
 from sentorder.runtime.batching import runs
 from sentorder.runtime.model_queue import QUEUE
-from sentorder.systems import METHODS, load
+from sentorder.systems import load, method_row
 from sentorder.systems.base import Passes
 
 SHARED_CHARACTERS = 1500  # of the waiting passages that share a pass. More would only delay the first of them
@@ -40,7 +40,7 @@ def waiting_alike(passes: Passes, options: Options) -> list[Passes]:
 
 
 def read_together(passages: Sequence[Passes], options: Options) -> None:
-    proposer = load(METHODS[options.method].code)(passages[0], options.readings)
+    proposer = load(method_row(options.method).code)(passages[0], options.readings)
     size = sum(map(characters, passages)) * options.readings
     passages[0].models.run(partial(proposer.read_with, passages), size=size)
 

@@ -1,8 +1,10 @@
 """One inspected search, with all that the views need, so that looking at it calls no model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import WrapValidator
 
 from sentorder.inspection.beams import OnTrying, try_beams
 from sentorder.inspection.truth import checked_truth
@@ -10,6 +12,8 @@ from sentorder.inspection.verdict import Diagnosis, diagnose
 from sentorder.options import MAX_BEAM_SIZE, Options
 from sentorder.result import Result
 from sentorder.search import Trace
+from sentorder.systems import is_own
+from sentorder.systems.plugins import recorded
 
 if TYPE_CHECKING:
     from sentorder.decoding.reading import Reading
@@ -18,13 +22,26 @@ if TYPE_CHECKING:
 WIDER_BEAM_BUDGET = 30_000
 # A trace has no field for doubts, so this note marks them. runs.js knows its words.
 MISREAD = "The text may have been misread, so no confidence is shown."
+MAX_NAME_CHARACTERS = 200
+
+
+def _saved_options(fields: Any, validate: Callable[[Any], Options]) -> Options:
+    """A trace opens without the plug-ins that made it, and never imports them."""
+    if not isinstance(fields, dict):
+        return validate(fields)
+    names = {role: name for role in ("method", "verifier") if isinstance(name := fields.get(role), str)}
+    own: dict[str, Any] = {
+        role: recorded(name[:MAX_NAME_CHARACTERS], role) for role, name in names.items() if is_own(name)
+    }
+    options = validate({name: value for name, value in fields.items() if name not in (*own, "weights")})
+    return replace(options, **own, weights=fields.get("weights"))
 
 
 @dataclass(frozen=True)
 class Inspection:
     items: list[str]
     labels: list[str] | None
-    options: Options
+    options: Annotated[Options, WrapValidator(_saved_options)]
     trace: Trace
     confidence: float
     notes: list[str]

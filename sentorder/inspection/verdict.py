@@ -35,7 +35,9 @@ class Join:
 class Diagnosis:
     kind: Kind
     truth: list[int]  # of equal items, the ones that the search used
-    gap: float | None = 0.0  # the true order's total less the output's; None if the pins leave it no score
+    gap: float | None = (
+        0.0  # the true order's total less the output's; None if the pins or the proposer leave it no score
+    )
     step: int | None = None  # where the true prefix left the beam, from 1
     cause: Cause | None = None
     rival: list[int] | None = None  # the last prefix that made the cut there
@@ -53,9 +55,10 @@ class Diagnosis:
     def summary(self) -> str:
         if self.kind == "right":
             return "The output is the true order."
-        if self.cause == "pinned out" or self.gap is None:
+        if self.cause == "pinned out":
             return "The pins or the forced prefix rule the true order out."
-        return " ".join(filter(None, [_standing(self.gap), self._loss(), self._remedy()]))
+        standing = "The true order has no score." if self.gap is None else _standing(self.gap)
+        return " ".join(filter(None, [standing, self._loss(), self._remedy()]))
 
     def to_dict(self) -> dict[str, Any]:
         derived = {"smallest_beam": self.smallest_beam, "summary": self.summary}
@@ -64,7 +67,7 @@ class Diagnosis:
     def _loss(self) -> str:
         if self.margin is None:
             return "" if self.step else "It reached the last beam."
-        fate = "was pruned" if self.cause == "pruned" else "missed CoVer’s shortlist"
+        fate = "was pruned" if self.cause == "pruned" else "missed the verifier’s shortlist"
         return f"It {fate} at step {self.step}, by {_amount(self.margin)}."
 
     def _remedy(self) -> str:
@@ -91,11 +94,13 @@ def diagnose(reading: "Reading", result: Result, truth: Sequence[int], *, wider_
         return Diagnosis("never proposed", truth, None, step, "pinned out", path=path)
     if step:
         path += reading.follow(truth, **asdict(result.options))[len(path) :]
-    gap = path[-1].total - output[-1].total
     unoffered_step = next((len(candidate.prefix) for candidate in path if not candidate.proposed), None)
+    cause, rival, margin = _cut(result, truth[:step]) if step else (None, None, None)
+    if not math.isfinite(gap := path[-1].total - output[-1].total):  # an own proposer can rule a step out
+        scored = [candidate for candidate in path if math.isfinite(candidate.total)]
+        return Diagnosis("never proposed", truth, None, step, cause, rival, margin, unoffered_step, path=scored)
     kind: Kind = "never proposed" if unoffered_step and gap > -_TIE else "search error" if gap > _TIE else "model error"
     beams = list(try_beams(reading, result.options, truth, wider_beams)) if kind == "search error" else []
-    cause, rival, margin = _cut(result, truth[:step]) if step else (None, None, None)
     joins = _wrong_joins(result.items, output, path)
     return Diagnosis(kind, truth, gap, step, cause, rival, margin, unoffered_step, joins, beams, path)
 

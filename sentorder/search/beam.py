@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Protocol
 
-from sentorder.errors import ModelError
+from sentorder.errors import InputError, ModelError
 from sentorder.search.constraints import Pins
 from sentorder.search.trace import Candidate, Prefix, Step, Trace
 
@@ -19,7 +19,7 @@ class Proposer(Protocol):
 
 class Verdict(NamedTuple):
     terms: Mapping[str, float]  # for the whole prefix; they are added to the proposer's score
-    coherence: float  # 0 to 1
+    coherence: float  # CoVer's is from 0 to 1
 
 
 class Verifier(Protocol):
@@ -55,7 +55,7 @@ class Search:
         for position in range(len(self.items)):
             extensions = [child for parent in kept for child in self._extend(parent) if child.proposed]
             if not extensions:
-                raise ValueError(f"The proposer offers no item that the pins allow at position {position}.")
+                raise InputError(f"The proposer offers no item that the pins allow at position {position}.")
             shortlist, rest = self._shortlist(sorted(extensions, key=lambda candidate: -candidate.promise))
             shortlist = sorted(self._verified(shortlist), key=lambda candidate: -candidate.total)
             kept = [replace(candidate, kept=True) for candidate in shortlist[: self.beam.size]]

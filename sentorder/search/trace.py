@@ -13,7 +13,7 @@ Prefix = tuple[int, ...]
 class Candidate:
     prefix: Prefix
     terms: Mapping[str, float]  # "proposer", and the verifier's if it read this prefix
-    coherence: float | None = None  # the CoVer score, 0 to 1; None if not verified
+    coherence: float | None = None  # the CoVer score, 0 to 1, or an own verifier's; None if not verified
     kept: bool = False
     promise: float = 0.0  # what the shortlist went by: the parent's trusted terms, and the proposer's step
     proposed: bool = True  # false only along a followed order, where the search would not be offered this step

@@ -6,11 +6,13 @@ A row names its code as "module:name", so that options can be checked before tor
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Self
 
 from sentorder.text.limits import MAX_ITEMS
 
 Code = str | Callable[..., Any]
+
+OWN_TERM = "verifier"  # the one term of a user's own verifier
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Method:
     max_items: int = MAX_ITEMS
     is_calibrated: bool = False  # whether its doubt can decide how much the verifier reads
     rankings: Mapping[str, Code] = field(default_factory=dict)  # by verifier, where a paper does not just add terms
+    like: str = "joint"  # if nothing was fitted for it, a verifier is weighed as beside this method
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,23 @@ class Backbone:
     code: Code  # makes a `VerifierModel` of a set of models and a passage's items
     kinds: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()  # that it adds to the proposer's
+
+
+class Own(str):
+    """The name of a user's own system, "module:name". It carries its row, so two of one name are never confused."""
+
+    row: Any
+
+    def __new__(cls, name: str, row: Method | Backbone) -> Self:
+        own = super().__new__(cls, name)
+        own.row = row
+        return own
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)  # a pickle keeps the name alone
 
 
 METHODS = {
@@ -54,13 +74,36 @@ VERIFIERS = {
     "encoder": Backbone("Encoder", "sentorder.systems.cover:on_encoder", ("cover-encoder",), ("graph",)),
 }
 
+OFFERED: list[Own] = []  # by `sentorder serve`. Of users' own systems, a request can choose only these
+
+
+def methods() -> dict[str, Method]:
+    return METHODS | {own: own.row for own in OFFERED if isinstance(own.row, Method)}
+
+
+def verifiers() -> dict[str, Backbone]:
+    return VERIFIERS | {own: own.row for own in OFFERED if isinstance(own.row, Backbone)}
+
+
+def method_row(name: str) -> Method:
+    return name.row if isinstance(name, Own) else METHODS[name]
+
+
+def verifier_row(name: str) -> Backbone:
+    return name.row if isinstance(name, Own) else VERIFIERS[name]
+
+
+def is_own(name: str) -> bool:
+    """Also of a name in a stored file."""
+    return ":" in name
+
 
 def titles(table: Mapping[str, Method | Backbone]) -> dict[str, str]:
     return {name: row.title for name, row in table.items()}
 
 
 def term_names() -> list[str]:
-    return list(dict.fromkeys(["proposer", *(term for row in VERIFIERS.values() for term in row.terms)]))
+    return list(dict.fromkeys(["proposer", *(term for row in verifiers().values() for term in row.terms)]))
 
 
 def load(code: Code) -> Callable[..., Any]:

@@ -11,7 +11,7 @@ from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import Tokenizer
 from sentorder.search import Pins, Prefix, Proposer, Verdict, Verifier
 from sentorder.search.chain import Scores
-from sentorder.systems import VERIFIERS, load
+from sentorder.systems import load, verifier_row
 
 SAMPLED_ORDERS = 200
 
@@ -48,7 +48,8 @@ class Passes:
         return self._read[key]
 
     def verifier(self, name: str) -> VerifierModel:
-        return self.once(VERIFIERS[name], lambda: load(VERIFIERS[name].code)(self.models, self.items))
+        row = verifier_row(name)
+        return self.once(row, lambda: load(row.code)(self.models, self.items))
 
 
 class Proposal(NamedTuple):

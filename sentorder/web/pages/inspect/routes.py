@@ -27,10 +27,10 @@ def routes(services: Services) -> APIRouter:
     @router.get("/choices")
     async def choices() -> dict[str, Any]:
         return {
-            "methods": list(systems.METHODS),
-            "verifiers": list(systems.VERIFIERS),
+            "methods": list(systems.methods()),
+            "verifiers": list(systems.verifiers()),
             "efforts": options.EFFORTS,
-            "terms": systems.term_names(),
+            "terms": {name: row.terms for name, row in systems.verifiers().items()},
             "max_beam_size": options.MAX_BEAM_SIZE,
             "defaults": asdict(options.Options()),
             "format": trace_file.FORMAT_VERSION,

@@ -11,7 +11,8 @@ import { form, optionFields, wideField } from "./forms.js";
 export function whatIfForm(choices, run) {
   const options = optionFields(choices);
   const prefix = input("text", { placeholder: "none", autocomplete: "off" });
-  const weights = choices.terms.map((term) => [term, input("number", { min: 0, step: "any", required: true })]);
+  const terms = [...new Set(["proposer", ...Object.values(choices.terms).flat()])];
+  const weights = terms.map((term) => [term, input("number", { min: 0, step: "any", required: true })]);
   const editors = h("div.editors");
   const start = h("button.primary", "Run what-if");
   const force = (items) => ((prefix.value = namesOf(view.run, items)), noteEdits());
