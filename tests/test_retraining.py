@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import permutations
 
 import pytest
 import torch
@@ -92,13 +93,19 @@ def test_the_wrong_suggestion_is_a_hard_negative_for_both_models(monkeypatch):
         joint_loss(logits, torch.tensor(order).argsort()).item() for order in ([1, 3, 0, 4, 2], [1, 3, 4, 2, 0])
     )
 
-    def loss(suggestion):
-        return 5 * tuning.ProposerTuning(joint, [])([Labelled(truth, suggestion)]).item()
+    def loss(suggestion, *also):
+        return 5 * tuning.ProposerTuning(joint, [])([Labelled(truth, suggestion, list(also))]).item()
 
     assert loss([0, 1, 2, 3, 4]) == pytest.approx(right)
     assert loss([0, 1, 3, 4, 2]) == pytest.approx(right + tuning.MISTAKE_WEIGHT * math.log1p(math.exp(right - wrong)))
     language_model = ModelSet(versions.active_folder()).language_model
     assert tuning.read_orders(language_model, Labelled(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
+
+    assert loss([0, 1, 3, 4, 2], [0, 1, 3, 4, 2]) == pytest.approx((right + wrong) / 2)  # unless it is right too
+    for order in permutations(range(3)):
+        assert order not in tuning.read_orders(language_model, Labelled(truth[:3], [*order], [[*order]]))[0].stages[1:]
+    contrast, _ = tuning.read_orders(language_model, Labelled(truth, [1, 0, 2, 4, 3], [[1, 0, 2, 3, 4]]))
+    assert [(0, 1) in contrast.ranked_pairs(length) for length in range(1, 6)] == [False, False, False, True, True]
 
 
 def test_passages_of_any_size_can_be_learned():

@@ -1,6 +1,7 @@
 import math
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -101,3 +102,12 @@ def test_the_confidence_moves_towards_the_share_right_as_evidence_grows():
     few, many = (gate.confidence_shift([RIGHT, NEAR, NEAR, NEAR] * times) for times in (1, 500))
     assert -0.25 < few < 0
     assert many == pytest.approx(math.log(1 / 3), abs=0.02)
+
+
+def test_a_right_order_is_no_mistake_and_no_error():
+    passage = Labelled.of(Correction("key", 1, GARDEN, [2, 0, 1], [2, 1, 0], "annotators", also=[[2, 1, 0]]))
+    assert (passage.suggestion, passage.also, passage.mistake) == ([0, 2, 1], [[0, 2, 1]], None)
+    assert Labelled(GARDEN, [1, 2, 0], [[1, 0, 2]]).mistake == [1, 2, 0]
+    assert Labelled(GARDEN, [1, 2, 0], [[1, 0, 2]]).opening(2).mistake is None
+    result = SimpleNamespace(sentences=[GARDEN[index] for index in (1, 0, 2)], probability=0.5)
+    assert [Attempt.of(result, GARDEN, also).exact for also in ([], [[2, 1, 0], [1, 0, 2]])] == [False, True]

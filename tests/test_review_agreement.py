@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentorder.store.agreement import agreement, canonical_order, consensus, kendall_w
+from sentorder.search.orders import kendall_tau
+from sentorder.store.agreement import agreement as agreement_on_several
+from sentorder.store.agreement import canonical_order, consensus, kendall_w, nearest_tau
+
+
+def agreement(tasks):
+    return agreement_on_several([{name: (order,) for name, order in task.items()} for task in tasks])
+
 
 ORDERS = st.integers(2, 5).flatmap(lambda n: st.lists(st.permutations(range(n)).map(tuple), min_size=2, max_size=5))
 
@@ -62,3 +69,17 @@ def test_the_consensus_may_be_an_order_that_no_one_gave():
 def test_two_who_differ_are_a_tie():
     found = consensus([(1, 0, 2), (0, 2, 1)])
     assert (found.order, found.is_tied) == ((1, 0, 2), True)
+
+
+@given(ORDERS)
+def test_the_nearest_tau_is_the_highest_of_the_plain_ones(orders):
+    one, *others = orders
+    assert nearest_tau([one], others) == max(kendall_tau(one, other) for other in others)
+
+
+def test_people_agree_if_they_accept_some_one_order():
+    x, y, z = (0, 1, 2), (0, 2, 1), (2, 1, 0)
+    agreed = agreement_on_several([{"a": (z, x), "b": (x,), "c": (y, x)}])
+    assert (agreed.tau, agreed.w, agreed.same) == (1, 1, 1)
+    in_a_ring = agreement_on_several([{"a": (x, y), "b": (y, z), "c": (z, x)}])
+    assert (in_a_ring.tau, in_a_ring.same) == (1, 0)

@@ -130,7 +130,8 @@ def test_drafts_of_a_task_and_of_an_edit(store):
     next_task(store, "a")
     keep_draft(store, 1, "a", Answer([2, 1, 0], comment="Half"), Seen(0))
     expire_leases(store)
-    assert next_task(store, "a").draft == {"order": [2, 1, 0], "shown": None, "comment": "Half", "seconds": None}
+    half = {"order": [2, 1, 0], "also": [], "shown": None, "comment": "Half", "seconds": None}
+    assert next_task(store, "a").draft == half
     assert work(store, "a", 2) == [1, 2]
     keep_draft(store, 2, "a", Answer([2, 1, 0]), Seen(0))  # overtaken by the save
     assert next_task(store, "a").id == 3

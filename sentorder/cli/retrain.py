@@ -20,6 +20,9 @@ Version = Annotated[str, Argument(help="Such as v2, or shipped.")]
 @commands.command()
 def retrain(
     budget: Annotated[float, Option(help="Multiplies the most text that is read. 1 takes about ten minutes.")] = 1,
+    collection: Annotated[
+        list[str] | None, Option(help="Learn from this collection only. Repeat it for several.")
+    ] = None,
     cancel: Annotated[bool, Option("--cancel", help="Stop the retraining that is running.")] = False,
     db: shared.Db = None,
     device: shared.Device = None,
@@ -33,11 +36,11 @@ def retrain(
         shared.note("The retraining will stop after its present step.")
         return
     with shared.existing_store(db, or_empty=db is None) as store:
-        shared.note_disputes(store.settled().disputed)
-        labelled = start.labelled_in(store)
+        shared.note_disputes(start.supply_in(store, collection or ())["disputed"])
+        labelled = start.labelled_in(store, collection or ())
     try:
         with shared.progress_bar() as bar:
-            name = start.retrain(labelled, budget, device, TrainingProgress(bar))
+            name = start.retrain(labelled, budget, device, TrainingProgress(bar), collection or ())
     except job.Cancelled:
         shared.note("The retraining was cancelled. Nothing changed.")
         raise Exit(130) from None
@@ -109,6 +112,8 @@ def _describe(version: dict[str, Any]) -> str:
         ),
         f"{'Passed' if version['passed'] else 'Did not pass'}. {version['reason']}",
     ]
+    if version.get("collections"):
+        lines.append(f"From the collections: {', '.join(version['collections'])}.")
     for name, part in (("held-out corrections", version["held_out"]), ("general passages", version["general"])):
         lines.append(f"On {part['passages']} {name}, with 95% intervals:")
         for measure, label, style in (("tau", "τ  ", ".3f"), ("pmr", "PMR", ".0%")):

@@ -1,6 +1,7 @@
 """Everyone's answers to one task, and the decision between them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,12 +9,23 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from sentorder.errors import ConflictError, InputError
-from sentorder.store.agreement import canonical_order, consensus
+from sentorder.store.agreement import aligned, canonical_order, consensus
 from sentorder.store.annotations import MAX_COMMENT
-from sentorder.store.checks import checked_name, checked_order, checked_text
+from sentorder.store.checks import checked_name, checked_order, checked_orders, checked_text
 from sentorder.store.database import Database
-from sentorder.store.tables import Adjudication, Annotation, Decision, PastAdjudication, Task, find, now
-from sentorder.store.tasks import update_states
+from sentorder.store.tables import (
+    DECISION_FIELDS,
+    IMPORTED,
+    Adjudication,
+    Annotation,
+    Decision,
+    PastAdjudication,
+    Task,
+    find,
+    now,
+)
+from sentorder.store.tasks import other_orders, update_states
+from sentorder.store.votes import ballot
 
 
 def task_details(database: Database, task_id: int) -> dict[str, Any]:
@@ -27,10 +39,11 @@ def task_details(database: Database, task_id: int) -> dict[str, Any]:
 
         def said(row: Annotation | Decision, *names: str) -> dict[str, Any]:
             fields = {name: getattr(row, name) for name in (*names, "comment")}
-            return fields | {"order": canonical(row.order) or None, "created_at": row.created_at.isoformat()}
+            order, *also = ballot(task.items, row.order, row.also)
+            return fields | {"order": order or None, "also": also, "created_at": row.created_at.isoformat()}
 
         current = [annotation for annotation in annotations if annotation.current]
-        orders = [canonical(annotation.order) for annotation in current if annotation.order]
+        orders = [ballot(task.items, answer.order, answer.also) for answer in current if answer.order]
         statuses = Counter(annotation.status for annotation in current)
         return {
             "id": task.id,
@@ -38,9 +51,12 @@ def task_details(database: Database, task_id: int) -> dict[str, Any]:
             "source_id": task.source_id,
             "items": task.items,
             "gold": canonical(task.gold) or None,
+            "also": [*map(canonical, task.also)],
+            "metadata": task.meta,
             "suggestion": canonical(task.suggestion) or None,
+            "is_imported": task.model_version == IMPORTED,
             "annotations": [said(row, "annotator", "status", "seconds", "current") for row in annotations],
-            "consensus": asdict(consensus(orders)) if orders else None,
+            "consensus": asdict(consensus(aligned(orders))) if orders else None,
             "most_say_no_single_order": statuses["no_single_order"] > len(orders),
             "adjudication": decision and said(decision, "adjudicator"),
             "past_adjudications": [said(row, "adjudicator") for row in past],
@@ -55,6 +71,7 @@ def adjudicate(
     order: list[int] | None,
     comment: str = "",
     *,
+    also: Sequence[list[int]] = (),
     gold: bool = False,
     revision: int | None = None,
 ) -> None:
@@ -64,14 +81,17 @@ def adjudicate(
     """
     if gold and order is None:
         raise InputError("A gold task needs an order.")
+    if also and order is None:
+        raise InputError("Other right orders need a first one. Give an order, or leave them out.")
     with database.write() as session:
         task = find(session, Task, task_id)
         order = None if order is None else checked_order(order, len(task.items))
+        also = other_orders(task.items, order, checked_orders(also, len(task.items)))
         adjudicator, comment = checked_name("adjudicator", adjudicator), checked_text("comment", comment, MAX_COMMENT)
         new_gold = order if gold else None
         if decision := session.get(Adjudication, task_id):
-            stands = (decision.order, decision.adjudicator, decision.comment, task.gold)
-            if stands == (order, adjudicator, comment, new_gold):  # a retry
+            stands = (decision.order, decision.also, decision.adjudicator, decision.comment, task.gold)
+            if stands == (order, also, adjudicator, comment, new_gold) and not decision.settlement:  # a retry
                 return
         _check_revision(session, task_id, revision)
         if decision:
@@ -79,7 +99,7 @@ def adjudicate(
         else:
             session.add(decision := Adjudication(task_id=task_id, earlier_gold=task.gold))
         decision.order, decision.adjudicator, decision.comment, decision.created_at = order, adjudicator, comment, now()
-        task.gold = new_gold
+        decision.also, decision.settlement, task.gold = also, None, new_gold
         update_states(session, Task.id == task_id)
 
 
@@ -93,7 +113,8 @@ def withdraw(database: Database, task_id: int, revision: int | None = None) -> N
             session.delete(decision)
         elif task.gold:
             imported = {"adjudicator": "The import", "comment": "Gold order", "created_at": task.created_at}
-            session.add(PastAdjudication(task_id=task_id, order=task.gold, **imported))
+            session.add(PastAdjudication(task_id=task_id, order=task.gold, also=task.also, **imported))
+            task.also = []
         task.gold = decision.earlier_gold if decision else None
         update_states(session, Task.id == task_id)
 
@@ -103,8 +124,7 @@ def _past(session: Session, task_id: int) -> list[PastAdjudication]:
 
 
 def _keep_as_past(session: Session, decision: Adjudication) -> None:
-    names = ("task_id", "order", "adjudicator", "comment", "created_at")
-    session.add(PastAdjudication(**{name: getattr(decision, name) for name in names}))
+    session.add(PastAdjudication(**{name: getattr(decision, name) for name in DECISION_FIELDS}))
 
 
 def _revision(session: Session, task_id: int) -> int:

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import combinations
+from math import comb
 from statistics import fmean
 
-from sentorder.search.orders import kendall_tau, true_positions
+from sentorder.search.orders import true_positions
 
 Order = tuple[int, ...]
 
@@ -16,7 +18,7 @@ class PairAgreement:
     annotators: tuple[str, str]
     tasks: int
     tau: float
-    same: float  # the share of their tasks where they gave the very same order
+    same: float  # the share of their tasks where they both accept some one order
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Agreement:
     tau: float
     w: float
     chance_w: float  # what random orders would get: 1/m for m people
-    same: float  # the share where all gave the very same order
+    same: float  # the share where all accept some one order
     pairs: list[PairAgreement]
 
 
@@ -49,26 +51,36 @@ def kendall_w(orders: Sequence[Order]) -> float:
     return 12 * spread / (people**2 * (size**3 - size))
 
 
-def agreement(tasks: Iterable[Mapping[str, Order]]) -> Agreement | None:
-    """Each task maps annotators to their orders."""
-    shared = [orders for orders in tasks if len(orders) > 1]
-    if not shared:
-        return None
+def nearest_tau(orders: Sequence[Order], others: Sequence[Order]) -> float:
+    """Kendall's τ between the nearest two, one from each side."""
+    inversions = min((_pairs(one) ^ _pairs(other)).bit_count() for one in orders for other in others)
+    return 1 - 2 * inversions / comb(len(orders[0]), 2)
+
+
+def aligned(answers: Sequence[Sequence[Order]]) -> list[Order]:
+    """One order from each answer: its nearest to the one that most answers accept."""
+    if all(len(orders) == 1 for orders in answers):
+        return [orders[0] for orders in answers]
+    ((commonest, _),) = Counter(order for orders in answers for order in orders).most_common(1)
+    return [max(orders, key=lambda order: nearest_tau([order], [commonest])) for orders in answers]
+
+
+def agreement(tasks: Iterable[Mapping[str, tuple[Order, ...]]]) -> Agreement | None:
+    """Each task maps annotators to the orders that they accept."""
     by_pair: dict[tuple[str, str], list[float]] = defaultdict(list)
     by_task = []
-    for orders in shared:
-        taus = {(a, b): kendall_tau(orders[a], orders[b]) for a, b in combinations(sorted(orders), 2)}
-        by_task.append(fmean(taus.values()))
-        for pair, tau in taus.items():
-            by_pair[pair].append(tau)
-    return Agreement(
-        tasks=len(shared),
-        tau=fmean(by_task),
-        w=fmean(kendall_w(list(orders.values())) for orders in shared),
-        chance_w=fmean(1 / len(orders) for orders in shared),
-        same=by_task.count(1) / len(shared),
-        pairs=[PairAgreement(pair, len(t), fmean(t), t.count(1) / len(t)) for pair, t in sorted(by_pair.items())],
-    )
+    figures = cache(_figures)  # many tasks are answered alike
+    for answers in tasks:
+        if len(names := sorted(answers)) > 1:
+            taus, own = figures(tuple(map(answers.__getitem__, names)))
+            by_task.append(own)
+            for pair, tau in zip(combinations(names, 2), taus, strict=True):
+                by_pair[pair].append(tau)
+    if not by_task:
+        return None
+    tau, w, chance_w, same = map(fmean, zip(*by_task, strict=True))
+    pairs = [PairAgreement(pair, len(t), fmean(t), t.count(1) / len(t)) for pair, t in sorted(by_pair.items())]
+    return Agreement(len(by_task), tau, w, chance_w, same, pairs)
 
 
 def consensus(orders: Sequence[Order]) -> KemenyOrder:
@@ -89,8 +101,30 @@ def consensus(orders: Sequence[Order]) -> KemenyOrder:
     return KemenyOrder(best, list(costs.values()).count(costs[best]) > 1)
 
 
+def _figures(answers: tuple[tuple[Order, ...], ...]) -> tuple[list[float], tuple[float, ...]]:
+    """Each pair's τ, and the task's part in an `Agreement`."""
+    taus = [nearest_tau(*pair) for pair in combinations(answers, 2)]
+    orders = aligned(answers)
+    return taus, (sum(taus) / len(taus), kendall_w(orders), 1 / len(orders), len(set(orders)) == 1)
+
+
+@lru_cache(2**14)
+def _ranks(order: Order) -> list[int]:
+    return sorted(range(len(order)), key=order.__getitem__)
+
+
+@lru_cache(2**14)
+def _pairs(order: Order) -> int:
+    """A bit for each pair of items, set where the higher comes first."""
+    bits = before = 0
+    for item in order:
+        bits |= before >> item << item * len(order)
+        before |= 1 << item
+    return bits
+
+
 def _rank_sums(orders: Sequence[Order]) -> list[int]:
-    return [sum(order.index(item) for order in orders) for item in range(len(orders[0]))]
+    return list(map(sum, zip(*map(_ranks, orders), strict=True)))
 
 
 def _improved(start: Order, votes: Counter[tuple[int, int]]) -> Order:

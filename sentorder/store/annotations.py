@@ -1,18 +1,20 @@
 """Saving what an annotator decided."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from sentorder.errors import ConflictError
-from sentorder.store.checks import MAX_NAME, checked_name, checked_order, checked_text
+from sentorder.errors import ConflictError, NotFoundError
+from sentorder.store.checks import MAX_NAME, checked_name, checked_order, checked_orders, checked_text
+from sentorder.store.collections import is_assigned
 from sentorder.store.database import Database
 from sentorder.store.drafts import CONFLICT, Seen, set_aside
 from sentorder.store.tables import Annotation, Lease, Status, Task, find
-from sentorder.store.tasks import in_order, update_states
+from sentorder.store.tasks import in_order, other_orders, recount
 
 MAX_COMMENT = 2000
 _WITHOUT_ORDER = ("skipped", "no_single_order")
@@ -28,6 +30,7 @@ class Answer:
     seconds: float | None = None
     comment: str = ""
     request_id: str | None = None
+    also: Sequence[list[int]] = ()  # orders that are fine too. A draft's may hold `order` itself
 
     def checked(self, size: int) -> "Answer":
         return Answer(
@@ -37,6 +40,7 @@ class Answer:
             self.seconds,
             checked_text("comment", self.comment, MAX_COMMENT),
             None if self.request_id is None else checked_text("request_id", self.request_id, MAX_NAME),
+            [] if self.status in _WITHOUT_ORDER else checked_orders(self.also, size),
         )
 
 
@@ -48,7 +52,7 @@ def starting_order(task: Task, annotator: str) -> list[int]:
 
 
 def answer_fields(source: Answer | Annotation) -> dict[str, Any]:
-    return {name: getattr(source, name) for name in ("order", "shown", "comment", "seconds")}
+    return {name: getattr(source, name) for name in ("order", "also", "shown", "comment", "seconds")}
 
 
 def latest_of(session: Session, task_id: int, annotator: str) -> Annotation | None:
@@ -61,6 +65,9 @@ def save(database: Database, task_id: int, annotator: str, answer: Answer, seen:
     annotator = checked_name("annotator", annotator)
     with database.write() as session:
         task = find(session, Task, task_id)
+        is_begun = session.get(Lease, (task_id, annotator)) or latest_of(session, task_id, annotator)
+        if not (is_begun or is_assigned(session, task.collection, annotator)):
+            raise NotFoundError(f"Task {task_id} is for other annotators. Ask for the next task.")
         answer = answer.checked(len(task.items))
         if not (seen and _is_in_conflict(session, task_id, annotator, answer, seen)):
             return record(session, task, annotator, answer, task.suggestion, task.model_version)
@@ -89,6 +96,7 @@ def record(
         revision=earlier[-1].revision + 1 if earlier else 1,
         status=_status(task.items, answer, suggestion),
         order=answer.order,
+        also=other_orders(task.items, answer.order, answer.also),
         shown=answer.shown or starting_order(task, annotator),
         suggestion=suggestion,
         model_version=version,
@@ -97,7 +105,7 @@ def record(
         request_id=answer.request_id,
     )
     session.add(annotation)
-    update_states(session, Task.id == task.id)
+    recount(session, Task.id == task.id)
     return annotation
 
 
@@ -110,10 +118,12 @@ def _is_in_conflict(session: Session, task_id: int, annotator: str, answer: Answ
 
 def _says_the_same(annotation: Annotation, answer: Answer) -> bool:
     same_verdict = annotation.order == answer.order if answer.order else annotation.status == answer.status
-    return same_verdict and annotation.comment == answer.comment
+    same_others = annotation.also == other_orders(annotation.task.items, answer.order, answer.also)
+    return same_verdict and same_others and annotation.comment == answer.comment
 
 
 def _status(items: list[str], answer: Answer, suggestion: list[int] | None) -> str:
     if answer.order is None:
         return str(answer.status)
-    return "accepted" if suggestion and in_order(items, suggestion) == in_order(items, answer.order) else "corrected"
+    accepted = [in_order(items, order) for order in (answer.order, *answer.also)]
+    return "accepted" if suggestion and in_order(items, suggestion) in accepted else "corrected"

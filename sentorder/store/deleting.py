@@ -7,7 +7,7 @@ from sentorder.store.checks import checked_name
 from sentorder.store.database import Database
 from sentorder.store.people import forget_if_unused
 from sentorder.store.tables import Annotation, Collection, Lease, PastDraft, Spelling, Task, User, find
-from sentorder.store.tasks import passage_key, update_states
+from sentorder.store.tasks import passage_key, recount
 
 
 def delete_collection(database: Database, collection_id: int) -> None:
@@ -40,5 +40,5 @@ def delete_work(session: Session, annotator: str, which: ColumnElement[bool]) ->
     for table in (Annotation, Lease, PastDraft):
         rows = delete(table).where(table.annotator == annotator, table.task_id.in_(select(Task.id).where(which)))
         session.connection().execute(rows)
-    update_states(session, which)
+    recount(session, which)
     forget_if_unused(session, annotator)

@@ -9,11 +9,12 @@ from sqlalchemy import ColumnElement, exists, select, true
 from sqlalchemy.orm import Session
 
 from sentorder.errors import check_choice
-from sentorder.files.spreadsheets import write_csv, write_xlsx
+from sentorder.files.spreadsheets import Rows, write_csv, write_xlsx
 from sentorder.store.corrections import Correction, Settled, settled_orders
 from sentorder.store.database import Database
 from sentorder.store.tables import Adjudication, Annotation, Collection, PastAdjudication, Task, find
 from sentorder.store.tasks import in_order
+from sentorder.text.corpus.extras import METADATA_PREFIX
 
 FORMATS = {"jsonl": ".jsonl", "csv": ".csv", "xlsx": ".xlsx", "corpus": ".corpus.jsonl"}  # with their files' endings
 
@@ -37,9 +38,14 @@ _COLUMNS = (
     Adjudication.adjudicator,
     Adjudication.order.label("adjudicated_order"),
     Adjudication.comment.label("adjudicator_comment"),
+    Annotation.also,
+    Adjudication.also.label("adjudicated_also"),
+    Task.also.label("imported_also"),
+    Task.meta.label("metadata"),
 )
 _FIELDS = [*(column.key for column in _COLUMNS[:7]), "sentences", *(column.key for column in _COLUMNS[7:])]
-_CORPUS_FIELDS = ["id", "sentences", "task_id", "settled_by"]
+_CORPUS_FIELDS = ["id", "sentences", "task_id", "settled_by", "also", "metadata"]
+_METADATA_COLUMNS = 200
 
 
 class Exported(NamedTuple):
@@ -60,17 +66,17 @@ def export(
     check_choice("format", format, FORMATS)
     try:
         with database.read() as session:
-            chosen = (
-                true() if collection_id is None else Task.collection_id == find(session, Collection, collection_id).id
-            )
-            settled = settled_orders(session, collection_id) if format in ("corpus", "xlsx") else Settled([], 0)
+            ids = [] if collection_id is None else [find(session, Collection, collection_id).id]
+            chosen = Task.collection_id.in_(ids) if ids else true()
+            known = session.scalars(select(Collection).where(Collection.id.in_(ids) if ids else true()).order_by("id"))
+            names = list(dict.fromkeys(name for collection in known for name in collection.fields))
+            settled = settled_orders(session, ids) if format in ("corpus", "xlsx") else Settled([], 0)
             corpus, rows = _corpus(session, settled.corrections, chosen), _rows(session, chosen, history)
             if format == "csv":
-                count = write_csv(stream, _FIELDS, rows, bom=bom)
+                count = write_csv(stream, *_spread(_FIELDS, rows, names), bom=bom)
             elif format == "xlsx":
-                count, _ = write_xlsx(
-                    stream, {"Annotations": (_FIELDS, rows), "Settled orders": (_CORPUS_FIELDS, corpus)}
-                )
+                sheets = _spread(_FIELDS, rows, names), _spread(_CORPUS_FIELDS, corpus, names)
+                count, _ = write_xlsx(stream, dict(zip(("Annotations", "Settled orders"), sheets, strict=True)))
             else:
                 count = _write_json_lines(stream, corpus if format == "corpus" else rows)
             return Exported(count, settled.disputed)
@@ -105,6 +111,9 @@ def _decisions(
             "adjudicator": decision.adjudicator,
             "adjudicated_order": decision.order,
             "adjudicator_comment": decision.comment,
+            "adjudicated_also": decision.also,
+            "imported_also": task.also,
+            "metadata": task.meta,
         }
 
 
@@ -121,7 +130,27 @@ def _corpus(session: Session, corrections: list[Correction], chosen: ColumnEleme
     source_ids = {row.id: row.source_id for row in session.execute(select(Task.id, Task.source_id).where(chosen))}
     for settled in sorted(corrections, key=lambda settled: settled.task_id):
         name = source_ids[settled.task_id] or f"task-{settled.task_id}"
-        yield dict(zip(_CORPUS_FIELDS, (name, settled.sentences, settled.task_id, settled.source), strict=True))
+        values = name, settled.sentences, settled.task_id, settled.source, settled.entry.also, settled.metadata
+        yield dict(zip(_CORPUS_FIELDS, values, strict=True))
+
+
+def _spread(fields: list[str], rows: Iterable[dict[str, Any]], names: list[str]) -> tuple[list[str], Rows]:
+    """A table's fields and rows, with a column for each name of the metadata. Past a limit, the rest share the last."""
+    columns = {name: METADATA_PREFIX + name for name in names[:_METADATA_COLUMNS]}
+
+    def spread(row: dict[str, Any]) -> dict[str, Any]:
+        rest = dict(row["metadata"])
+        return (
+            row | {column: _cell(rest.pop(name, None)) for name, column in columns.items()} | {"metadata": _cell(rest)}
+        )
+
+    return [*fields[:-1], *columns.values(), *fields[-1:] * (len(names) > len(columns))], map(spread, rows)
+
+
+def _cell(value: object) -> object:
+    """A spreadsheet would round a long number, such as an id."""
+    is_text = isinstance(value, dict) or (isinstance(value, int) and abs(value) >= 10**15)
+    return json.dumps(value, ensure_ascii=False) if is_text else value
 
 
 def _write_json_lines(stream: IO[bytes], rows: Iterable[dict[str, Any]]) -> int:

@@ -1,16 +1,17 @@
 """From a file that has been read to tasks in a collection."""
 
 import random
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import select
 
 from sentorder.errors import InputError
 from sentorder.store.checks import checked_name
-from sentorder.store.collections import collection_id_of
+from sentorder.store.collections import collection_id_of, save_collection
 from sentorder.store.database import Database
 from sentorder.store.tables import Collection, Task
-from sentorder.store.tasks import NewTask, add_tasks, in_order, task_key
+from sentorder.store.tasks import HAS_METADATA, NewTask, add_tasks, in_order, task_key
 from sentorder.text.corpus import Entry, Found
 
 _SHOWN = 5
@@ -20,8 +21,10 @@ def preview(database: Database, collection: str, found: Found) -> dict[str, Any]
     """What an import would do."""
     name = checked_name("collection's name", collection)
     with database.read() as session:
-        stored = session.execute(select(Task.key, Task.state).join(Collection).where(Collection.name == name))
-        states = {row.key: row.state for row in stored}
+        query = select(Task.key, Task.state, HAS_METADATA).join(Collection).where(Collection.name == name)
+        stored = session.execute(query).all()
+    states = {key: state for key, state, _ in stored}
+    bare = {key for key, _, has_metadata in stored if not has_metadata}
     entries = {task_key(entry.sentences, entry.key): entry for entry in reversed(found.entries)}  # the first one counts
     new = [entry for key, entry in entries.items() if key not in states]
     notes = list(found.notes)
@@ -31,6 +34,9 @@ def preview(database: Database, collection: str, found: Found) -> dict[str, Any]
         "new": len(new),
         "gold": sum(bool(entry.gold) for entry in new),
         "repeated": len(found.entries) - len(new),
+        "with_also": sum(bool(entry.also) for entry in new),
+        "with_suggestion": sum(bool(entry.suggestion) for entry in new),
+        "given_metadata": sum(bool(entry.metadata) and key in bare for key, entry in entries.items()),
         "unusable": len(found.problems),
         "problems": found.problems[:_SHOWN],
         "notes": notes,
@@ -47,8 +53,10 @@ def check_usable(found: Found, name: str, *, skip_unusable: bool, remedy: str) -
         raise InputError(f"{name}, {found.problems[0]}{others} Nothing was imported. {advice}.")
 
 
-def import_tasks(database: Database, collection: str, found: Found) -> dict[str, Any]:
-    """All or none. Returns what it did, in the form of a preview."""
+def import_tasks(database: Database, collection: str, found: Found, settings: Mapping[str, object]) -> dict[str, Any]:
+    """All or none. Returns what it did, in the form of a preview. `settings` are changes to the collection."""
+    if settings:  # first, so that no task is served under the old ones
+        save_collection(database, collection_id_of(database, collection), {"name": collection, **settings})
     report = preview(database, collection, found)
     added = add_tasks(database, collection, map(_new_task, found.entries))
     counts = {"new": added, "repeated": len(found.entries) - added}  # another import may have come between
@@ -56,9 +64,14 @@ def import_tasks(database: Database, collection: str, found: Found) -> dict[str,
 
 
 def _new_task(entry: Entry) -> NewTask:
-    """Annotators' browsers get the items as stored, so a gold task is not stored in its right order."""
+    """Annotators' browsers get the items as stored, so a task is not stored in an order that is known to be right."""
     places = list(range(len(entry.sentences)))
-    if entry.gold != places:
-        return NewTask(entry.sentences, entry.key, entry.gold)
-    shuffle = random.Random(task_key(entry.sentences, entry.key)).sample(places, len(places))
-    return NewTask(in_order(entry.sentences, shuffle), entry.key, [shuffle.index(place) for place in places])
+    also = [places, *entry.also] if entry.also and not entry.gold else entry.also  # "other" orders than its own
+    is_right = places in (entry.gold, *also)
+    shuffle = random.Random(task_key(entry.sentences, entry.key)).sample(places, len(places)) if is_right else places
+
+    def moved(order: list[int]) -> list[int]:
+        return [shuffle.index(place) for place in order]
+
+    gold, suggestion = (order and moved(order) for order in (entry.gold, entry.suggestion))
+    return NewTask(in_order(entry.sentences, shuffle), entry.key, gold, [*map(moved, also)], suggestion, entry.metadata)

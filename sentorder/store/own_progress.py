@@ -22,9 +22,9 @@ class OwnProgress:
 
 
 def own_progress(database: Database, annotator: str) -> list[OwnProgress]:
-    """For each collection that the queue serves."""
+    """For each collection that the queue serves them."""
     with database.read() as session:
-        return [_progress(session, collection, annotator) for collection in served_collections(session)]
+        return [_progress(session, collection, annotator) for collection in served_collections(session, annotator)]
 
 
 def _progress(session: Session, collection: Collection, annotator: str) -> OwnProgress:

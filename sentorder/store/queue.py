@@ -14,8 +14,9 @@ from sentorder.store.annotations import Answer, answer_fields, latest_of, starti
 from sentorder.store.collections import served_collections
 from sentorder.store.database import Database
 from sentorder.store.drafts import CONFLICT, Seen, past_drafts, set_aside
-from sentorder.store.tables import Annotation, Collection, Lease, Task, find, now
-from sentorder.store.tasks import answer_count
+from sentorder.store.metadata import shown_fields
+from sentorder.store.tables import IMPORTED, Annotation, Collection, Lease, Task, find, now
+from sentorder.store.tasks import answer_count, other_orders
 
 LEASE = timedelta(minutes=15)
 
@@ -35,7 +36,9 @@ class Assignment:
     items: list[str]
     blind: bool
     suggestion: list[int] | None  # None if blind, or if the model has not come to it yet
+    is_imported: bool  # the suggestion came with the file, and so has no confidence
     confidence: float | None
+    metadata: dict[str, Any]  # the fields that annotators may see
     shown: list[int]  # the order to start from
     revision: int  # how many times this annotator has answered it
     answer: dict[str, Any] | None  # their latest
@@ -49,7 +52,7 @@ def next_task(
 ) -> Assignment | None:
     """A task that they have not finished, or else a new one. Naming those that they are `holding` fetches ahead."""
     with database.write() as session:
-        collections = [each for each in served_collections(session) if collection_id in (None, each.id)]
+        collections = [each for each in served_collections(session, annotator) if collection_id in (None, each.id)]
         if task := _resume(session, annotator, collections, holding):
             return _assignment(session, task, annotator)
         for collection in collections:
@@ -65,7 +68,7 @@ def previous_task(database: Database, annotator: str, before: int | None = None)
         firsts = select(Annotation).filter_by(annotator=annotator, revision=1)
         if before and (anchor := session.scalar(firsts.filter_by(task_id=before))):
             firsts = firsts.where(Annotation.id < anchor.id)
-        served = firsts.join(Task).join(Collection).where(~Collection.paused)
+        served = firsts.join(Task).where(Task.collection_id.in_([c.id for c in served_collections(session, annotator)]))
         found = session.scalar(served.order_by(Annotation.id.desc()).limit(1))
         return _assignment(session, found.task, annotator) if found else None
 
@@ -80,11 +83,13 @@ def keep_draft(
 ) -> None:
     """Also renews the lease. A draft that is abandoned, or behind another or a save, is set aside."""
     with database.write() as session:
-        work = answer_fields(draft.checked(len(_find_own(session, task_id, annotator).items)))
+        items = _find_own(session, task_id, annotator).items
+        work = answer_fields(draft := draft.checked(len(items)))
         latest, lease = latest_of(session, task_id, annotator), session.get(Lease, (task_id, annotator))
         is_behind = seen.is_behind(latest.revision if latest else 0, lease)
         if is_behind or is_abandoned:
-            if not latest or (latest.order, latest.comment) != (work["order"], work["comment"]):
+            said = (draft.order, other_orders(items, draft.order, draft.also), draft.comment)
+            if not latest or (latest.order, latest.also, latest.comment) != said:
                 set_aside(session, task_id, annotator, work, seen.tab)
             if lease and not is_behind:
                 session.delete(lease)
@@ -103,14 +108,16 @@ def waiting(collection: Collection, state: str) -> Select[Task]:
 
 def _assignment(session: Session, task: Task, annotator: str) -> Assignment:
     latest, lease = latest_of(session, task.id, annotator), session.get(Lease, (task.id, annotator))
-    blind = task.collection.blind
+    blind, is_imported = task.collection.blind, task.model_version == IMPORTED
     return Assignment(
         id=task.id,
         collection=task.collection_id,
         items=task.items,
         blind=blind,
         suggestion=None if blind else task.suggestion,
-        confidence=None if blind else task.confidence,
+        is_imported=is_imported and not blind,
+        confidence=None if blind or is_imported else task.confidence,
+        metadata={name: task.meta[name] for name in shown_fields(task.collection) if name in task.meta},
         shown=starting_order(task, annotator),
         revision=latest.revision if latest else 0,
         answer=answer_fields(latest) | {"status": None if latest.order else latest.status} if latest else None,

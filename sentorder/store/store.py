@@ -46,10 +46,10 @@ class Store(Database):
         """Adds all or none, and makes the collection if need be. Returns how many were not there before."""
         return add_tasks(self, collection, tasks)
 
-    def corrections(self, collection_id: int | None = None) -> list[Correction]:
-        """Each passage that has a settled order, once."""
-        return self.settled(collection_id).corrections
+    def corrections(self, *collection_ids: int) -> list[Correction]:
+        """Each passage that has a settled order, once. From all collections, unless some are named."""
+        return self.settled(*collection_ids).corrections
 
-    def settled(self, collection_id: int | None = None) -> Settled:
+    def settled(self, *collection_ids: int) -> Settled:
         with self.read() as session:
-            return settled_orders(session, collection_id)
+            return settled_orders(session, collection_ids)

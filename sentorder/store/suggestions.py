@@ -5,7 +5,7 @@ from sqlalchemy import exists, update
 from sentorder.store.collections import served_collections
 from sentorder.store.database import Database
 from sentorder.store.queue import waiting
-from sentorder.store.tables import Annotation, Lease, Task
+from sentorder.store.tables import IMPORTED, Annotation, Lease, Task
 
 AHEAD = 50  # how far down a queue to work, unless the queue is sorted by the model's confidence
 
@@ -33,6 +33,6 @@ def keep_suggestion(database: Database, task_id: int, order: list[int], confiden
 def forget_other_versions(database: Database, version: str) -> None:
     """After a promotion, tasks that no one has seen get the new model's suggestion."""
     unseen = ~exists().where(Lease.task_id == Task.id) & ~exists().where(Annotation.task_id == Task.id)
-    stale = update(Task).where(Task.model_version != version, unseen)
+    stale = update(Task).where(Task.model_version.not_in([version, IMPORTED]), unseen)
     with database.write() as session:
         session.connection().execute(stale.values(suggestion=None, confidence=None, model_version=None))

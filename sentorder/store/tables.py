@@ -1,6 +1,7 @@
 """The tables. A change here needs a migration in db/versions.
 
-Every order is a list of indices into its task's `items`, which never change.
+Every order is a list of indices into its task's `items`, which never change. `also` holds the orders that are right
+beside the main one.
 """
 
 import random
@@ -16,6 +17,8 @@ Queue = Literal["least_confident", "in_order", "random"]
 Status = Literal["accepted", "corrected", "skipped", "no_single_order"]
 ROLES = ("annotator", "admin")
 MAX_ID = 2**31 - 1
+IMPORTED = "imported"  # the `model_version` of a suggestion that came with the file
+DECISION_FIELDS = ("task_id", "order", "also", "adjudicator", "comment", "created_at")
 
 Row = TypeVar("Row", "Collection", "Task")
 
@@ -59,6 +62,7 @@ class Base(DeclarativeBase):
         str: Text,
         datetime: UtcTime,
         list[int]: JSON(none_as_null=True),
+        list[list[int]]: JSON(none_as_null=True),
         list[str]: JSON(none_as_null=True),
         dict[str, Any]: JSON(none_as_null=True),
     }
@@ -76,6 +80,9 @@ class Collection(Base):
     gold_every: Mapped[int] = mapped_column(default=10)  # one task in so many is gold, while any are left; 0: never
     blind: Mapped[bool] = mapped_column(default=False)  # annotators see no suggestion
     paused: Mapped[bool] = mapped_column(default=False)  # the queue passes it by
+    annotators: Mapped[list[str]] = mapped_column(server_default="[]")  # who gets its tasks; if none, everybody
+    fields: Mapped[dict[str, Any]] = mapped_column(server_default="{}")  # of the metadata, and what each gives away
+    shown_fields: Mapped[list[str] | None]  # those that annotators see, once someone has chosen
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -96,6 +103,9 @@ class Task(Base):
     source_id: Mapped[str | None]  # its id in the imported file
     items: Mapped[list[str]]
     gold: Mapped[list[int] | None]
+    also: Mapped[list[list[int]]] = mapped_column(server_default="[]")  # as imported
+    meta: Mapped[dict[str, Any]] = mapped_column("metadata", server_default="{}")
+    leading_votes: Mapped[int | None]  # None unless the answers differ, and 0 in a tie. Set by tasks.recount
     state: Mapped[str] = mapped_column(default="open")  # or "done" or "gold". Set by tasks.update_states
     lot: Mapped[float] = mapped_column(default=random.random)  # its place in a random queue
     suggestion: Mapped[list[int] | None]  # these three are filled in after the import
@@ -145,6 +155,7 @@ class Annotation(Base):
     current: Mapped[bool] = mapped_column(default=True)
     status: Mapped[str]
     order: Mapped[list[int] | None]  # None if skipped, or if there is no single right order
+    also: Mapped[list[list[int]]] = mapped_column(server_default="[]")
     shown: Mapped[list[int]]  # the order that the annotator started from
     suggestion: Mapped[list[int] | None]  # the model's at that time, whether shown or not
     model_version: Mapped[str | None]
@@ -158,6 +169,7 @@ class Annotation(Base):
 
 class Decision:
     order: Mapped[list[int] | None]  # None: there is no single right order
+    also: Mapped[list[list[int]]] = mapped_column(server_default="[]")
     adjudicator: Mapped[str]
     comment: Mapped[str] = mapped_column(default="")
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -168,6 +180,7 @@ class Adjudication(Decision, Base):
 
     task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id", ondelete="CASCADE"), primary_key=True)
     earlier_gold: Mapped[list[int] | None]  # the imported gold order, which returns if this is withdrawn
+    settlement: Mapped[str | None]  # shared by the decisions of one settling by majority
 
 
 class PastAdjudication(Decision, Base):

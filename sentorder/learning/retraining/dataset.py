@@ -1,7 +1,7 @@
 """Which corrections a retraining learns from, and which it is judged on."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from sentorder.models import versions
 from sentorder.runtime.json_files import read_json
 from sentorder.runtime.paths import ASSETS, fingerprint
 from sentorder.store import Correction
+from sentorder.store.tasks import in_order
 from sentorder.text.corpus import read_corpus
 
 HELD_OUT_ONE_IN = 5
@@ -24,11 +25,12 @@ LEARNED = "learned.json"  # in a version's folder: the digests of all that it an
 class Labelled:
     sentences: list[str]  # in the order that people gave
     suggestion: list[int] | None = None  # the model's order, as indices into `sentences`
+    also: list[list[int]] = field(default_factory=list)  # other right orders, likewise
 
     @classmethod
     def of(cls, correction: Correction) -> "Labelled":
         suggestion = correction.suggestion and [correction.order.index(item) for item in correction.suggestion]
-        return cls(correction.sentences, suggestion)
+        return cls(correction.sentences, suggestion, correction.entry.also)
 
     @cached_property
     def key(self) -> str:
@@ -48,12 +50,21 @@ class Labelled:
     @property
     def mistake(self) -> list[int] | None:
         """The suggestion, if it was wrong."""
-        is_wrong = self.suggestion and [self.sentences[index] for index in self.suggestion] != self.sentences
-        return self.suggestion if is_wrong else None
+        return self.suggestion if self.suggestion and not self.begins_rightly(self.suggestion) else None
+
+    @property
+    def right_orders(self) -> list[list[int]]:
+        return [list(range(len(self.sentences))), *self.also]
+
+    def begins_rightly(self, prefix: Sequence[int]) -> bool:
+        """Whether it reads as some right order begins."""
+        read = in_order(self.sentences, prefix)
+        return any(read == in_order(self.sentences, order[: len(prefix)]) for order in self.right_orders)
 
     def opening(self, size: int) -> "Labelled":
         suggestion = self.suggestion and [index for index in self.suggestion if index < size]
-        return replace(self, sentences=self.sentences[:size], suggestion=suggestion)
+        also = [[index for index in order if index < size] for order in self.also]
+        return Labelled(self.sentences[:size], suggestion, also)
 
 
 def general_set() -> list[Labelled]:

@@ -9,7 +9,7 @@ import scipy
 
 from sentorder.evaluation.uncertainty import differences, estimates
 from sentorder.result import Result
-from sentorder.search.orders import true_positions
+from sentorder.search.orders import kendall_tau, true_positions
 
 MAX_GENERAL_FALL = 0.05  # of τ. Chance alone moves so small a set by about half as much
 SHIFT_SPREAD = 0.5  # the prior's standard deviation, in logits
@@ -26,8 +26,11 @@ class Attempt(NamedTuple):
     confidence: float
 
     @classmethod
-    def of(cls, result: Result, truth: Sequence[str]) -> "Attempt":
-        return cls(true_positions(result.sentences, truth), result.probability)
+    def of(cls, result: Result, truth: Sequence[str], also: Sequence[Sequence[int]] = ()) -> "Attempt":
+        """Against the nearest right order. `also` has the others, as indices into `truth`."""
+        rights = [truth, *([truth[index] for index in order] for order in also)]
+        nearest = max(rights, key=lambda right: kendall_tau(result.sentences, right))
+        return cls(true_positions(result.sentences, nearest), result.probability)
 
     @property
     def exact(self) -> bool:

@@ -41,12 +41,14 @@ HELD_OUT_TOKENS = 5_000
 LONGEST_PASSAGE = 1024  # tokens. It bounds the memory
 
 
-def make_version(labelled: Sequence[Labelled], budget: float, device: str | None, current: job.Job) -> str:
+def make_version(
+    labelled: Sequence[Labelled], budget: float, device: str | None, current: job.Job, collections: Sequence[str] = ()
+) -> str:
     """Train, compare, keep the result as a version, and promote it if it passed. The job must be `running`."""
     staged = versions.root() / "unfinished"
     versions.discard(staged)  # what a crash left
     try:
-        record = _train_and_compare(labelled, budget, device, staged, current)
+        record = _train_and_compare(labelled, budget, device, staged, current) | {"collections": list(collections)}
         current.version = versions.add(staged, record | {"seconds": round(time.time() - current.started, 1)})
     finally:
         with suppress(OSError):  # or it would hide why the run ended
@@ -56,11 +58,11 @@ def make_version(labelled: Sequence[Labelled], budget: float, device: str | None
     return current.version
 
 
-def try_both(before: ModelSet, after: ModelSet, truth: list[str]) -> Trial:
+def try_both(before: ModelSet, after: ModelSet, truth: list[str], also: Sequence[Sequence[int]] = ()) -> Trial:
     """Where `after` shares the language model of `before`, the second search reads only what the first did not."""
     items = sorted(truth)  # so that not even a tie can give the order away
     attempts = [
-        Attempt.of(reading.order(verify=verify), truth)
+        Attempt.of(reading.order(verify=verify), truth, also)
         for reading in (Reading(before, items), Reading(after, items))
         for verify in (True, False)
     ]
@@ -94,7 +96,8 @@ def _train_and_compare(
     if before.adapter_path:
         copyfile(before.adapter_path, staged / ADAPTER)
     after = ModelSet(staged, device, share=before)
-    trials = [try_both(before, after, one.sentences) for one in current.track(job.COMPARING, held_out + general_set())]
+    judged = current.track(job.COMPARING, held_out + general_set())
+    trials = [try_both(before, after, one.sentences, one.also) for one in judged]
     pairs = [(trial.before, trial.after) for trial in trials]
     on_held_out, on_general = gate.compare(pairs[: len(held_out)]), gate.compare(pairs[len(held_out) :])
     passed, reason = gate.judge(on_held_out, on_general)

@@ -14,6 +14,7 @@ from sentorder.errors import InputError, ModelError
 from sentorder.learning.retraining import job
 from sentorder.learning.retraining.dataset import Labelled, check, count
 from sentorder.store import Store
+from sentorder.store.collections import collection_ids
 
 NICENESS = 5
 PATIENCE_SECONDS = 2
@@ -21,13 +22,14 @@ PATIENCE_SECONDS = 2
 _starting = Lock()
 
 
-def labelled_in(store: Store) -> list[Labelled]:
-    return [Labelled.of(correction) for correction in store.corrections()]
+def labelled_in(store: Store, collections: Sequence[str] = ()) -> list[Labelled]:
+    """From the collections of these names, or else from all."""
+    return [*map(Labelled.of, store.corrections(*collection_ids(store, collections)))]
 
 
-def supply_in(store: Store) -> dict[str, Any]:
+def supply_in(store: Store, collections: Sequence[str] = ()) -> dict[str, Any]:
     """What there is to learn from, and how many disputed passages are left out."""
-    settled = store.settled()
+    settled = store.settled(*collection_ids(store, collections))
     return count([*map(Labelled.of, settled.corrections)]) | {"disputed": settled.disputed}
 
 
@@ -36,27 +38,34 @@ def retrain(
     budget: float = 1,
     device: str | None = None,
     on_progress: Callable[..., None] | None = None,
+    collections: Sequence[str] = (),
 ) -> str:
-    """Returns the new version, which is active if it passed the gate. `budget` multiplies the most text it reads."""
+    """Returns the new version, which is active if it passed the gate. `budget` multiplies the most text it reads.
+
+    `collections` are only for the record: the names of those that were chosen.
+    """
     check(labelled, budget)
     with job.running(on_progress) as current:
         from sentorder.learning.retraining.pipeline import make_version  # slow, so only once the job shows as running
 
-        return make_version(labelled, budget, device, current)
+        return make_version(labelled, budget, device, current, collections)
 
 
-def retrain_in_background(store: Store, budget: float, device: str | None, on_exit: Callable[[], object]) -> None:
+def retrain_in_background(
+    store: Store, budget: float, device: str | None, on_exit: Callable[[], object], collections: Sequence[str] = ()
+) -> None:
     """Returns once `job.status` shows the run."""
     with _starting:
         if job.is_running():
             raise job.already_running()
-        check(labelled_in(store), budget)
+        check(labelled_in(store, collections), budget)
         asked_at = time.time()
         command = [sys.executable, "-P", "-m", __name__]
         same_modules = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
         process = subprocess.Popen(command, stdin=subprocess.PIPE, env=same_modules)
         # The URL may hold a password, which a command line would show to everyone on the machine.
-        request = {"db": store.url.render_as_string(hide_password=False), "budget": budget, "device": device}
+        db = store.url.render_as_string(hide_password=False)
+        request = {"db": db, "budget": budget, "device": device, "collections": collections}
 
         def attend() -> None:
             process.communicate(json.dumps(request).encode())
@@ -87,10 +96,10 @@ def _main() -> None:
         os.nice(NICENESS)  # the app's visitors go first
     request = json.load(sys.stdin)
     try:
-        labelled = labelled_in(Store(request["db"], create=False))
+        labelled = labelled_in(Store(request["db"], create=False), request["collections"])
         Thread(target=_enforce_cancel, daemon=True).start()
         with suppress(job.Cancelled, KeyboardInterrupt):
-            retrain(labelled, request["budget"], request["device"])
+            retrain(labelled, request["budget"], request["device"], collections=request["collections"])
     except (InputError, ModelError) as error:
         sys.exit(f"sentorder: {error}")
 

@@ -41,7 +41,7 @@ T = TypeVar("T")
 
 
 class ProposerTuning(Objective):
-    """Joint's own loss, and one that ranks the right order above the model's wrong suggestion."""
+    """Joint's own loss, as a mean over the right orders, and one that ranks them above the model's wrong suggestion."""
 
     schedule = PROPOSER_SCHEDULE
 
@@ -62,18 +62,31 @@ class ProposerTuning(Objective):
         losses = []
         for passage, shuffle, states in zip(batch, shuffles, self.model.item_states(documents), strict=True):
             logits, places = self.model.heads(states), shuffle.to(states.device)
-            losses.append(loss := joint_loss(logits, places))
+            rights = places.new_tensor(passage.right_orders).argsort()[:, places]
+            losses.append(loss := torch.stack([joint_loss(logits, right) for right in rights]).mean())
             if passage.mistake:
                 mistaken = places.new_tensor(passage.mistake).argsort()[places]
                 losses.append(MISTAKE_WEIGHT * F.softplus(loss - joint_loss(logits, mistaken)))
         return torch.stack(losses).sum() / sum(map(len, documents))
 
 
+class _Lesson(Contrast):
+    """A stage counts as wrong only from where it has left every right order."""
+
+    passage: Labelled
+
+    def ranked_pairs(self, length: int) -> list[tuple[int, int]]:
+        pairs = super().ranked_pairs(length)
+        return [pair for pair in pairs if not self.passage.begins_rightly(self.stages[pair[1]][:length])]
+
+
 def read_orders(language_model: LanguageModel, passage: Labelled) -> tuple[Contrast, Tensor]:
     """The true order, a near miss and a far one, with their states. The near miss is the model's, if it made one."""
     passage = passage.opening(MAX_ITEMS)
     truth, *stages = gradual_permutation(len(passage.sentences), random.Random(passage.key))
-    contrast = Contrast(list(dict.fromkeys([truth, tuple(passage.mistake or stages[0]), stages[-1]])), is_gradual=False)
+    wrong = [stage for stage in (tuple(passage.mistake or stages[0]), stages[-1]) if not passage.begins_rightly(stage)]
+    contrast = _Lesson([truth, *dict.fromkeys(wrong)], is_gradual=False)
+    contrast.passage = passage
     return contrast, stage_states(language_model, passage.sentences, contrast).cpu()
 
 

@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from sentorder.errors import InputError
-from sentorder.text.corpus.extras import gold_order, read_extras
+from sentorder.text.corpus.extras import read_extras
 from sentorder.text.corpus.listed import as_list, item_texts, ranked_ids
 from sentorder.text.language import NOT_ENGLISH, language_of
 from sentorder.text.limits import MAX_CHARACTERS, check_characters
@@ -105,11 +105,10 @@ class Scan:
                 (labels, content), gold, paragraphs = item_texts(content), gold or ranked_ids(row), None
             _check(content, key)
             labels = labels or ([label for label, _ in split_labels(content)] if gold or others else [])
-            order = gold_order(gold, labels) if gold and content else None
-            extras = read_extras(others, labels, order) if others and content else {}
+            extras = read_extras(others or {}, content, labels, gold) if content and (gold or others) else {}
         except InputError as error:
             return refused(place, str(error))
-        order = order or (list(range(len(content))) if self.choices.gold else None)
+        order = extras.pop("gold", None) or (list(range(len(content))) if self.choices.gold else None)
         title = title_of(paste) if paste else ""
         return Entry(key or place, content, place, "", order, title, paragraphs, text, paste, **extras)
 

@@ -1,18 +1,24 @@
 """What a row says beside its sentences: the gold order, other right orders, a suggestion, and metadata."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
 from sentorder.errors import InputError
+from sentorder.text.corpus.listed import as_list
 from sentorder.text.corpus.names import plain_name
 
 METADATA_PREFIX = "metadata."  # of an exported column
+MAX_ALSO = 120  # for a task: every order of five sentences
+MAX_DEPTH = 50
 ORDER_FIELDS = ("also", "suggestion")
 
 _YES = ("yes", "y", "true", "x", "1", "1.0", "gold", "✓")
 _NO = ("", "no", "n", "false", "0", "0.0", "-", "none", "null", "na", "n/a", "nan", "[]")
+_BROKEN = re.compile("[\0\ud800-\udfff]")
+_CONTROL = re.compile("[\0-\x1f\ufffe\uffff]")
 _BETWEEN_ORDERS = (r"[;|/\n\])]|\bor\b", r"\W")
 
 
@@ -26,15 +32,15 @@ def gold_order(gold: object, labels: Sequence[str]) -> list[int] | None:
     raise InputError(f"The gold value {text[:40]!r} is not yes, no, or an order of all {size} sentences, as in 2 1 3.")
 
 
-def other_orders(also: object, labels: Sequence[str], right: list[int]) -> list[list[int]]:
-    """From one order or several. The `right` one and repeats are left out."""
+def listed_orders(also: object, labels: Sequence[str]) -> list[list[int]]:
+    """From one order or several. Repeats are left out."""
     if (text := str(also).strip().lower()) in _NO:
         return []
     divided = ([part for part in re.split(between, text) if re.search(r"\w", part)] for between in _BETWEEN_ORDERS)
     for written in ([also], also) if isinstance(also, list) else ([also], *divided):
         orders = [_order(one, labels) for one in written]
         if orders and all(orders):
-            return [list(order) for order in dict.fromkeys(tuple(o) for o in orders if o and o != right)]
+            return [list(order) for order in dict.fromkeys(tuple(o) for o in orders if o)]
     raise InputError(
         f'"also" must list orders of all {len(labels)} sentences, as in [[1, 0, 2], [0, 2, 1]], not {text[:40]!r}.'
     )
@@ -49,24 +55,55 @@ def suggested_order(suggestion: object, labels: Sequence[str]) -> list[int] | No
     raise InputError(f"The suggestion {text[:40]!r} is not an order of all {len(labels)} sentences, as in 2 1 3.")
 
 
-def read_extras(fields: Mapping[str, Any], labels: Sequence[str], gold: list[int] | None) -> dict[str, Any]:
-    """An entry's `also`, `suggestion` and `metadata`, from the fields that have no other use."""
-    extras: dict[str, Any] = {"metadata": (metadata := {})}
+def read_extras(fields: Mapping[str, Any], sentences: list[str], labels: Sequence[str], gold: object) -> dict[str, Any]:
+    """An entry's `gold`, and from the fields that have no other use its `also`, `suggestion` and `metadata`."""
+    places = _places(fields, sentences)
+
+    def placed(order: list[int] | None) -> list[int] | None:
+        return order and [places[index] for index in order]
+
+    extras: dict[str, Any] = {"gold": placed(gold_order(gold, labels)) if gold else None}
+    metadata: dict[str, Any] = {}
     for name, value in fields.items():
         plain = plain_name(name)
         if plain == "also":
-            extras["also"] = other_orders(value, labels, gold or list(range(len(labels))))
+            orders = map(placed, listed_orders(value, labels))
+            extras["also"] = [order for order in orders if order != (extras["gold"] or sorted(places))]
         elif plain == "suggestion" and (order := suggested_order(value, labels)):
-            extras["suggestion"] = order
+            extras["suggestion"] = placed(order)
         elif plain in ("metadata", "meta") and isinstance(value, dict):
             metadata |= filled(value.items())
         elif plain != "suggestion" or str(value).lower() not in _NO:
             metadata.setdefault(name.removeprefix(METADATA_PREFIX) or name, value)
-    return extras
+    plain_values = ((_CONTROL.sub(" ", name), _plain(value)) for name, value in metadata.items())
+    return extras | {"metadata": filled((_plain(name), value) for name, value in plain_values)}
 
 
 def filled(fields: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return {name: value for name, value in fields if value is not None and value != ""}
+
+
+def _places(fields: Mapping[str, Any], sentences: list[str]) -> list[int]:
+    """Where the things that a row's orders count stand among its sentences. Our exports count by their `items`."""
+    items, places = fields.get("items") if "shown" in fields else None, range(len(sentences))
+    items = as_list(items) if isinstance(items, str) else items
+    if not isinstance(items, list) or sorted(map(str, items)) != sorted(sentences):
+        return list(places)
+    pairs = zip(sorted(places, key=lambda at: str(items[at])), sorted(places, key=sentences.__getitem__), strict=True)
+    return [place for _, place in sorted(pairs)]
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """As strict JSON and any database can hold it."""
+    if isinstance(value, str):
+        return _BROKEN.sub("\ufffd", value)
+    if depth > MAX_DEPTH:
+        raise InputError(f"a field is nested more than {MAX_DEPTH} deep. Remove it.")
+    if isinstance(value, dict):
+        return {_plain(name): _plain(inner, depth + 1) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_plain(inner, depth + 1) for inner in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def _order(order: object, labels: Sequence[str]) -> list[int] | None:

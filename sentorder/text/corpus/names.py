@@ -22,6 +22,7 @@ _ROLES: dict[Role, str] = {
 }
 
 
+@lru_cache(1024)
 def plain_name(name: str) -> str:
     """Without case, spacing, punctuation or a remark in brackets."""
     return re.sub(r"(?<=\w) *\(\D*\)$|[\W_]", "", name.casefold()) or name.strip()

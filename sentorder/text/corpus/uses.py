@@ -9,6 +9,7 @@ from typing import BinaryIO
 from sentorder.errors import InputError
 from sentorder.files.opening import opened
 from sentorder.text.corpus.entries import Choices, Entry, Scan
+from sentorder.text.corpus.extras import MAX_ALSO
 from sentorder.text.corpus.reader import is_paste, read_entries
 from sentorder.text.limits import MAX_CHARACTERS, MAX_ITEMS, MIN_ITEMS, checked_items
 from sentorder.text.numbering import without_labels
@@ -115,5 +116,7 @@ def _check_task(entry: Entry) -> None:
             f"It has {size:,} sentence{'s' * (size != 1)}, and a passage needs {MIN_ITEMS} to {MAX_ITEMS}."
         )
     checked_items(entry.sentences)
+    if len(entry.also) >= MAX_ALSO:
+        raise InputError(f"It has {len(entry.also) + 1:,} right orders, and the limit is {MAX_ALSO}. Remove some.")
     if entry.key and (len(entry.key) > MAX_KEY_LENGTH or not entry.key.isprintable()):
         raise InputError(f"The id must be plain text of at most {MAX_KEY_LENGTH} characters. Shorten it.")

@@ -13,6 +13,7 @@ from sentorder.store.own_progress import own_progress
 from sentorder.store.tables import MAX_ID, Status
 from sentorder.web.annotators import AnnotatorBody, AnswerBody, receipt, visitor_name
 from sentorder.web.bodies import json_router
+from sentorder.web.guidelines import markdown_tree
 from sentorder.web.pages.annotate.suggester import suggest
 from sentorder.web.services import Services
 
@@ -31,6 +32,7 @@ class PreviousBody(AnnotatorBody):
 
 
 class WorkBody(AnswerBody):
+    also: list[list[int]] = Field(default=[])
     shown: list[int] | None = None
     revision: int | None = None
     draft_revision: int | None = None
@@ -65,7 +67,8 @@ def routes(services: Services) -> APIRouter:
 
     @router.post("/progress")
     def progress(request: Request, body: AnnotatorBody) -> dict[str, Any]:
-        return {"collections": list(map(asdict, own_progress(store, visitor_name(store, request, body.annotator))))}
+        served = own_progress(store, visitor_name(store, request, body.annotator))
+        return {"collections": [asdict(each) | {"guidelines_tree": markdown_tree(each.guidelines)} for each in served]}
 
     @router.post("/{task_id}/annotations", status_code=201)
     def save(task_id: int, request: Request, body: AnnotationBody) -> dict[str, int]:

@@ -74,7 +74,7 @@ def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
                 f"There are no corrections yet, and {settled.disputed:,} disputed passages. "
                 "Save one on the first page, or annotate or adjudicate some tasks."
             )
-        documents = (Entry(f"task {each.task_id}", each.sentences) for each in settled.corrections)
+        documents = (each.entry for each in settled.corrections)
         return start(CORRECTIONS, documents, settings, settled.disputed)
 
     @router.post("/uploads", status_code=201)

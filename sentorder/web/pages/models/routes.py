@@ -1,8 +1,9 @@
 """/api/models: the versions and their state, retraining, promoting, rolling back and deleting."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
+from pydantic import Field
 
 from sentorder.learning.retraining import job, start
 from sentorder.models import versions
@@ -14,6 +15,7 @@ from sentorder.web.services import Services
 
 class RetrainBody(StrictModel):
     budget: float = 1
+    collections: list[str] = Field(default=[])  # by name; if none, all
 
 
 class VersionBody(StrictModel):
@@ -33,12 +35,12 @@ def routes(services: Services) -> APIRouter:
         return versions.summary() | {"in_use": active.version, "note": _note(active), "run": job.status()}
 
     @router.get("/corrections")
-    def corrections() -> dict[str, Any]:
-        return start.supply_in(services.store)
+    def corrections(collection: Annotated[list[str] | None, Query()] = None) -> dict[str, Any]:
+        return start.supply_in(services.store, collection or ())
 
     @router.post("/retrain", status_code=202)
     def retrain(body: RetrainBody) -> dict[str, Any]:
-        start.retrain_in_background(services.store, body.budget, active.device, on_exit=active.start)
+        start.retrain_in_background(services.store, body.budget, active.device, active.start, body.collections)
         return state()
 
     @router.post("/cancel")

@@ -6,25 +6,34 @@ from typing import IO, Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import StreamingResponse
+from pydantic import Field
 
 from sentorder.files.opening import MAX_UNPACKED_TEXT_BYTES
 from sentorder.runtime.validation import StrictModel
-from sentorder.store import adjudication, collections, deleting, export, importing
+from sentorder.store import adjudication, collections, deleting, export, importing, majority, metadata
 from sentorder.store.progress import progress
 from sentorder.store.task_lists import View, list_tasks
 from sentorder.text.corpus import MAX_TASKS, Choices, Passages, read_tasks
 from sentorder.web.annotators import account_name
 from sentorder.web.bodies import BYTES, file_label, json_router, upload
+from sentorder.web.guidelines import Node, markdown_tree
 from sentorder.web.services import Services
 
 MAX_UPLOAD_BYTES = 50_000_000
 
 
-class AdjudicationBody(StrictModel):
+class DecidingBody(StrictModel):
+    adjudicator: str = ""
+
+    def name(self, request: Request) -> str:
+        return account_name(request, self.adjudicator) or self.adjudicator or "admin"
+
+
+class AdjudicationBody(DecidingBody):
     order: list[int] | None  # null: there is no single right order
     comment: str = ""
+    also: list[list[int]] = Field(default=[])
     gold: bool = False
-    adjudicator: str = ""
     revision: int | None = None
 
 
@@ -60,8 +69,31 @@ def routes(services: Services) -> APIRouter:
         deleting.delete_answers(store, collection, annotator, task)
 
     @router.get("/collections/{collection}/tasks")
-    def tasks(collection: int, view: View = "all", search: str = "", page: int = 1, after: int = 0) -> dict[str, Any]:
-        return list_tasks(store, collection, view, search, page, after)
+    def tasks(
+        collection: int,
+        view: View = "all",
+        search: str = "",
+        page: int = 1,
+        after: int = 0,
+        where: Annotated[list[str] | None, Query()] = None,
+    ) -> dict[str, Any]:
+        return list_tasks(store, collection, view, search, page, after, where or ())
+
+    @router.get("/collections/{collection}/metadata")
+    def metadata_values(collection: int, name: str) -> dict[str, Any]:
+        return {"values": metadata.common_values(store, collection, name)}
+
+    @router.post("/collections/{collection}/settlements")
+    def settle(collection: int, request: Request, body: DecidingBody) -> dict[str, Any]:
+        return majority.settle(store, collection, body.name(request))
+
+    @router.delete("/collections/{collection}/settlements/{settlement}")
+    def undo_settlement(collection: int, settlement: str) -> dict[str, int]:
+        return {"tasks": majority.undo(store, collection, settlement)}
+
+    @router.post("/guidelines")
+    def preview_guidelines(body: collections.CollectionSettings) -> dict[str, list[Node]]:
+        return {"tree": markdown_tree(body.guidelines)}
 
     @router.get("/tasks/{task}")
     def task_details(task: int) -> dict[str, Any]:
@@ -73,8 +105,8 @@ def routes(services: Services) -> APIRouter:
 
     @router.put("/tasks/{task}/adjudication", status_code=204)
     def adjudicate(task: int, request: Request, body: AdjudicationBody) -> None:
-        name = account_name(request, body.adjudicator) or body.adjudicator or "admin"
-        adjudication.adjudicate(store, task, name, body.order, body.comment, gold=body.gold, revision=body.revision)
+        options = body.model_dump(exclude={"adjudicator"})
+        adjudication.adjudicate(store, task, body.name(request), **options)
 
     @router.delete("/tasks/{task}/adjudication", status_code=204)
     def withdraw(task: int, revision: int | None = None) -> None:
@@ -91,13 +123,15 @@ def routes(services: Services) -> APIRouter:
         column: Annotated[list[str] | None, Query()] = None,
         passages: Passages = "auto",
         encoding: str | None = None,
+        overlap: int | None = None,
     ) -> dict[str, Any]:
+        settings = collections.CollectionSettings.checked({} if overlap is None else {"overlap": overlap}).changes
         name = file_label(name)  # also a hint of the format
         found = read_tasks(data, name, Choices(gold, tuple(column or ()), passages, encoding))
         if preview:
             return importing.preview(store, collection, found)
         importing.check_usable(found, name, skip_unusable=skip_unusable, remedy="give skip_unusable=true")
-        return importing.import_tasks(store, collection, found)
+        return importing.import_tasks(store, collection, found, settings)
 
     @router.get("/export")
     def download(format: str = "jsonl", collection: int | None = None, history: bool = False) -> StreamingResponse:
