@@ -48,11 +48,29 @@ class Calibration(_JsonFile):
     unverified_confidence: Five
     joins: Five  # logistic weights for `join_features`
     other_joins: Three  # the same for every other system, from the trace alone
-    draft: Five  # weights for the features of a `draft.Variant`
 
     @property
     def systems(self) -> Mapping[str, System]:
         return {"joint": System(1.0, self.unverified_confidence), "joint+lm": System(1.0, self.confidence)}
+
+
+@dataclass(frozen=True)
+class Detector:
+    """One kind of finding."""
+
+    weights: Sequence[FiniteFloat]  # for its features in `decoding.draft_evidence`
+    threshold: FiniteFloat  # the least probability at which it is shown
+
+
+@dataclass(frozen=True)
+class DraftCalibration(_JsonFile):
+    moves: Detector
+    paragraph_moves: Detector
+    strays: Detector
+    breaks: Detector
+    homes: Detector
+    places: Three  # weights for the terms of a new sentence's places
+    odd_one_out: FiniteFloat  # the weight of Joint's mark
 
 
 @dataclass(frozen=True)
@@ -65,3 +83,8 @@ class PaperSystems(_JsonFile):
 
 def logistic(weights: Sequence[float], features: Sequence[float]) -> float:
     return float(np.exp(-np.logaddexp(0, -np.dot(weights, features))))
+
+
+def softmax(weights: Sequence[float], features: Sequence[Sequence[float]]) -> list[float]:
+    logits = np.asarray(features) @ np.asarray(weights)
+    return np.exp(logits - np.logaddexp.reduce(logits)).tolist()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-from sentorder.decoding import draft
+from sentorder.decoding import cues, draft, homes
 from sentorder.decoding.reading import OnProgress, Reading, read_ahead
 from sentorder.errors import InputError, is_list, shown
 from sentorder.models.model_set import ModelSet
@@ -16,7 +17,7 @@ from sentorder.result import Result
 from sentorder.search import Step
 from sentorder.systems.base import Passes
 from sentorder.systems.plugins import Reader
-from sentorder.text.limits import checked_items
+from sentorder.text.limits import check_paragraphs, checked_items, checked_joins
 from sentorder.text.paste import Passage
 
 
@@ -124,20 +125,26 @@ class Orderer:
         return reading.score(range(len(reading.items)), verifier)
 
     def check(
-        self, sentences: Sequence[str], *, pins: Places | None = None, together: Sequence[Sequence[int]] | None = None
+        self,
+        sentences: Sequence[str],
+        *,
+        pins: Places | None = None,
+        together: Sequence[Sequence[int]] | None = None,
+        are_paragraphs: bool = False,
     ) -> draft.DraftCheck:
-        """Take this order as probably right, and propose only single moves that are likelier still.
+        """Take this order as probably right, and name only strays, single moves and breaks that are likelier still.
 
         Args:
             sentences: 2 to 50 strings, in the order written.
             pins: Items that no move may displace, as {item: position} or as such pairs.
             together: Groups of neighbours that no move may part.
+            are_paragraphs: Each string is a whole paragraph. These get only moves.
         """
         reading = self.read(sentences)
         constraints = Options(pins=pins, together=together).constraints(reading.items)
         if not constraints.allow_order(range(len(reading.items))):
             raise InputError("The draft's own order breaks pins or together. Use order() to rearrange it by them.")
-        return reading.run(lambda: draft.check(reading, self.models.calibration.draft, constraints))
+        return reading.run(lambda: draft.check(reading, constraints, are_paragraphs=are_paragraphs))
 
     def place(self, sentences: Sequence[str], new: str) -> list[draft.Placement]:
         """Up to eight places for a new sentence, best first.
@@ -149,7 +156,28 @@ class Orderer:
         if not is_list(sentences):
             raise InputError(f"The sentences must be a list of strings, not {shown(sentences)}.")
         reading = self.read([*sentences, new])
-        return reading.run(lambda: draft.place(reading, self.models.calibration.draft))
+        return reading.run(lambda: draft.place(reading))
+
+    def find_home(self, sentence: str, paragraphs: Sequence[Sequence[str]]) -> homes.Home | None:
+        """The place for a stray in another paragraph, or None if it seems to belong in none.
+
+        Args:
+            sentence: The stray.
+            paragraphs: The document's other paragraphs, each a list of sentences.
+        """
+        check_paragraphs(sentence, paragraphs)
+        return homes.find_home(self.read, sentence, paragraphs, self.models.drafts.homes)
+
+    def explain(self, sentences: Sequence[str], joins: Sequence[int] | None = None) -> list[cues.Cue | None]:
+        """For each join, the word that ties the later sentence to the earlier, or None if no word stands out.
+
+        Args:
+            sentences: 2 to 50 strings, in order.
+            joins: Only these. Join k lies between sentences k and k + 1.
+        """
+        reading = self.read(sentences)
+        find = partial(cues.find_cue, self.models, reading.items)
+        return [reading.run(partial(find, join, join + 1)) for join in checked_joins(joins, len(reading.items))]
 
     def read(self, items: Sequence[str] | Passage) -> Reading:
         """One passage, to search in several ways or to look into. Each model reads it once.

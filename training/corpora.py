@@ -37,14 +37,19 @@ def long_puzzles(corpora: Path, share: float) -> list[CorpusPuzzle]:
     return [p for length, count in LONG_PASSAGES.items() for p in puzzles(file, round(share * count), length)]
 
 
-def sources(file: Path) -> Iterator[Entry]:
-    """Each source document's paragraphs, joined. A paragraph's id is its source's, followed by its number."""
-    found: dict[str, list[tuple[list[int], list[str]]]] = defaultdict(list)
+def source_paragraphs(file: Path) -> dict[str, dict[tuple[int, ...], list[str]]]:
+    """Each source document's paragraphs, by number. A paragraph's id is its source's, followed by its number."""
+    found: dict[str, dict[tuple[int, ...], list[str]]] = defaultdict(dict)
     for paragraph in read_corpus(file):
-        name, numbers, _ = re.split(r"((?:-\d+)+)$", paragraph.id)
-        found[name].append(([*map(int, numbers[1:].split("-"))], paragraph.sentences))
-    for name, paragraphs in found.items():
-        yield Entry(name, [sentence for _, paragraph in sorted(paragraphs) for sentence in paragraph])
+        name, numbers, _ = re.split(r"(?<!^wiki)((?:-\d+)+)$", paragraph.id)
+        found[name][tuple(map(int, numbers[1:].split("-")))] = paragraph.sentences
+    return {name: dict(sorted(paragraphs.items())) for name, paragraphs in found.items()}
+
+
+def sources(file: Path) -> Iterator[Entry]:
+    """Each source document's paragraphs, joined."""
+    for name, paragraphs in source_paragraphs(file).items():
+        yield Entry(name, [sentence for paragraph in paragraphs.values() for sentence in paragraph])
 
 
 def _long_passages(file: Path, length: int) -> Iterator[Entry]:

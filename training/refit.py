@@ -10,19 +10,21 @@ import sentorder  # noqa: F401  # it sets how PyTorch's threads wait, so it come
 # isort: split
 import typer
 
-from sentorder.models.model_set import PAPER_SYSTEMS, ModelSet
+from sentorder.models.model_set import DRAFTS, PAPER_SYSTEMS, ModelSet
 from sentorder.models.versions import CALIBRATION
 from training.calibration.default import calibrated
+from training.calibration.drafts import draft_calibration
+from training.calibration.joins import with_joins
 from training.calibration.papers import paper_systems
-from training.calibration.writers import with_writers
 
 
 def main(corpora: Path, models: Path, share: float = 1, papers: bool = False) -> None:
     """--share multiplies the samples. Add --papers after training one of the papers' models."""
     model_set = ModelSet(models)
-    for fit in (calibrated, with_writers):
+    for fit in (calibrated, with_joins):
         model_set.calibration = fit(model_set, corpora, share)
         model_set.calibration.save(models / CALIBRATION)
+    draft_calibration(model_set, corpora, share).save(models / DRAFTS)
     paper_systems(model_set, corpora, share, papers).save(models / PAPER_SYSTEMS)
 
 

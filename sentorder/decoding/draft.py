@@ -1,19 +1,16 @@
-"""A text whose order is probably right: which single move would mend it, and where a new sentence fits."""
+"""A text whose order is probably right: what should move, go or open a paragraph, and where a new sentence fits."""
 
-import math
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from itertools import pairwise, permutations
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from itertools import pairwise
+from typing import Any
 
-import numpy as np
-
+from sentorder.calibration import Detector, logistic, softmax
+from sentorder.decoding.cues import Cue, find_cue
+from sentorder.decoding.draft_evidence import SHORTEST_PART, DraftEvidence, Features, Variant, moved
 from sentorder.decoding.reading import Reading
-from sentorder.search import Pins, Prefix
+from sentorder.search import Pins
 
-READ_MOVES = 5  # the most that CoVer reads: Joint's favourites
-MARGIN = 2.5  # it skips those that trail the draft, or the best move, by more than this
 SHOWN_MOVES = 3
 READ_PLACES = 8
 
@@ -23,16 +20,23 @@ class Move:
     item: int
     to: int  # its position afterwards
     order: list[int]
-    probability: float  # among the draft and the moves that were read
+    probability: float  # among the draft and the moves that were weighed
+    cue: Cue | None = None  # for one of the item's new joins
 
 
 @dataclass(frozen=True)
 class DraftCheck:
+    """It has strays, or else moves, or else breaks: each of these faults looks like the later ones."""
+
     items: list[str]
     coherence: float
     joins: list[float]  # joins[k]: the probability that item k + 1 should stay directly after item k
     moves: list[Move]  # alternatives, best first. Each is likelier than the draft
     notes: list[str] = field(default_factory=list)
+    strays: list[int] = field(default_factory=list)  # sentences that do not belong here, likeliest first
+    breaks: list[int] = field(default_factory=list)  # sentences that should open a new paragraph, likeliest first
+    stray_probabilities: list[float] = field(default_factory=list)  # of every item
+    break_probabilities: list[float] = field(default_factory=list)
 
     @property
     def weak_joins(self) -> list[int]:
@@ -52,59 +56,62 @@ class Placement:
     probability: float
 
 
-class Variant(NamedTuple):
-    """The draft or a move, with what the draft's calibration weighs."""
-
-    item: int
-    to: int
-    order: Prefix
-    features: list[float]  # the three terms of the score; 1 for a move; the log of its share among all moves
-
-
-def moved(size: int, item: int, to: int) -> Prefix:
-    others = [other for other in range(size) if other != item]
-    return (*others[:to], item, *others[to:])
+def check(reading: Reading, pins: Pins, *, are_paragraphs: bool) -> DraftCheck:
+    fitted, evidence, size = reading.passes.models.drafts, DraftEvidence(reading), len(reading.items)
+    variants = evidence.variants(pins, verify=not are_paragraphs)
+    moves, joins = weighed_moves(variants, fitted.paragraph_moves if are_paragraphs else fitted.moves)
+    strays, stray_odds = detected({} if are_paragraphs else evidence.strays(pins), fitted.strays, size)
+    breaks, break_odds = detected({} if are_paragraphs else evidence.breaks(pins), fitted.breaks, size)
+    moves = [] if strays else moves if are_paragraphs else [_with_cue(reading, move) for move in moves]
+    breaks = [] if strays or moves else _well_apart(breaks)
+    coherence = reading.score(range(size))
+    return DraftCheck(reading.items, coherence, joins, moves, reading.notes(), strays, breaks, stray_odds, break_odds)
 
 
-def variants(reading: Reading, pins: Pins) -> list[Variant]:
-    """The draft, and then the moves that are worth reading. Of moves that give the same text, the shortest stands."""
-    items, size = reading.items, len(reading.items)
-    ways: Counter[tuple[str, ...]] = Counter()
-    moves = {tuple(items): (0, 0, tuple(range(size)))}
-    for item, to in sorted(permutations(range(size), 2), key=lambda move: abs(move[0] - move[1])):
-        if pins.allow_order(order := moved(size, item, to)):
-            ways[text := tuple(items[i] for i in order)] += 1
-            moves.setdefault(text, (item, to, order))
-    scores = dict(zip(moves, reading.joint_scores([order for *_, order in moves.values()]), strict=True))
-    draft, *others = moves
-    lowest = max(scores.values()) - MARGIN
-    near = [text for text in others if scores[text] >= lowest]
-    chosen = [draft, *sorted(near, key=lambda text: -scores[text])[:READ_MOVES]]
-    priors = [[0.0, 0.0], *([1.0, math.log(ways[text] / ways.total())] for text in chosen[1:])]
-    terms = reading.terms([moves[text][2] for text in chosen])
-    return [Variant(*moves[text], own + prior) for text, own, prior in zip(chosen, terms, priors, strict=True)]
-
-
-def check(reading: Reading, weights: Sequence[float], pins: Pins) -> DraftCheck:
-    read = variants(reading, pins)
-    weighed = list(zip(read, _probabilities([variant.features for variant in read], weights), strict=True))
+def weighed_moves(variants: Sequence[Variant], detector: Detector) -> tuple[list[Move], list[float]]:
+    """The moves to show, and the probability of each of the draft's joins."""
+    weighed = list(zip(variants, softmax(detector.weights, [one.features for one in variants]), strict=True))
     (draft, stay), *others = weighed
     joins = [min(1.0, sum(p for o, p in weighed if join in pairwise(o.order))) for join in pairwise(draft.order)]
     moves = [Move(o.item, o.to, list(o.order), p) for o, p in sorted(others, key=lambda pair: -pair[1]) if p > stay]
-    return DraftCheck(reading.items, reading.score(draft.order), joins, moves[:SHOWN_MOVES], reading.notes())
+    return moves[:SHOWN_MOVES] if moves and moves[0].probability >= detector.threshold else [], joins
 
 
-def place(reading: Reading, weights: Sequence[float]) -> list[Placement]:
+def detected(features: Mapping[int, Features], detector: Detector, size: int) -> tuple[list[int], list[float]]:
+    """The items to show, and the probability of every item."""
+    odds = [logistic(detector.weights, features[item]) if item in features else 0.0 for item in range(size)]
+    return sorted((item for item in features if odds[item] >= detector.threshold), key=lambda item: -odds[item]), odds
+
+
+def place(reading: Reading) -> list[Placement]:
     """The likeliest places for the last item among the others."""
-    size = len(reading.items)
-    orders = [moved(size, size - 1, position) for position in range(size)]
-    scores = reading.joint_scores(orders)
-    positions = sorted(range(size), key=lambda position: -scores[position])[:READ_PLACES]
-    terms = reading.terms([orders[position] for position in positions])
-    placements = map(Placement, positions, _probabilities(terms, weights[: len(terms[0])]))
+    terms = place_terms(reading)
+    placements = map(Placement, terms, softmax(reading.passes.models.drafts.places, list(terms.values())))
     return sorted(placements, key=lambda placement: -placement.probability)
 
 
-def _probabilities(features: Sequence[Sequence[float]], weights: Sequence[float]) -> list[float]:
-    logits = np.asarray(features) @ np.asarray(weights)
-    return np.exp(logits - np.logaddexp.reduce(logits)).tolist()
+def place_terms(reading: Reading) -> dict[int, Features]:
+    size = len(reading.items)
+    positions = likely_places(reading)[:READ_PLACES]
+    return dict(zip(positions, reading.terms([moved(size, size - 1, to) for to in positions]), strict=True))
+
+
+def likely_places(reading: Reading) -> list[int]:
+    """All places for the last item, as Joint ranks them."""
+    size = len(reading.items)
+    scores = reading.joint_scores([moved(size, size - 1, position) for position in range(size)])
+    return sorted(range(size), key=lambda position: -scores[position])
+
+
+def _with_cue(reading: Reading, move: Move) -> Move:
+    joins = (join for join in pairwise(move.order) if move.item in join)
+    cues = (find_cue(reading.passes.models, reading.items, *join) for join in joins)
+    return replace(move, cue=next(filter(None, cues), None))
+
+
+def _well_apart(breaks: Sequence[int]) -> list[int]:
+    kept: list[int] = []
+    for item in breaks:
+        if all(abs(item - other) >= SHORTEST_PART for other in kept):
+            kept.append(item)
+    return kept

@@ -9,17 +9,19 @@ from typing import Any, TypeVar
 
 import torch
 
-from sentorder.calibration import Calibration, PaperSystems, System
+from sentorder.calibration import Calibration, DraftCalibration, PaperSystems, System
 from sentorder.errors import InputError, ModelError
 from sentorder.models.checkpoints import Model, read_tensors
 from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import LanguageModel
-from sentorder.models.versions import CALIBRATION
+from sentorder.models.versions import CALIBRATION, JOINT
 from sentorder.runtime.devices import choose_device, is_out_of_memory, precision
 from sentorder.runtime.model_queue import QUEUE, Job
 from sentorder.runtime.paths import SHIPPED_MODELS, digest
 
 PAPER_SYSTEMS = "paper-systems.json"
+DRAFTS = "drafts.json"
 ADAPTER = "adapter.safetensors"
 OUT_OF_MEMORY = "The GPU ran out of memory, so the models now run on the CPU."
 
@@ -73,6 +75,12 @@ class ModelSet:
         return self.calibration.systems.get(system) or self.paper_systems.systems.get(system)
 
     @cached_property
+    def marking_joint(self) -> Joint:
+        """This set's Joint, or the shipped one if that has no heads for drafts."""
+        joint = self.get(Joint)
+        return joint if joint.heads.has_marks else Joint.for_inference(SHIPPED_MODELS / JOINT, self.device)
+
+    @cached_property
     def language_model(self) -> LanguageModel:
         graph = self.get(CoherenceGraph)
         if self.adapter_path and read_tensors(self.adapter_path)[1].get("settings", {}).get("layer", 0) < graph.layer:
@@ -87,6 +95,10 @@ class ModelSet:
         return Calibration.load(self._file(CALIBRATION))
 
     @cached_property
+    def drafts(self) -> DraftCalibration:
+        return DraftCalibration.load(self._file(DRAFTS))
+
+    @cached_property
     def paper_systems(self) -> PaperSystems:
         return PaperSystems.load(self._file(PAPER_SYSTEMS))
 
@@ -95,7 +107,8 @@ class ModelSet:
         self.device, self.device_note = torch.device("cpu"), OUT_OF_MEMORY
         self.precision, self._loaded = precision(self.device), {}
         self._language_models.clear()
-        vars(self).pop("language_model", None)
+        for name in ("language_model", "marking_joint"):
+            vars(self).pop(name, None)
 
     def _file(self, name: str) -> Path:
         return self._paths.get(name, SHIPPED_MODELS / name)

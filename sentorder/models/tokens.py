@@ -34,8 +34,10 @@ class Tokenizer:
 
     def __call__(self, items: Sequence[str], prefix: str = "") -> Encoded:
         """Each item's ids, never empty: a tokenizer may drop every character of an item."""
-        texts = [prefix + plain_spelling(item) for item in items]
-        return [self._backend.encode(text, add_special_tokens=False).ids or [self.special["unk"]] for text in texts]
+        return [self.ids(prefix + plain_spelling(item)) for item in items]
+
+    def ids(self, text: str) -> list[int]:
+        return self._backend.encode(text, add_special_tokens=False).ids or [self.special["unk"]]
 
 
 def shorten(ids: list[int]) -> list[int]:

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from sentorder.errors import InputError, shown
+from sentorder.errors import InputError, is_index_list, is_list, shown
 from sentorder.text.paragraphs import ParagraphItem
 
 MIN_ITEMS = 2
 MAX_ITEMS = 50
 MAX_CHARACTERS = 50_000
+MAX_DOCUMENT_CHARACTERS = 500_000
 
 
 def no_text() -> InputError:
@@ -52,3 +53,25 @@ def checked_items(items: object) -> list[str]:
     check_length(sum(map(len, items)))
     check_characters("".join(items))
     return list(items)
+
+
+def checked_joins(joins: Sequence[int] | None, size: int) -> list[int]:
+    """Of `size` items. None stands for all."""
+    if joins is not None and not is_index_list(joins, size - 1):
+        raise InputError(f"joins must list different numbers from 0 to {size - 2}, not {shown(joins)}.")
+    return list(map(int, range(size - 1) if joins is None else joins))
+
+
+def check_paragraphs(sentence: str, paragraphs: Sequence[Sequence[str]]) -> None:
+    if not isinstance(sentence, str) or not sentence.strip():
+        raise InputError(f"The sentence must be some text, not {shown(sentence)}.")
+    if not is_list(paragraphs) or not all(map(is_list, paragraphs)):
+        raise InputError(f"The paragraphs must be lists of sentences, not {shown(paragraphs)}.")
+    for number, paragraph in enumerate(paragraphs, start=1):
+        if not all(isinstance(one, str) and one.strip() for one in paragraph):
+            raise InputError(f"Each sentence of paragraph {number} must be some text, not {shown(paragraph)}.")
+    check_length(len(sentence))
+    text = "".join(one for paragraph in paragraphs for one in paragraph)
+    if len(text) > MAX_DOCUMENT_CHARACTERS:
+        raise InputError(f"The paragraphs have {len(text):,} characters, and the limit is {MAX_DOCUMENT_CHARACTERS:,}.")
+    check_characters(sentence + text)

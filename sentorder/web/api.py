@@ -1,4 +1,4 @@
-"""The routes that belong to no one page: health, ordering, scoring, checking, placing, and saved corrections."""
+"""The routes that belong to no one page: health, ordering, scoring, checking drafts, and saved corrections."""
 
 from dataclasses import asdict, fields
 from typing import Any
@@ -12,7 +12,7 @@ from sentorder.runtime import downloads
 from sentorder.runtime.model_queue import QUEUE
 from sentorder.runtime.validation import StrictModel
 from sentorder.store.saved_corrections import delete_correction, save_correction
-from sentorder.text.limits import checked_items
+from sentorder.text.limits import check_paragraphs, checked_items, checked_joins
 from sentorder.text.paste import Passage, Split, as_split, parse
 from sentorder.web.annotators import AnnotatorBody, AnswerBody, receipt, visitor_name
 from sentorder.web.bodies import json_router
@@ -39,7 +39,18 @@ class OrderBody(PassageBody):
 
 
 class CheckBody(PassageBody):
+    are_paragraphs: bool = False
     passed_on = ("pins", "together")
+
+
+class HomeBody(StrictModel):
+    sentence: str
+    paragraphs: list[list[str]]
+
+
+class ExplainBody(StrictModel):
+    items: list[str]
+    joins: list[int] | None = None
 
 
 class ScoreBody(StrictModel):
@@ -96,7 +107,18 @@ def routes(services: Services) -> APIRouter:
     def check(body: CheckBody) -> dict[str, Any]:
         items = body.passage().items
         Options(**body.others).check(items)
-        return active.orderer().check(items, **body.others).to_dict()
+        return active.orderer().check(items, are_paragraphs=body.are_paragraphs, **body.others).to_dict()
+
+    @router.post("/home")
+    def home(body: HomeBody) -> dict[str, Any]:
+        check_paragraphs(body.sentence, body.paragraphs)
+        found = active.orderer().find_home(body.sentence, body.paragraphs)
+        return {"home": found and asdict(found)}
+
+    @router.post("/explain")
+    def explain(body: ExplainBody) -> dict[str, Any]:
+        joins = checked_joins(body.joins, len(checked_items(body.items)))
+        return {"cues": [cue and asdict(cue) for cue in active.orderer().explain(body.items, joins)]}
 
     @router.post("/place")
     def place(body: PlaceBody) -> dict[str, Any]:

@@ -1,51 +1,98 @@
-"""Measures the draft checker: on each paragraph untouched, and with one sentence moved at random.
+"""Measures the draft checker on clean passages, and on as many with one planted fault.
 
 python training/benchmarks/drafts.py CORPORA
 """
 
-import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import typer
 from rich.progress import track
 
 from sentorder import Orderer
-from sentorder.decoding.draft import moved
-from sentorder.evaluation.samples import CorpusPuzzle
-from training.corpora import puzzles
+from sentorder.decoding.draft import DraftCheck
+from sentorder.decoding.odd_one_out import odd_one_out
+from training import planted
 
-CORPORA = ("wikipedia", "openstax", "roc")
-
-
-def spoiled(puzzle: CorpusPuzzle) -> list[str]:
-    """The true order with any one sentence moved to any other place."""
-    rng, size = random.Random(puzzle.id), len(puzzle.truth)
-    while (draft := [puzzle.truth[i] for i in moved(size, *rng.sample(range(size), 2))]) == puzzle.truth:
-        pass
-    return draft
+MOVE, STRAY, HOME, BREAK, PARAGRAPH = "move", "stray", "other paragraph", "break", "paragraph move"
 
 
-def outcomes(orderer: Orderer, puzzle: CorpusPuzzle) -> tuple[bool, bool, bool]:
-    """Whether the untouched paragraph is left alone, the first proposal mends the other, and it gets any proposal."""
-    draft = spoiled(puzzle)
-    moves = orderer.check(draft).moves
-    is_restored = bool(moves) and [draft[i] for i in moves[0].order] == puzzle.truth
-    return not orderer.check(puzzle.truth).moves, is_restored, bool(moves)
+class Proposal(NamedTuple):
+    kind: str
+    probability: float
+    mend: object  # the new order of the items, or the place that it names
 
 
-def print_row(name: str, rows: list[tuple[bool, bool, bool]]) -> None:
-    print(f"| {name} | {len(rows)} |", *(f"{fmean(column):.1%} |" for column in zip(*rows, strict=True)), flush=True)
+class Trial(NamedTuple):
+    row: str
+    proposal: Proposal | None  # the first
+    right: tuple[str, object] | None = None  # the kind and the mend that the fault needs
+
+    @property
+    def is_right(self) -> bool:
+        return (self.proposal and (self.proposal.kind, self.proposal.mend)) == self.right
 
 
-def main(corpora: Path, documents: int = 100, split: str = "test", models: Path | None = None) -> None:
-    orderer, everything = Orderer(models), []
-    print(f"| Corpus | Paragraphs | Untouched: left alone | Moved: restored | Moved: any proposal |\n|{'---|' * 5}")
-    for name in CORPORA:
-        rows = [outcomes(orderer, p) for p in track(puzzles(corpora / name / f"{split}.jsonl.gz", documents), name)]
-        print_row(f"`{name}`", rows)
-        everything += rows
-    print_row("All", everything)
+def first_proposal(check: DraftCheck, move: str = MOVE) -> Proposal | None:
+    if check.strays:
+        return Proposal(STRAY, check.stray_probabilities[check.strays[0]], check.strays[0])
+    if check.moves:
+        return Proposal(move, check.moves[0].probability, [check.items[item] for item in check.moves[0].order])
+    return Proposal(BREAK, check.break_probabilities[check.breaks[0]], check.breaks[0]) if check.breaks else None
+
+
+def paragraph_trials(orderer: Orderer, one: planted.Paragraph) -> Iterator[Trial]:
+    yield Trial(f"A clean paragraph, `{one.corpus}`", first_proposal(orderer.check(one.clean)))
+    yield Trial(f"A moved sentence, `{one.corpus}`", first_proposal(orderer.check(one.moved)), (MOVE, one.clean))
+    found = first_proposal(orderer.check(one.foreign.items))
+    yield Trial(f"A stray from another document, `{one.corpus}`", found, (STRAY, one.foreign.at))
+
+
+def essay_trials(orderer: Orderer, essay: planted.Essay) -> Iterator[Trial]:
+    clean, moved = (orderer.check(items, are_paragraphs=True) for items in (essay.texts, essay.moved))
+    yield Trial("A clean run of paragraphs", first_proposal(clean, PARAGRAPH))
+    yield Trial("A moved paragraph", first_proposal(moved, PARAGRAPH), (PARAGRAPH, essay.texts))
+    yield Trial("A missing break", first_proposal(orderer.check(essay.merged.items)), (BREAK, essay.merged.at))
+    items, at = essay.host
+    found = first_proposal(check := orderer.check(items))
+    if check.strays and (home := orderer.find_home(items[check.strays[0]], essay.others)):
+        found = Proposal(HOME, home.probability, (check.strays[0], home.paragraph))
+    yield Trial("A sentence of another paragraph", found, (HOME, (at, essay.home[0])))
+    home = orderer.find_home(essay.foreign, essay.others)
+    yield Trial("A stray that has no home", home and Proposal(HOME, home.probability, home.paragraph))
+    odds = odd_one_out(orderer.read(items))
+    yield Trial("The odd one out", Proposal("odd one out", max(odds), odds.index(max(odds))), ("odd one out", at))
+
+
+def print_tables(trials: Sequence[Trial]) -> None:
+    rows, kinds = defaultdict(list), defaultdict(list)
+    for trial in trials:
+        for row in dict.fromkeys([trial.row, trial.row.partition(",")[0]]):
+            rows[row].append(trial)
+        if trial.proposal:
+            kinds[trial.proposal.kind].append((trial.is_right, trial.proposal.probability))
+    print(f"| Passage | Sample | Mended, or left alone | Any proposal |\n|{'---|' * 4}")
+    for name, own in sorted(rows.items()):
+        right, proposed = fmean(one.is_right for one in own), fmean(bool(one.proposal) for one in own)
+        print(f"| {name} | {len(own)} | {right:.1%} | {proposed:.1%} |")
+    print(f"\n| Kind | Findings | Right | Mean probability |\n|{'---|' * 4}")
+    for name, found in kinds.items():
+        print(f"| {name} | {len(found)} |", *(f"{fmean(column):.1%} |" for column in zip(*found, strict=True)))
+
+
+def main(
+    corpora: Path, paragraphs: int = 80, essays: int = 40, split: str = "test", models: Path | None = None
+) -> None:
+    """--paragraphs and --essays count those of each corpus."""
+    orderer = Orderer(models)
+    trials = [
+        t for one in track(planted.paragraphs(corpora, split, paragraphs)) for t in paragraph_trials(orderer, one)
+    ]
+    trials += [t for essay in track(planted.essays(corpora, split, essays)) for t in essay_trials(orderer, essay)]
+    print_tables(trials)
 
 
 if __name__ == "__main__":

@@ -56,6 +56,7 @@ class JointHeads(nn.Module):
         self.roles = nn.Linear(item_size, 4 * size)
         self.pair = nn.Sequential(nn.GELU(), nn.Linear(2 * size, size), nn.GELU(), nn.Linear(size, 2))
         self.single = small(3)
+        self.has_marks = has_marks
         if has_marks:
             self.marks, self.whole = small(2), small(1)
 
@@ -146,6 +147,17 @@ class Joint(EncoderModel):
             if on_progress:
                 on_progress(done / len(passes))
         return [total.mean() for total in totals]
+
+    @torch.inference_mode()
+    def read_marks(self, items: Sequence[str], *, is_draft: bool) -> tuple[JointLogits, Marks]:
+        """In the order given. Where that is longer than the window, an item's state is the mean of several passes."""
+        encoded = self.encode(items)
+        sums, counts = torch.zeros(len(items), self.state_size), torch.zeros(len(items), 1)
+        for group in covering_groups(list(map(len, encoded)), self.window - 2):
+            sums[group] += self.item_states([[encoded[item] for item in group]], [is_draft])[0].cpu()
+            counts[group] += 1
+        states = finite(sums / counts).to(self.encoder.device)
+        return self.heads(states), self.heads.mark(states)
 
 
 def shuffle(size: int, number: int) -> list[int]:

@@ -34,6 +34,7 @@ class LanguageModel:
         if layer > (depth := len(self.decoder.start_keys_values)):
             raise ModelError(f"{base} has {depth} layers, so the graph cannot read layer {layer}.")
         self.layer, self.device, self.states_only = layer, device, states_only
+        self.line_break = self.tokenizer.ids("\n")[-1]
         self.pass_tokens = pass_tokens(PASS_TOKENS, device)
         self.start = _Memory(self.decoder.start_keys_values.to(storage_format(device)), self.decoder.start_output)
         self._latest: tuple[list[str], PrefixTree] | None = None
@@ -53,6 +54,7 @@ class ItemReading(NamedTuple):
 
     tokens: list[tuple[int, float]]  # each token's id and log-probability
     states: Tensor  # (2, size): the mean of its tokens' states, and its last token's state
+    line_break: float  # the log-probability that one would have come in its place
 
     @property
     def log_likelihood(self) -> float:
@@ -139,7 +141,7 @@ class PrefixTree:
         for node, keys_values, own in zip(nodes, read.keys_values.split(lengths, dim=3), outputs, strict=True):
             self._memory[node] = _Memory(keys_values.clone(), own[-1].clone())
 
-        log_probabilities = torch.zeros(len(ids))
+        log_probabilities = torch.zeros(len(ids), 2)
         if not lm.states_only:
             before = [
                 (self._memory[node[:-1]].last_output[None], own[:-1]) for node, own in zip(nodes, outputs, strict=True)
@@ -147,17 +149,21 @@ class PrefixTree:
             log_probabilities = self._log_probabilities(torch.cat([part for parts in before for part in parts]), ids)
         states = nn.functional.rms_norm(read.states, read.states.shape[-1:])  # a few tokens have huge norms
         for node, own, logs in zip(nodes, states.split(lengths), log_probabilities.split(lengths), strict=True):
-            tokens = list(zip(self._ids(node), logs.tolist(), strict=True))
-            self._readings.setdefault(node, ItemReading(tokens, torch.stack([own.mean(0), own[-1]])))
+            tokens = list(zip(self._ids(node), logs[:, 0].tolist(), strict=True))
+            self._readings.setdefault(node, ItemReading(tokens, torch.stack([own.mean(0), own[-1]]), logs[0, 1].item()))
 
     def _log_probabilities(self, outputs: Tensor, targets: Tensor) -> Tensor:
-        """Of each row's target, among the common tokens and the passage's own. The others cost a sixth of a pass."""
+        """(rows, 2): of each row's target, and of a line break.
+
+        They are among the common tokens and the passage's own. The others cost a sixth of a pass.
+        """
         decoder = self._lm.decoder
         common = torch.cat(
             [decoder.head(rows).float().logsumexp(1) for rows in outputs.split(self._lm.pass_tokens // 3)]
         )
         rare = (outputs @ self._rare_weights.T).float().logsumexp(dim=1)
-        return (outputs * decoder.output_weights[targets]).sum(dim=1) - torch.logaddexp(common, rare)
+        logits = [(outputs * decoder.output_weights[ids]).sum(dim=1) for ids in (targets, self._lm.line_break)]
+        return torch.stack(logits, dim=1) - torch.logaddexp(common, rare)[:, None]
 
     def _positions(self, node: Prefix) -> Tensor:
         start = sum(len(self._ids(node[:end])) for end in range(len(node)))

@@ -1,0 +1,138 @@
+"""Fits the draft checker's drafts.json, on passages with planted faults. `refit.py` runs it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from rich.progress import track
+from scipy.optimize import minimize
+from scipy.special import logsumexp
+
+from sentorder.calibration import Detector, DraftCalibration
+from sentorder.decoding.draft import detected, place_terms, weighed_moves
+from sentorder.decoding.draft_evidence import DraftEvidence, Features, Variant
+from sentorder.decoding.homes import Read, home_features
+from sentorder.decoding.odd_one_out import stray_marks
+from sentorder.decoding.reading import Reading
+from sentorder.models.model_set import ModelSet
+from sentorder.search import Pins
+from sentorder.text.limits import MAX_ITEMS
+from training import planted
+from training.calibration.fitting import PENALTY, fit_logistic, rounded
+
+PARAGRAPHS, ESSAYS = 80, 40  # of each corpus
+FALSE_ALARMS = {"moves": 0.035, "strays": 0.01, "breaks": 0.008, "paragraph_moves": 0.04}  # of the clean passages
+LEAST_PROBABILITY = 0.5  # of any finding but a move, which need only be likelier than the draft
+
+
+class Marked(NamedTuple):
+    """The candidates' features, and which candidate is right, if any."""
+
+    features: Mapping[int, Features]
+    right: int | None = None
+
+
+class Moves(NamedTuple):
+    variants: list[Variant]
+    right: int | None
+
+
+@dataclass
+class Cases:
+    """In each kind's list, those with nothing to find are in `clean` too."""
+
+    all: dict[str, list]
+    clean: dict[str, list]
+
+    def add(self, kind: str, case: Marked | Moves, *, is_clean: bool = False) -> None:
+        self.all.setdefault(kind, []).append(case)
+        if is_clean:
+            self.clean.setdefault(kind, []).append(case)
+
+
+def draft_calibration(models: ModelSet, corpora: Path, share: float) -> DraftCalibration:
+    return fit(read_cases(models, corpora, share))
+
+
+def read_cases(models: ModelSet, corpora: Path, share: float) -> Cases:
+    cases = Cases({}, {})
+    for paragraph in track(planted.paragraphs(corpora, "valid", round(share * PARAGRAPHS)), "Checking paragraphs"):
+        _add_paragraph(cases, partial(Reading, models, in_use={}), paragraph)
+    for essay in track(planted.essays(corpora, "valid", round(share * ESSAYS)), "Checking essays"):
+        _add_essay(cases, partial(Reading, models, in_use={}), essay)
+    return cases
+
+
+def fit(cases: Cases) -> DraftCalibration:
+    (odd_one_out,) = _fit_softmax(cases.all["odd_one_out"])
+    return DraftCalibration(
+        *(_move_detector(cases, kind) for kind in ("moves", "paragraph_moves")),
+        *(_mark_detector(cases, kind) for kind in ("strays", "breaks", "homes")),
+        _fit_softmax(cases.all["places"]),
+        odd_one_out,
+    )
+
+
+def _add_paragraph(cases: Cases, read: Read, paragraph: planted.Paragraph) -> None:
+    for items in (paragraph.clean, paragraph.moved):
+        evidence, is_clean = DraftEvidence(read(items)), items is paragraph.clean
+        cases.add("moves", _moves(evidence, paragraph.clean, verify=True), is_clean=is_clean)
+        cases.add("strays", Marked(evidence.strays(Pins())), is_clean=is_clean)
+        if is_clean:
+            cases.add("breaks", Marked(evidence.breaks(Pins())), is_clean=True)
+    cases.add("strays", Marked(DraftEvidence(read(paragraph.foreign.items)).strays(Pins()), paragraph.foreign.at))
+
+
+def _add_essay(cases: Cases, read: Read, essay: planted.Essay) -> None:
+    for items in (essay.texts, essay.moved):
+        moves = _moves(DraftEvidence(read(items)), essay.texts, verify=False)
+        cases.add("paragraph_moves", moves, is_clean=items is not essay.moved)
+    merged = DraftEvidence(read(essay.merged.items))
+    cases.add("breaks", Marked(merged.breaks(Pins()), essay.merged.at))
+    cases.add("strays", Marked(merged.strays(Pins())))
+    (host, at), (home, position) = essay.host, essay.home
+    cases.add("strays", Marked(DraftEvidence(read(host)).strays(Pins()), at))
+    cases.add("odd_one_out", Marked({item: [mark] for item, mark in enumerate(stray_marks(read(host)))}, at))
+    cases.add("homes", Marked(home_features(read, host[at], essay.others), home))
+    cases.add("places", Marked(place_terms(read([*essay.others[home], host[at]])), position))
+    cases.add("homes", Marked(home_features(read, essay.foreign, essay.others)))
+
+
+def _moves(evidence: DraftEvidence, truth: list[str], *, verify: bool) -> Moves:
+    variants, items = evidence.variants(Pins(), verify=verify), evidence.reading.items
+    texts = [[items[item] for item in variant.order] for variant in variants]
+    return Moves(variants, texts.index(truth) if truth in texts else None)
+
+
+def _move_detector(cases: Cases, kind: str) -> Detector:
+    marked = [Marked({i: one.features for i, one in enumerate(own)}, right) for own, right in cases.all[kind]]
+    open_to_all = Detector(_fit_softmax(marked), 0.0)
+    proposed = (weighed_moves(variants, open_to_all)[0] for variants, _ in cases.clean[kind])
+    best = [moves[0].probability if moves else 0.0 for moves in proposed]
+    return Detector(open_to_all.weights, _threshold(best, kind))
+
+
+def _mark_detector(cases: Cases, kind: str) -> Detector:
+    rows = [(own, item == right) for features, right in cases.all[kind] for item, own in features.items()]
+    usual = Detector(fit_logistic(*zip(*rows, strict=True)), LEAST_PROBABILITY)
+    if kind not in FALSE_ALARMS:
+        return usual
+    best = [max(detected(features, usual, MAX_ITEMS)[1]) for features, _ in cases.clean[kind]]
+    return Detector(usual.weights, max(LEAST_PROBABILITY, _threshold(best, kind)))
+
+
+def _threshold(false_alarms: Sequence[float], kind: str) -> float:
+    return round(float(np.quantile(false_alarms, 1 - FALSE_ALARMS[kind])), 4)
+
+
+def _fit_softmax(cases: Sequence[Marked]) -> list[float]:
+    """The weights that best pick the right candidate, where it is among them."""
+    tables = [(np.array([*own.values()]), np.array(own[right])) for own, right in cases if right in own]
+
+    def loss(weights: np.ndarray) -> float:
+        return sum(logsumexp(rows @ weights) - right @ weights for rows, right in tables) + PENALTY * weights @ weights
+
+    return rounded(minimize(loss, np.zeros(len(tables[0][1]))).x)

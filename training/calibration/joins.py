@@ -1,0 +1,34 @@
+"""Fits the joins' confidence in calibration.json. `refit.py` runs it."""
+
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+
+from rich.progress import track
+
+from sentorder.calibration import Calibration
+from sentorder.decoding.confidence import TRACE_FEATURES, join_features
+from sentorder.decoding.reading import Reading
+from sentorder.evaluation.samples import CorpusPuzzle
+from sentorder.models.model_set import ModelSet
+from sentorder.systems.joint import JointProposer
+from training.calibration.fitting import fit_logistic
+from training.corpora import long_puzzles, valid_puzzles
+
+DOCUMENTS = {"wikipedia": 40, "openstax": 40, "roc": 50}
+
+
+def wrong_orders_joins(reading: Reading, puzzle: CorpusPuzzle) -> list[tuple[list[float], bool]]:
+    """The joins of the search's answer, if that is wrong."""
+    result = reading.order()
+    features = join_features(result.trace, JointProposer(reading.passes).follows())
+    right = [join in pairwise(puzzle.truth) for join in pairwise(result.sentences)]
+    return [] if all(right) else list(zip(features, right, strict=True))
+
+
+def with_joins(models: ModelSet, corpora: Path, share: float) -> Calibration:
+    puzzles = track([*long_puzzles(corpora, share), *valid_puzzles(corpora, DOCUMENTS, share)], "Fitting the joins")
+    joins = [join for puzzle in puzzles for join in wrong_orders_joins(Reading(models, puzzle.shuffled), puzzle)]
+    features, right = zip(*joins, strict=True)
+    other_joins = fit_logistic([own[:TRACE_FEATURES] for own in features], right)
+    return replace(models.calibration, joins=fit_logistic(features, right), other_joins=other_joins)
