@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import permutations
 from typing import NamedTuple
 
@@ -12,8 +12,10 @@ import numpy as np
 from sentorder.decoding.plan import canonical_order
 from sentorder.decoding.reading import Reading
 from sentorder.models.language_model.prefix_tree import ItemReading
+from sentorder.models.model_set import ModelSet
+from sentorder.options import Options
 from sentorder.runtime.devices import fast_inference
-from sentorder.search import Pins, Prefix
+from sentorder.search import ChainScores, Pins, Prefix
 from sentorder.text.numbering import without_labels
 
 READ_MOVES = 5  # the most that are weighed: Joint's favourites
@@ -34,50 +36,71 @@ class Variant(NamedTuple):
     features: Features
 
 
+class Marked(NamedTuple):
+    """What Joint says in one pass. Indices are those of the items as it saw them."""
+
+    chain: ChainScores
+    stray: list[float]
+    opens: list[float]
+    as_written: float
+
+    @classmethod
+    def read(cls, models: ModelSet, items: Sequence[str], *, is_draft: bool) -> "Marked":
+        with fast_inference(models.device):
+            logits, marks = models.marking_joint.read_marks(items, is_draft=is_draft)
+            chain = logits.log_probabilities().weighted(*models.calibration.joint)
+        return cls(chain, marks.stray.tolist(), marks.opens.tolist(), marks.as_written.item())
+
+
 class DraftEvidence:
-    """Joint reads the items as they were written, and the reading adds what it sees of them shuffled."""
+    """Joint reads the items as they were written, and shuffled. The language model reads them alone, and in a row."""
 
     def __init__(self, reading: Reading) -> None:
-        self.reading, self.size = reading, len(reading.items)
-        self._models, self._texts = reading.passes.models, without_labels(reading.items)
-        with fast_inference(self._models.device):
-            logits, marks = self._models.marking_joint.read_marks(self._texts, is_draft=True)
-            self._chain = logits.log_probabilities().weighted(*self._models.calibration.joint)
-        self.stray_marks: list[float] = marks.stray.tolist()
-        self._opens, self._as_written = marks.opens.tolist(), marks.as_written.item()
+        self.passes, self.items, self.size = reading.passes, reading.items, len(reading.items)
+        self._texts = without_labels(reading.items)
+        self.places: Prefix = tuple(np.argsort(canonical_order(self._texts)).tolist())  # among the passes' items
+
+    @cached_property
+    def written(self) -> Marked:
+        return Marked.read(self.passes.models, self._texts, is_draft=True)
+
+    @property
+    def shuffled(self) -> Marked:
+        return self.passes.once(Marked, partial(Marked.read, self.passes.models, self.passes.items, is_draft=False))
 
     def variants(self, pins: Pins, *, verify: bool) -> list[Variant]:
         """The draft, and then the moves that are worth weighing. With `verify`, CoVer reads them."""
-        moves, ways = _single_moves(self.reading.items, pins)
-        orders = [order for *_, order in moves]
-        scores = np.column_stack([self.reading.joint_scores(orders), list(map(self._chain.total, orders))])
+        moves, ways = _single_moves(self.items, pins)
+        orders = [tuple(self.places[item] for item in order) for *_, order in moves]
+        scores = np.array(
+            [[*map(self.shuffled.chain.total, orders)], [self.written.chain.total(m[2]) for m in moves]]
+        ).T
         means = scores.mean(1)
         near = [index for index in np.argsort(-means, kind="stable") if index and means[index] >= max(means) - MARGIN]
         chosen = [0, *near[:READ_MOVES]]
-        terms = self.reading.terms([orders[index] for index in chosen]) if verify else [[]] * len(chosen)
-        priors = [[0.0] * 3, *([1.0, self._as_written, math.log(ways[index] / sum(ways))] for index in chosen[1:])]
-        return [
-            Variant(*moves[index], [*scores[index], *own[1:], *prior])
-            for index, own, prior in zip(chosen, terms, priors, strict=True)
-        ]
+        features = [[*scores[0], 0.0, 0.0, 0.0]]
+        features += [[*scores[i], 1.0, self.written.as_written, math.log(ways[i] / sum(ways))] for i in chosen[1:]]
+        if verify:
+            verdicts = self.passes.verifier(Options.verifier)([orders[index] for index in chosen])
+            features = [[*own, *verdict.terms.values()] for own, verdict in zip(features, verdicts, strict=True)]
+        return [Variant(*moves[index], own) for index, own in zip(chosen, features, strict=True)]
 
     def strays(self, pins: Pins) -> dict[int, Features]:
-        """For each sentence that could be one."""
+        """For each sentence that could be one. A misplaced sentence looks like a stray only as written."""
         held = {*pins.item_at.values(), *pins.successors, *pins.successors.values()}
-        marks, gains = self.stray_marks, [self._gains[1], *self._gains[1:]]  # the first has only a join after it
+        marks = np.array([self.written.stray, [self.shuffled.stray[place] for place in self.places]])
+        gains = [self._gains[1], *self._gains[1:]]  # the first has only a join after it
         return {
-            item: [1.0, marks[item], max(np.delete(marks, item)), gains[item], float(item == 0), math.log(self.size)]
+            item: [1.0, *marks[:, item], *np.delete(marks, item, 1).max(1), gains[item], item == 0, math.log(self.size)]
             for item in range(self.size)
             if item not in held and self.size >= FEWEST_WITH_A_STRAY
         }
 
     def breaks(self, pins: Pins) -> dict[int, Features]:
         """For each sentence that could open a new paragraph."""
+        opens, written = self.written.opens, self._paths[-1]
         return {
-            item: [
-                *(1.0, self._opens[item], self._line_breaks[item], self._gains[item], self.stray_marks[item]),
-                *(math.log(self.size), math.log(min(item, self.size - item))),
-            ]
+            item: [1.0, opens[item], written[item].line_break, self._gains[item], math.log(min(item, self.size - item))]
             for item in range(SHORTEST_PART, self.size - SHORTEST_PART + 1)
             if item - 1 not in pins.successors
         }
@@ -90,14 +113,9 @@ class DraftEvidence:
         return [math.tanh(gain / GAIN_SCALE) for gain in gains]
 
     @cached_property
-    def _line_breaks(self) -> list[float]:
-        return [own.line_break for own in self._paths[-1]]
-
-    @cached_property
     def _paths(self) -> list[list[ItemReading]]:
         """Each sentence alone, and then all as written. CoVer shares these passes."""
-        places = tuple(np.argsort(canonical_order(self._texts)).tolist())
-        return self._models.language_model.tree(self.reading.passes.items).read([*zip(places), places])
+        return self.passes.models.language_model.tree(self.passes.items).read([*zip(self.places), self.places])
 
 
 def moved(size: int, item: int, to: int) -> Prefix:

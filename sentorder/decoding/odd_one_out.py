@@ -1,23 +1,15 @@
 """The one item that does not belong with the others, when a question says that there is one."""
 
-from functools import partial
-
-import numpy as np
-
 from sentorder.calibration import softmax
-from sentorder.decoding.plan import canonical_order
+from sentorder.decoding.draft_evidence import DraftEvidence, Marked
 from sentorder.decoding.reading import Reading
-from sentorder.runtime.devices import fast_inference
-from sentorder.text.numbering import without_labels
 
 
 def stray_marks(reading: Reading) -> list[float]:
-    """Joint's logit for each item, over a reading in each direction."""
-    passes = reading.passes
-    with fast_inference(passes.models.device):
-        read = partial(passes.models.marking_joint.read_marks, is_draft=False)
-        marks = (read(passes.items)[1].stray + read(passes.items[::-1])[1].stray.flip(0)) / 2
-        return marks.cpu().numpy()[np.argsort(canonical_order(without_labels(reading.items)))].tolist()
+    """Joint's logit for each item, over a shuffle and its reverse."""
+    evidence = DraftEvidence(reading)
+    backwards = Marked.read(reading.passes.models, reading.passes.items[::-1], is_draft=False).stray[::-1]
+    return [(evidence.shuffled.stray[place] + backwards[place]) / 2 for place in evidence.places]
 
 
 def odd_one_out(reading: Reading) -> list[float]:

@@ -28,7 +28,7 @@ FALSE_ALARMS = {"moves": 0.035, "strays": 0.01, "breaks": 0.008, "paragraph_move
 LEAST_PROBABILITY = 0.5  # of any finding but a move, which need only be likelier than the draft
 
 
-class Marked(NamedTuple):
+class Candidates(NamedTuple):
     """The candidates' features, and which candidate is right, if any."""
 
     features: Mapping[int, Features]
@@ -47,7 +47,7 @@ class Cases:
     all: dict[str, list]
     clean: dict[str, list]
 
-    def add(self, kind: str, case: Marked | Moves, *, is_clean: bool = False) -> None:
+    def add(self, kind: str, case: Candidates | Moves, *, is_clean: bool = False) -> None:
         self.all.setdefault(kind, []).append(case)
         if is_clean:
             self.clean.setdefault(kind, []).append(case)
@@ -80,10 +80,10 @@ def _add_paragraph(cases: Cases, read: Read, paragraph: planted.Paragraph) -> No
     for items in (paragraph.clean, paragraph.moved):
         evidence, is_clean = DraftEvidence(read(items)), items is paragraph.clean
         cases.add("moves", _moves(evidence, paragraph.clean, verify=True), is_clean=is_clean)
-        cases.add("strays", Marked(evidence.strays(Pins())), is_clean=is_clean)
+        cases.add("strays", Candidates(evidence.strays(Pins())), is_clean=is_clean)
         if is_clean:
-            cases.add("breaks", Marked(evidence.breaks(Pins())), is_clean=True)
-    cases.add("strays", Marked(DraftEvidence(read(paragraph.foreign.items)).strays(Pins()), paragraph.foreign.at))
+            cases.add("breaks", Candidates(evidence.breaks(Pins())), is_clean=True)
+    cases.add("strays", Candidates(DraftEvidence(read(paragraph.foreign.items)).strays(Pins()), paragraph.foreign.at))
 
 
 def _add_essay(cases: Cases, read: Read, essay: planted.Essay) -> None:
@@ -91,24 +91,24 @@ def _add_essay(cases: Cases, read: Read, essay: planted.Essay) -> None:
         moves = _moves(DraftEvidence(read(items)), essay.texts, verify=False)
         cases.add("paragraph_moves", moves, is_clean=items is not essay.moved)
     merged = DraftEvidence(read(essay.merged.items))
-    cases.add("breaks", Marked(merged.breaks(Pins()), essay.merged.at))
-    cases.add("strays", Marked(merged.strays(Pins())))
+    cases.add("breaks", Candidates(merged.breaks(Pins()), essay.merged.at))
+    cases.add("strays", Candidates(merged.strays(Pins())))
     (host, at), (home, position) = essay.host, essay.home
-    cases.add("strays", Marked(DraftEvidence(read(host)).strays(Pins()), at))
-    cases.add("odd_one_out", Marked({item: [mark] for item, mark in enumerate(stray_marks(read(host)))}, at))
-    cases.add("homes", Marked(home_features(read, host[at], essay.others), home))
-    cases.add("places", Marked(place_terms(read([*essay.others[home], host[at]])), position))
-    cases.add("homes", Marked(home_features(read, essay.foreign, essay.others)))
+    cases.add("strays", Candidates(DraftEvidence(read(host)).strays(Pins()), at))
+    cases.add("odd_one_out", Candidates({item: [mark] for item, mark in enumerate(stray_marks(read(host)))}, at))
+    cases.add("homes", Candidates(home_features(read, host[at], essay.others), home))
+    cases.add("places", Candidates(place_terms(read([*essay.others[home], host[at]])), position))
+    cases.add("homes", Candidates(home_features(read, essay.foreign, essay.others)))
 
 
 def _moves(evidence: DraftEvidence, truth: list[str], *, verify: bool) -> Moves:
-    variants, items = evidence.variants(Pins(), verify=verify), evidence.reading.items
+    variants, items = evidence.variants(Pins(), verify=verify), evidence.items
     texts = [[items[item] for item in variant.order] for variant in variants]
     return Moves(variants, texts.index(truth) if truth in texts else None)
 
 
 def _move_detector(cases: Cases, kind: str) -> Detector:
-    marked = [Marked({i: one.features for i, one in enumerate(own)}, right) for own, right in cases.all[kind]]
+    marked = [Candidates({i: one.features for i, one in enumerate(own)}, right) for own, right in cases.all[kind]]
     open_to_all = Detector(_fit_softmax(marked), 0.0)
     proposed = (weighed_moves(variants, open_to_all)[0] for variants, _ in cases.clean[kind])
     best = [moves[0].probability if moves else 0.0 for moves in proposed]
@@ -128,7 +128,7 @@ def _threshold(false_alarms: Sequence[float], kind: str) -> float:
     return round(float(np.quantile(false_alarms, 1 - FALSE_ALARMS[kind])), 4)
 
 
-def _fit_softmax(cases: Sequence[Marked]) -> list[float]:
+def _fit_softmax(cases: Sequence[Candidates]) -> list[float]:
     """The weights that best pick the right candidate, where it is among them."""
     tables = [(np.array([*own.values()]), np.array(own[right])) for own, right in cases if right in own]
 
