@@ -36,8 +36,8 @@ class EvaluatePage:
 
     def download(self, name):
         with self.page.expect_download() as download:
-            self.page.get_by_label(name).or_(self.page.get_by_role("link", name=name)).click()
-        return download.value.path().read_text("utf-8")
+            self.page.get_by_role("button", name=name).click()
+        return download.value.path().read_text("utf-8", "replace")
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_from_a_corpus_to_a_failure_to_its_verdict_to_a_what_if(app, corpus, ord
     expect(distance.locator(".legendtext")).to_have_text(series)
     expect(distance.locator(".xtick")).to_have_text(["1n=6", "2n=3"])
     expect(page.locator("[data-chart=pmr_by_beam_size] .xtick")).to_have_text([f"{size}n=3" for size in BEAM_SIZES])
-    assert app.download("Save PMR by beam size as SVG").startswith("<svg")
+    assert ">Beam size<" in app.download("Save PMR by beam size as SVG")
 
     monkeypatch.setattr(sentorder, "Orderer", lambda *_: orderer, raising=False)  # load the models once
     printed = []
@@ -121,7 +121,9 @@ def test_a_run_leaves_the_app_free_and_can_be_cancelled_compared_and_deleted(app
     page.get_by_label("Compare with").select_option(str(long_run))
     expect(page.locator(".scores")).to_contain_text(re.compile("on the 1 document in both.*Paired test"))
     page.reload()
-    expect(page.locator("[data-chart=first_and_last] .legendtext")).to_have_text(["Without CoVer", f"Run {long_run}"])
+    expect(page.locator("[data-chart=first_and_last] .legendtext")).to_have_text(
+        ["Joint alone, fast", "Joint + CoVer, fast"]
+    )
     expect(page.get_by_label("Documents, at most")).to_have_value("1")
 
     row.get_by_role("button", name="Delete").dblclick()
@@ -136,3 +138,40 @@ def test_a_run_leaves_the_app_free_and_can_be_cancelled_compared_and_deleted(app
     choose_file(page, {"name": "<i>bad</i>.tsv", "mimeType": "text/plain", "buffer": b"a\tb\nc\t\td\n"})
     page.get_by_role("button", name="Start run").click()
     expect(page.get_by_role("alert")).to_contain_text("<i>bad</i>.tsv, line 2: sentence 2 is empty")
+
+
+def test_predictions_are_scored_filtered_compared_and_exported_without_models(open_page, serve, tmp_path):
+    page = (app := EvaluatePage(open_page(serve(tmp_path / "a.db").url + "evaluate"))).page
+    rows = [
+        {"id": 1, "sentences": GARDEN, "prediction": [1, 0, 2], "also": [[1, 0, 2]], "genre": "<b>a</b>"},
+        {"id": 2, "sentences": BAKING[:3], "prediction": [0, 2, 1], "genre": "b"},
+    ]
+
+    def file(name, rows):
+        return {"name": name, "mimeType": "text/plain", "buffer": "\n".join(map(json.dumps, rows)).encode()}
+
+    choose_file(page, file("both.jsonl", rows))
+    page.get_by_role("button", name="Start run").click()
+    expect(page.get_by_role("alert")).to_contain_text("it has a field 'prediction'")
+    expect(page.get_by_label("Ignore the file’s predictions")).to_be_visible()
+    page.get_by_label("System").select_option("predictions")
+    first = app.finish_run()
+    expect(page.locator(".scores")).to_contain_text(re.compile("50.0.*nearest right order: 1 of 2 documents"))
+    app.rows.locator("summary").click()
+    expect(app.rows.locator("li")).to_have_text([BAKING[0], BAKING[2], BAKING[1]])
+
+    page.get_by_label("Predictions file").set_input_files(file("<i>v2.jsonl", [{"id": "2", "order": [1, 2, 3]}]))
+    page.get_by_role("button", name="Start run").click()
+    expect(page.get_by_role("alert")).to_contain_text("Id '1': it has no prediction.")
+    page.get_by_label("Leave out missing").check()
+    second = app.finish_run()
+    page.get_by_role("button", name=f"Run {first}", exact=True).click()
+    expect(page.locator(".results[aria-busy=false] .overview h2")).to_contain_text(f"Run {first}:")
+    page.get_by_label("Compare with").select_option(str(second))
+    expect(page.locator("[data-chart=first_and_last] .legendtext")).to_have_text(["both", "<i>v2"])
+    assert "metadata.genre" in app.download("Documents as CSV")
+    page.locator("select[name=where]").select_option("genre=b")
+    page.reload()
+    expect(page.locator(".scores")).to_contain_text(re.compile("−100.0.*Only documents with genre=b"))
+    assert "$<$i$>$v2" in (latex := app.download("Tables as LaTeX")) and "genre=b" in latex
+    assert "%PDF" in app.download("Save Error by distance as PDF")

@@ -6,6 +6,7 @@ import gzip
 import io
 import json
 import os
+import sys
 import threading
 import time
 from dataclasses import replace
@@ -18,6 +19,7 @@ from fastapi.testclient import TestClient
 from pytest import approx
 
 from sentorder import InputError
+from sentorder.cli import main
 from sentorder.errors import ModelError
 from sentorder.evaluation import examine, report
 from sentorder.evaluation.records import Record
@@ -31,8 +33,7 @@ from sentorder.store import NewTask, Store
 from sentorder.store.annotations import Answer, save
 from sentorder.store.deleting import delete_collection, delete_task
 from sentorder.text.corpus import Entry
-from sentorder.web.pages.evaluate import routes
-from sentorder.web.pages.evaluate import start as evaluate_start
+from sentorder.web.pages.evaluate import routes, uploads
 from sentorder.web.statuses import EXCEPTION_HANDLERS
 
 RIGHT, WRONG = [1, 0, 2], [0, 1, 2]
@@ -192,7 +193,7 @@ def test_a_failed_run_says_why_and_the_next_one_runs(app):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [('"format": 1', '"format": 2', "newer sentorder"), ("{", "", "damaged"), ("[1, 0, 2]", "[1, 0, 7]", "damaged")],
+    [('"format": 2', '"format": 3', "newer sentorder"), ("{", "", "damaged"), ("[1, 0, 2]", "[1, 0, 7]", "damaged")],
 )
 def test_a_file_that_cannot_be_read_is_listed_with_the_cause(app, old, new, cause):
     files = RunFiles()
@@ -264,7 +265,7 @@ def test_deleted_corrections_leave_finished_and_running_evaluations(own_store):
 
 
 def test_bad_requests_name_their_cause_and_start_nothing(app, monkeypatch):
-    monkeypatch.setattr(evaluate_start, "MAX_UPLOAD_BYTES", 1000)
+    monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 1000)
     for answer, status, cause in [
         (app.start(source="corpus.txt"), 422, "Choose from: examples, corrections"),
         (app.start(models="folder"), 422, "Unknown option 'models'"),
@@ -280,3 +281,47 @@ def test_bad_requests_name_their_cause_and_start_nothing(app, monkeypatch):
     ]:
         assert (answer.status_code, cause in answer.json()["detail"]) == (status, True), answer.text
     assert app.runs() == {}
+
+
+def test_a_run_of_a_plug_in_shows_its_name_and_opens_without_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SENTORDER_HOME", str(tmp_path))
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "by_length.py").write_text(
+        "def short(items):\n"
+        "    return lambda prefix: {i: -float(len(item)) for i, item in enumerate(items) if i not in prefix}\n"
+        "def flat(items):\n"
+        "    return lambda prefixes: [0.0] * len(prefixes)\n"
+    )
+    (corpus := tmp_path / "a.jsonl").write_text('["The longest one comes first.", "Then a shorter.", "End."]')
+    with pytest.raises(SystemExit):
+        main(["evaluate", str(corpus), "--proposer", "by_length:short", "--verifier", "by_length:flat", "--save"])
+    assert "τ -1.000" in capsys.readouterr().out
+    del sys.modules["by_length"]
+    app = App(Store())
+    view = app.client.get("/runs/1/view").json()
+    assert view["figures"]["system"] == "by_length:short + by_length:flat"
+    assert [rate["value"] for rate in view["figures"]["analyses"]["error_by_distance"]["preferences"]] == [1, 1]
+    assert "CoVer" not in json.dumps(view) + app.client.get("/runs/1/tables.md").text
+    assert "Unknown method" in app.start(method="by_length:short").json()["detail"]
+    assert "by_length" not in sys.modules
+
+
+def test_odd_metadata_and_bad_predictions_never_crash_a_route(app):
+    row = '{"id": 1, "sentences": ["A b.", "C d."], "prediction": [1, 0], "=x": NaN, "y": {}, "w": "\\ud800"}'
+
+    def post(data, **query):
+        return app.client.post(
+            "/predictions", params=query, content=data, headers={"Content-Type": "application/octet-stream"}
+        )
+
+    assert post(row).json() == {"number": 1, "skipped": ""}
+    for file in ("view", "documents.json", "documents.csv", "tables.tex", "charts/tau_by_length.svg"):
+        assert app.client.get(f"/runs/1/{file}").status_code == 200
+    row = '{"id": 1, "sentences": ["A b.", "C d."]}'
+    for answer, cause in [
+        (post(row, corpus_bytes=999), "corpus_bytes"),
+        (post(row * 2, corpus_bytes=len(row)), 'no field "prediction"'),
+        (post(row + '{"id": "\\ud800", "order": [0, 1]}', corpus_bytes=len(row)), "no document with this id"),
+        (post(row, settings='{"method": "joint"}'), "Unknown option"),
+    ]:
+        assert (answer.status_code, cause in answer.json()["detail"]) == (422, True), answer.text

@@ -1,81 +1,128 @@
 """sentorder evaluate"""
 
-import json
-from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 import sentorder
 from sentorder.cli import shared
+from sentorder.cli.evaluation_output import Output, TableFormat
 from sentorder.errors import InputError
-from sentorder.evaluation.samples import Sample, sample_for
 from sentorder.models import versions
 from sentorder.options import Options
 from sentorder.text.corpus import read_corpus
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from sentorder.evaluation.runs import Plan, Run
+    from sentorder.evaluation.samples import Sample
+
+Predictions = Annotated[Path | None, Option(help="Score this file's orders, by id, in place of the models'.")]
+SkipUnusable = Annotated[bool, Option("--skip-unusable", help="Leave out missing and mismatched predictions.")]
+Ignore = Annotated[bool, Option("--ignore-predictions", help="Score the models on a corpus that holds predictions.")]
+Where = Annotated[
+    list[str] | None, Option(metavar="FIELD=VALUE", help="Only documents with this metadata. May repeat.")
+]
 
 
 def evaluate(
-    file: Annotated[Path, Argument(help=f"Documents in their true order. {shared.FILE_FORMS}")],
+    file: Annotated[Path | None, Argument(help=f"Documents in their true order. {shared.FILE_FORMS}")] = None,
     limit: Annotated[int | None, Option(min=1, help="Use a random sample of this many documents.")] = None,
     seed: Annotated[int, Option(help="Chooses the sample and the shuffles.")] = 0,
+    where: Where = None,
+    predictions: Predictions = None,
+    skip_unusable: SkipUnusable = False,
+    ignore_predictions: Ignore = False,
     method: shared.Method = "joint",
+    proposer: shared.Proposer = None,
     verify: shared.Verify = True,
-    verifier: shared.Verifier = "lm",
+    verifier: shared.AnyVerifier = "lm",
     effort: shared.Effort = "balanced",
     beam_size: shared.BeamSize = None,
     models: shared.Models = None,
     device: shared.Device = None,
+    beam_sweep: Annotated[bool, Option("--beam-sweep", help="With --details or --save, try more beam sizes.")] = False,
+    save: Annotated[bool, Option("--save", help="Keep the run, to compare with or to see on the page.")] = False,
+    saved: Annotated[int | None, Option("--run", help="Show this saved run, in place of a file.")] = None,
+    baseline: Annotated[int | None, Option(help="Compare with this saved run, by a paired test.")] = None,
     as_json: shared.Json = False,
     details: Annotated[bool, Option("--details", help="Print JSON with intervals and the error analyses.")] = False,
-    save: Annotated[bool, Option("--save", help="Keep the run, for the Evaluate page to show.")] = False,
-    beam_sweep: Annotated[bool, Option("--beam-sweep", help="With --details or --save, try more beam sizes.")] = False,
+    table: Annotated[TableFormat | None, Option(help="Print the scores as a table.")] = None,
+    export: Annotated[Path | None, Option(help="A new folder for all tables, and figures as PDF and SVG.")] = None,
 ) -> None:
-    """Shuffle and order a corpus, and print Acc, τ and PMR."""
-    options = Options(method, verify, verifier, effort, beam_size)
-    if beam_sweep and not (details or save):
-        raise InputError("Nothing would show the results of --beam-sweep. Add --details or --save.")
+    """Shuffle and order a corpus, or score another system's orders of it, and print Acc, τ and PMR."""
+    from sentorder.evaluation.runs import RunFiles
+
+    where = where or []
+    if (file is None) == (saved is None):
+        raise InputError("Give a corpus file, or a saved run's number as --run.")
+    if saved is not None and (predictions or limit or seed or save):
+        raise InputError("--run shows a run as it was saved. Leave out --predictions, --limit, --seed and --save.")
+    chooses_a_model = (method, verify, verifier, effort, beam_size) != ("joint", True, "lm", "balanced", None)
+    if (predictions or saved is not None) and (chooses_a_model or proposer or models or beam_sweep):
+        raise InputError("No model runs with --predictions or --run. Leave out the flags that choose one.")
+    if beam_sweep and not (details or save or export):
+        raise InputError("Nothing would show the results of --beam-sweep. Add --details, --save or --export.")
+    output = Output(as_json, details, table, export, baseline)
+
+    if file is None:
+        run = RunFiles().load(saved or 0).narrowed(where)
+    elif predictions:
+        run = _scored(file, predictions, limit, seed, where, skip_unusable)
+    else:
+        method, verifier = shared.system(method, proposer, verifier)
+        options = Options(method, verify, verifier, effort, beam_size)
+        sample = _sample(file, options, models, limit, seed, where, ignore_predictions)
+        plan = _plan(file, sample, seed, options, models, beam_sweep)
+        run = _ordered(sentorder.Orderer(models, device), plan, sample, options, save or output.needs_analyses)
+    if save:
+        shared.note(f"Saved as run {RunFiles().save(run)}. The Evaluate page of sentorder serve shows it.")
+    output.write(run)
+
+
+def _scored(file: Path, predictions: Path, limit: int | None, seed: int, where: list[str], skip: bool) -> "Run":
+    from sentorder.evaluation.predictions import scoring
+    from sentorder.evaluation.predictions.rows import read_rows
+
+    documents, rows = list(scoring.read_documents(file, str(file))), read_rows(predictions, str(predictions))
+    if predictions.samefile(file):
+        scoring.check_has_predictions(documents, str(file))
+    run, problems = scoring.score(
+        documents, rows, file.name, predictions.name, limit=limit, seed=seed, where=where, skip_unusable=skip
+    )
+    for problem in problems:
+        shared.note(f"Skipped {problem}")
+    return run
+
+
+def _sample(
+    file: Path, options: Options, models: Path | None, limit: int | None, seed: int, where: list[str], ignore: bool
+) -> "Sample":
+    from sentorder.evaluation.predictions.scoring import refusing_predictions
+    from sentorder.evaluation.samples import sample_for
     from sentorder.learning.retraining.dataset import learned_by
 
     learned = learned_by(folder) if (folder := models or versions.active_folder()) else set()
-    sample = sample_for(options, read_corpus(file), str(file), limit, seed, learned)
-    if sample.learned:
-        shared.note(f"Left out: {shared.counted(sample.learned, 'document')} that the model was retrained on.")
-    if sample.too_short or sample.too_long:
-        shared.note(
-            f"Left out: {sample.too_short} documents of one sentence or none, {sample.too_long} past the limits."
-        )
-
-    from sentorder.evaluation.examine import BEAM_SIZES, examine_many
-    from sentorder.evaluation.metrics import measure
-    from sentorder.evaluation.report import report
-    from sentorder.evaluation.runs import Plan, Run, RunFiles
-
-    orderer = sentorder.Orderer(models, device)
-    if details or save:
-        version = versions.CUSTOM if models else versions.active()
-        plan = Plan.of(file.name, sample, seed, options, list(BEAM_SIZES) if beam_sweep else [], version)
-        run = Run(plan, _tracked(examine_many(orderer, sample.puzzles, options, plan.beam_sizes), sample))
-        if save:
-            shared.note(f"Saved as run {RunFiles().save(run)}. The Evaluate page of sentorder serve shows it.")
-        if details:
-            print(json.dumps(report(run)))
-            return
-        metrics = measure([record.pair() for record in run.records])
-    else:
-        readings = orderer.read_many((puzzle.shuffled for puzzle in sample.puzzles), **asdict(options))
-        pairs = ((next(readings).order(**asdict(options)).sentences, puzzle.truth) for puzzle in sample.puzzles)
-        metrics = measure(_tracked(pairs, sample))
-    if as_json:
-        print(json.dumps(asdict(metrics) | {"too_short": sample.too_short, "too_long": sample.too_long, "seed": seed}))
-    else:
-        print(f"Acc {metrics.acc:.1%}  τ {metrics.tau:.3f}  PMR {metrics.pmr:.1%}  ({metrics.documents:,} documents)")
+    documents = read_corpus(file) if ignore else refusing_predictions(read_corpus(file), str(file))
+    return sample_for(options, documents, str(file), limit, seed, learned, where)
 
 
-def _tracked(work: Iterator[T], sample: Sample) -> list[T]:
+def _plan(file: Path, sample: "Sample", seed: int, options: Options, models: Path | None, sweep: bool) -> "Plan":
+    from sentorder.evaluation.examine import BEAM_SIZES
+    from sentorder.evaluation.runs import Plan
+
+    version = versions.CUSTOM if models else versions.active()
+    return Plan.of(file.name, sample, seed, options, list(BEAM_SIZES) if sweep else [], version)
+
+
+def _ordered(orderer: "sentorder.Orderer", plan: "Plan", sample: "Sample", options: Options, analyse: bool) -> "Run":
+    from sentorder.evaluation.examine import examine_many, order_many
+    from sentorder.evaluation.runs import Run
+
+    records = (
+        examine_many(orderer, sample.puzzles, options, plan.beam_sizes)
+        if analyse
+        else order_many(orderer, sample.puzzles, options)
+    )
     with shared.progress_bar() as bar:
-        return list(bar.track(work, len(sample.puzzles), description="Ordering"))
+        return Run(plan, list(bar.track(records, len(sample.puzzles), description="Ordering")))

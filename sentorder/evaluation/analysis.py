@@ -68,11 +68,15 @@ def by_length(pairs: Sequence[Pair], starts: Sequence[int] = SHORT_AND_LONG) -> 
 
 
 def _preferences(records: Sequence[Record]) -> Iterator[tuple[int, float]]:
-    """For each pair of unequal sentences: its distance, and the proposer's probability of its true direction."""
+    """For each pair of unequal sentences: its distance, and the proposer's probability of its true direction.
+
+    A pair that the right orders put both ways round has no true direction.
+    """
     for record in records:
         if record.preferences:
-            for (start, i), (end, j) in combinations(enumerate(record.truth), 2):
-                if record.items[i] != record.items[j]:
+            for (start, i), (end, j) in combinations(enumerate(record.nearest()), 2):
+                is_agreed = all(right.index(i) < right.index(j) for right in record.right_orders)
+                if is_agreed and record.items[i] != record.items[j]:
                     yield end - start, record.preferences[i][j]
 
 

@@ -34,6 +34,12 @@ def examine_many(
     return (_record(next(readings), puzzle, options, beam_sizes, on_progress) for puzzle in puzzles)
 
 
+def order_many(orderer: "Orderer", puzzles: Sequence[CorpusPuzzle], options: Options) -> Iterator[Record]:
+    """Records that hold enough for the metrics, but not for the analyses."""
+    readings = orderer.read_many((puzzle.shuffled for puzzle in puzzles), **asdict(options))
+    return (Record.of(puzzle, next(readings).order(**asdict(options)).order) for puzzle in puzzles)
+
+
 def _record(
     reading: "Reading",
     puzzle: CorpusPuzzle,
@@ -50,7 +56,7 @@ def _record(
         record,
         unverified=search(verify=False).order if options.verify else None,
         preferences=reading.preferences(options.method, options.effort).astype(float).round(6).tolist(),
-        verdict=diagnose(reading, result, record.truth).kind,
+        verdict=diagnose(reading, result, record.nearest()).kind,
         beams={str(size): search(beam_size=size).order for size in beam_sizes},
         unverified_beams={
             str(size): search(beam_size=size, verify=False).order for size in beam_sizes if options.verify

@@ -5,23 +5,26 @@ loses one document at most.
 """
 
 import json
+import re
 import threading
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from sentorder.errors import InputError, check_format
+from sentorder.evaluation.metadata import Filter
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Sample
 from sentorder.options import Options
 from sentorder.runtime.paths import home, make_private
+from sentorder.systems import METHODS, is_own, titles
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # format 1 lacks only fields that have defaults
 CORRECTIONS = "Corrections"  # the corpus of a run on the store
 SYSTEM_OPTIONS = ("method", "verify", "verifier", "effort", "beam_size")
 
@@ -29,22 +32,51 @@ SYSTEM_OPTIONS = ("method", "verify", "verifier", "effort", "beam_size")
 @dataclass(frozen=True)
 class Plan:
     corpus: str
-    options: dict[str, Any]
+    options: dict[str, Any]  # none for predictions
     seed: int
     sample_size: int
     too_short: int
     too_long: int
     beam_sizes: list[int]
-    models: str  # the version of the weights
+    models: str | None  # the version of the weights
     started: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
     learned: int = 0  # documents that were left out, since the model was retrained on them
     disputed: int = 0  # and corrections, since their annotators are tied
+    unusable: int = 0  # and documents that have no usable prediction
+    where: list[str] = field(default_factory=list)  # the conditions on metadata that the documents meet
+    predictions: str | None = None  # the file that the orders came from, if no model made them here
 
     @classmethod
-    def of(cls, corpus: str, sample: Sample, seed: int, options: Options, beam_sizes: list[int], models: str) -> "Plan":
-        system = {name: getattr(options, name) for name in SYSTEM_OPTIONS}
+    def of(
+        cls, corpus: str, sample: Sample, seed: int, options: Options | None, beam_sizes: list[int], models: str | None
+    ) -> "Plan":
+        system = {name: getattr(options, name) for name in SYSTEM_OPTIONS if options}
         sizes = len(sample.puzzles), sample.too_short, sample.too_long
-        return cls(corpus, system, seed, *sizes, beam_sizes, models, learned=sample.learned)
+        return cls(corpus, system, seed, *sizes, beam_sizes, models, learned=sample.learned, where=sample.where)
+
+    @property
+    def series(self) -> str:
+        """What a report calls the run's own orders."""
+        return "predictions" if self.predictions else "verified" if self.options["verify"] else "unverified"
+
+    @property
+    def verifier(self) -> str:
+        """What its effect is called after."""
+        return name if is_own(name := self.options.get("verifier", "")) else "CoVer"
+
+    @property
+    def system(self) -> str:
+        """Such as "B-TSort + CoVer (encoder), beam 8"."""
+        if self.predictions:
+            return re.sub(r"(?i)(?<=.)(?:\.(?:jsonl?|[ct]sv|txt|xlsx|gz|bz2|zip)){1,2}$", "", self.predictions)
+        method, verify, verifier, effort, beam_size = (self.options[name] for name in SYSTEM_OPTIONS)
+        name = titles(METHODS).get(method, method)
+        name += (
+            f" + {self.verifier}" + f" ({verifier})" * (verifier != "lm" and not is_own(verifier))
+            if verify
+            else " alone"
+        )
+        return ", ".join(filter(None, [name, effort != "balanced" and effort, beam_size and f"beam {beam_size}"]))
 
 
 @dataclass(frozen=True)
@@ -58,6 +90,18 @@ class Run:
     plan: Plan
     records: list[Record]
     ending: Ending = Ending("finished")
+
+    @property
+    def several_right(self) -> int:
+        return sum(bool(record.also) for record in self.records)
+
+    def narrowed(self, where: Sequence[str]) -> "Run":
+        """To the documents whose metadata meets these conditions."""
+        wanted = Filter(where)
+        records = [record for record in self.records if wanted(record.metadata)]
+        if not records:
+            raise wanted.miss("this run") if where else InputError("The run has no document, so it has no figures.")
+        return replace(self, plan=replace(self.plan, where=[*self.plan.where, *where]), records=records)
 
 
 class RunFiles:
@@ -157,7 +201,7 @@ def _row(line: bytes) -> dict[str, Any]:
 
 
 def _checked(record: Record) -> Record:
-    orders = [record.truth, record.order, record.unverified or record.order, *record.beams.values()]
+    orders = [*record.right_orders, record.order, record.unverified or record.order, *record.beams.values()]
     if len(record.items) < 2 or any(sorted(order) != list(range(len(record.items))) for order in orders):
         raise ValueError("not an order of the items")
     return record

@@ -2,10 +2,14 @@
 
 import heapq
 import random
-from collections.abc import Collection, Iterable, Iterator
+import sys
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Any
 
 from sentorder.errors import InputError
+from sentorder.evaluation.metadata import Filter
 from sentorder.options import Options
 from sentorder.runtime.paths import fingerprint
 from sentorder.text.corpus import Entry
@@ -17,6 +21,8 @@ class CorpusPuzzle:
     truth: list[str]
     shuffled: list[str]
     id: str = ""
+    also: list[list[int]] = field(default_factory=list)  # other right orders, as indices into `truth`
+    metadata: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -25,36 +31,55 @@ class Sample:
     too_short: int = 0  # documents of the corpus that were left out: one sentence or none
     too_long: int = 0  # and those past the orderer's limits
     learned: int = 0  # and those that the model was retrained on
+    where: list[str] = field(default_factory=list)  # the conditions on metadata that all these meet
 
 
 def draw_sample(
-    documents: Iterable[Entry], limit: int | None = None, seed: int = 0, learned: Collection[str] = ()
+    documents: Iterable[Entry],
+    limit: int | None = None,
+    seed: int = 0,
+    learned: Collection[str] = (),
+    wanted: Filter | None = None,
 ) -> Sample:
     """A random `limit` documents, or all. For one seed, a smaller sample is the start of a larger one.
 
-    `learned` has the digests of the documents to leave out. The others are shuffled as they would be with them.
+    `learned` has the digests of the documents to leave out. Neither it nor `wanted` changes the others' shuffles.
     """
-    sample = Sample()
-    rng = random.Random(seed)
+    wanted = wanted or Filter()
+    sample, rng = Sample(where=wanted.conditions), random.Random(seed)
 
-    def keyed() -> Iterator[tuple[float, list[str], str]]:
-        for document in _orderable(documents, sample):
-            key = rng.random()
-            if learned and fingerprint(document.sentences) in learned:
+    def keyed() -> Iterator[tuple[float, Entry]]:
+        for document in documents:
+            key = rng.random() if _is_orderable(document) else None
+            if not wanted(document.metadata):
+                continue
+            if key is None:
+                sample.too_short += len(document.sentences) < MIN_ITEMS
+                sample.too_long += len(document.sentences) >= MIN_ITEMS
+            elif learned and fingerprint(document.sentences) in learned:
                 sample.learned += 1
             else:
-                yield key, document.sentences, document.id
+                yield key, document
 
-    for key, truth, name in sorted(keyed()) if limit is None else heapq.nsmallest(limit, keyed()):
-        sample.puzzles.append(CorpusPuzzle(truth, random.Random(key).sample(truth, len(truth)), name))
+    for key, one in heapq.nsmallest(limit or sys.maxsize, keyed(), key=itemgetter(0)):
+        shuffled = random.Random(key).sample(one.sentences, len(one.sentences))
+        sample.puzzles.append(CorpusPuzzle(one.sentences, shuffled, one.id, one.also, one.metadata))
     return sample
 
 
 def sample_for(
-    options: Options, documents: Iterable[Entry], name: str, limit: int | None, seed: int, learned: Collection[str] = ()
+    options: Options | None,
+    documents: Iterable[Entry],
+    name: str,
+    limit: int | None,
+    seed: int,
+    learned: Collection[str] = (),
+    where: Sequence[str] = (),
 ) -> Sample:
     """`draw_sample`, less what is too long for the method. Those go after the draw, so that methods share a sample."""
-    sample = draw_sample(documents, limit, seed, learned)
+    sample = draw_sample(documents, limit, seed, learned, wanted := Filter(where))
+    if where and sample == Sample(where=sample.where):
+        raise wanted.miss(name)
     if sample.learned and not sample.puzzles:
         raise InputError(f"The model was retrained on all of {name}, so that says nothing of it. Use other passages.")
     if not sample.puzzles:
@@ -62,6 +87,8 @@ def sample_for(
             f"{name} has no document of {MIN_ITEMS} to {MAX_ITEMS} sentences ({sample.too_short:,} shorter, "
             f"{sample.too_long:,} longer). In plain text, put a blank line between documents and nowhere else."
         )
+    if options is None:
+        return sample
     drawn, sample.puzzles = sample.puzzles, []
     for puzzle in drawn:
         try:
@@ -74,14 +101,8 @@ def sample_for(
     return sample
 
 
-def _orderable(documents: Iterable[Entry], sample: Sample) -> Iterator[Entry]:
-    for document in documents:
-        try:
-            checked_items(document.sentences)
-        except InputError:
-            if len(document.sentences) < MIN_ITEMS:
-                sample.too_short += 1
-            else:
-                sample.too_long += 1
-        else:
-            yield document
+def _is_orderable(document: Entry) -> bool:
+    try:
+        return bool(checked_items(document.sentences))
+    except InputError:
+        return False

@@ -1,6 +1,7 @@
 """95% intervals for Acc, τ and PMR, and a paired test. The unit is the document, and the draws are seeded."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -38,7 +39,7 @@ def estimates(pairs: Sequence[Pair]) -> dict[str, Estimate]:
 
 def differences(first: Sequence[Pair], second: Sequence[Pair]) -> dict[str, Difference]:
     """`first` minus `second` on the same documents, by metric, with a paired bootstrap's interval."""
-    if [list(truth) for _, truth in first] != [list(truth) for _, truth in second]:
+    if [Counter(truth) for _, truth in first] != [Counter(truth) for _, truth in second]:
         raise ValueError("A paired test needs the same documents, in the same order, on both sides.")
     (ours, weights), (theirs, _) = _scores(first), _scores(second)
     gains = ours - theirs

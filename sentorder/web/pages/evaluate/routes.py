@@ -18,7 +18,7 @@ def routes(services: Services) -> APIRouter:
     runner = Runner(files)
     services.store.on_erase.append(files.erase)
     router = json_router("/api/evaluate")
-    start.add_routes(router, services, runner)
+    start.add_routes(router, services, runner, files)
     results.add_routes(router, services, runner, files)
 
     @router.get("/plotly.js")

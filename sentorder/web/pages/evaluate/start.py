@@ -1,53 +1,66 @@
-"""The routes that start a run: on the examples, the store's corrections, or an upload."""
+"""The routes that start a run: on the examples, the store's corrections, an upload, or uploaded predictions."""
 
-import shutil
-import tempfile
+import filecmp
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from sentorder.errors import InputError
 from sentorder.evaluation.examine import BEAM_SIZES
+from sentorder.evaluation.predictions import scoring
+from sentorder.evaluation.predictions.rows import read_rows
 from sentorder.evaluation.runner import Runner
-from sentorder.evaluation.runs import CORRECTIONS, SYSTEM_OPTIONS, Plan
+from sentorder.evaluation.runs import CORRECTIONS, SYSTEM_OPTIONS, Plan, RunFiles
 from sentorder.evaluation.samples import sample_for
 from sentorder.learning.retraining.dataset import learned_by
 from sentorder.options import EFFORTS, MAX_BEAM_SIZE, Options
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
-from sentorder.systems import METHODS, VERIFIERS, titles
+from sentorder.systems import methods, titles, verifiers
 from sentorder.text.corpus import Entry, read_corpus
-from sentorder.web.bodies import BodyReader, parsed_json
+from sentorder.web.bodies import parsed_json
+from sentorder.web.pages.evaluate import uploads
 from sentorder.web.services import Services
 
 EXAMPLES = ASSETS / "examples" / "corpus.txt"
-MAX_UPLOAD_BYTES = 500_000_000
 MAX_DOCUMENTS = 20_000
 MAX_SEED = 2**32 - 1
 
 
-class Settings(StrictModel):
+class SampleSettings(StrictModel):
     limit: int = Field(MAX_DOCUMENTS, ge=1, le=MAX_DOCUMENTS)
     seed: int = Field(0, ge=0, le=MAX_SEED)
+    where: list[str] = Field([], max_length=100)
+
+
+class PredictionSettings(SampleSettings):
+    skip_unusable: bool = False
+
+
+class Settings(SampleSettings):
     beam_sweep: bool = False
     passed_on = SYSTEM_OPTIONS
+
+
+class UploadSettings(Settings):
+    ignore_predictions: bool = False
 
 
 class RunBody(Settings):
     source: Literal["examples", "corrections"]
 
 
-def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
+def add_routes(router: APIRouter, services: Services, runner: Runner, files: RunFiles) -> None:
     def start(name: str, documents: Iterable[Entry], settings: Settings, disputed: int = 0) -> dict[str, int]:
         options, beam_sizes = Options(**settings.others), list(BEAM_SIZES) if settings.beam_sweep else []
-        sample = sample_for(
-            options, documents, name, settings.limit, settings.seed, learned_by(services.active.folder())
-        )
+        learned = learned_by(services.active.folder())
+        sample = sample_for(options, documents, name, settings.limit, settings.seed, learned, settings.where)
         orderer = services.active.orderer()  # a run keeps these weights, even if others are promoted meanwhile
         plan = Plan.of(name, sample, settings.seed, options, beam_sizes, services.active.version)
         return {"number": runner.start(orderer, replace(plan, disputed=disputed), sample.puzzles)}
@@ -55,13 +68,18 @@ def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
     @router.get("/choices")
     def choices() -> dict[str, Any]:
         return {
-            "methods": titles(METHODS),
-            "verifiers": titles(VERIFIERS),
+            "methods": titles(methods()),
+            "verifiers": titles(verifiers()),
             "efforts": list(EFFORTS),
             "beam_sizes": BEAM_SIZES,
             "examples": sum(1 for _ in read_corpus(EXAMPLES)),
             "corrections": len(services.store.corrections()),
-            "limits": {"bytes": MAX_UPLOAD_BYTES, "limit": MAX_DOCUMENTS, "seed": MAX_SEED, "beam_size": MAX_BEAM_SIZE},
+            "limits": {
+                "bytes": uploads.MAX_UPLOAD_BYTES,
+                "limit": MAX_DOCUMENTS,
+                "seed": MAX_SEED,
+                "beam_size": MAX_BEAM_SIZE,
+            },
         }
 
     @router.post("/runs", status_code=201)
@@ -78,23 +96,42 @@ def add_routes(router: APIRouter, services: Services, runner: Runner) -> None:
         return start(CORRECTIONS, documents, settings, settled.disputed)
 
     @router.post("/uploads", status_code=201)
-    async def start_on_upload(request: Request, name: str = "The upload", settings: str = "{}") -> dict[str, int]:
+    async def start_on_upload(request: Request, name: str = "", settings: str = "{}") -> dict[str, int]:
         """The body is the file itself. Only the sample is kept."""
-        name = name[-200:] or "The upload"
-        if not isinstance(given := parsed_json(settings), dict):
-            raise InputError('settings must be a JSON object, such as {"limit": 100}.')
-        checked = Settings.checked(given)
+        name, checked = name[-200:] or "The upload", UploadSettings.checked(_object(settings))
         Options(**checked.others)  # refuse before the upload
-        folder = Path(tempfile.mkdtemp(prefix="sentorder-"))
-        try:
-            await _receive(request, folder / "corpus")
-            return await run_in_threadpool(start, name, read_corpus(folder / "corpus", name), checked)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)  # Windows cannot remove a file that a reader left open
+        async with uploads.received(request) as (corpus, _):
+            documents = read_corpus(corpus, name)
+            documents = documents if checked.ignore_predictions else scoring.refusing_predictions(documents, name)
+            try:
+                return await run_in_threadpool(start, name, documents, checked)
+            except scoring.WhoseOrdersError as error:
+                raise HTTPException(409, str(error)) from None
+
+    @router.post("/predictions", status_code=201)
+    async def score_upload(
+        request: Request, name: str = "", predictions: str = "", corpus_bytes: int | None = None, settings: str = "{}"
+    ) -> dict[str, Any]:
+        """The body is the corpus and then the predictions. Without `corpus_bytes`, it is a corpus that holds both."""
+        name, checked = name[-200:] or "The upload", PredictionSettings.checked(_object(settings))
+        own_name = predictions[-200:] or (name if corpus_bytes is None else "Predictions")
+
+        def score(corpus: Path, own: Path) -> dict[str, Any]:
+            documents = list(islice(scoring.read_documents(corpus, name), MAX_DOCUMENTS + 1))
+            if len(documents) > MAX_DOCUMENTS:
+                raise InputError(f"{name} has more than {MAX_DOCUMENTS:,} documents. Use sentorder evaluate --save.")
+            if corpus_bytes is None or filecmp.cmp(corpus, own, shallow=False):
+                scoring.check_has_predictions(documents, name)
+                own = corpus
+            rows = read_rows(own, own_name, is_bounded=True)
+            run, problems = scoring.score(documents, rows, name, own_name, **checked.model_dump())
+            return {"number": files.save(run), "skipped": scoring.listed(problems)}
+
+        async with uploads.received(request, corpus_bytes) as paths:
+            return await run_in_threadpool(score, *paths)
 
 
-async def _receive(request: Request, path: Path) -> None:
-    reader = BodyReader(MAX_UPLOAD_BYTES, f"The limit for an upload is {MAX_UPLOAD_BYTES // 10**6} MB. Gzip the file.")
-    with path.open("wb") as file:
-        async for chunk in reader.chunks(request):
-            file.write(chunk)
+def _object(settings: str) -> object:
+    if not isinstance(given := parsed_json(settings), dict):
+        raise InputError('settings must be a JSON object, such as {"limit": 100}.')
+    return given

@@ -6,7 +6,7 @@ import { capitalised, chance, decimal, whole } from "../../../static/format.js";
 import { handOver } from "../../../static/hand_over.js";
 import { readTab, writeTab } from "../../../static/tab_state.js";
 import { table, tableRow } from "../../../static/tables.js";
-import { actions, button, hint } from "../../../static/widgets.js";
+import { actions, button, fold, hint } from "../../../static/widgets.js";
 import { numberCell } from "./figures.js";
 
 const PAGE_ROWS = 25;
@@ -19,10 +19,22 @@ const COLUMNS = {
   confidence: "Confidence",
 };
 const NUMBER_COLUMNS = ["length", "tau", "confidence"];
-const COVER_EFFECTS = { mended: "CoVer mended it", broke: "CoVer broke it" };
+const SEARCH_COLUMNS = ["verdict", "cover", "confidence"]; // which predictions lack
+
+/** The output, with each sentence numbered by its true position. */
+const predicted = (row) =>
+  h(
+    "ol.predicted",
+    row.places.map((place) => h("li", { value: place }, row.sentences[place - 1])),
+  );
 
 export function failures(run, figures, documents) {
-  const key = `evaluate.${run}.${figures.started}`;
+  const { predictions, verifier } = figures;
+  const columns = Object.entries({ ...COLUMNS, cover: verifier }).filter(
+    ([column]) => !(predictions && SEARCH_COLUMNS.includes(column)),
+  );
+  const effects = { mended: `${verifier} mended it`, broke: `${verifier} broke it` };
+  const key = `evaluate.${run}.${figures.started}.${figures.where}`;
   const view = { sort: "tau", descending: false, page: 0, filters: {}, ...readTab(key) };
   const kinds = [...new Set(documents.map((row) => row.verdict))].sort();
   const tally = (text, test) => `${text} (${whole(documents.filter(test).length)})`;
@@ -33,13 +45,16 @@ export function failures(run, figures, documents) {
     { oninput: filter, onsubmit: (event) => event.preventDefault() },
     menu("Verdict", { name: "verdict" }, [
       ["wrong", tally("Any failure", (row) => row.verdict !== "right")],
-      ...kinds.map((kind) => [kind, tally(capitalised(kind), (row) => row.verdict === kind)]),
+      ...kinds
+        .filter((kind) => kind !== "wrong")
+        .map((kind) => [kind, tally(capitalised(kind), (row) => row.verdict === kind)]),
       ["", tally("All documents", () => true)],
     ]),
-    menu("CoVer’s effect", { name: "cover", disabled: !figures.options.verify }, [
-      ["", "Any"],
-      ...Object.entries(COVER_EFFECTS).map(([effect, text]) => [effect, tally(text, (row) => row.cover === effect)]),
-    ]),
+    !predictions &&
+      menu(`${verifier}’s effect`, { name: "cover", disabled: !figures.options.verify }, [
+        ["", "Any"],
+        ...Object.entries(effects).map(([effect, text]) => [effect, tally(text, (row) => row.cover === effect)]),
+      ]),
     number("τ at most", "tau", { min: -1, max: 1, step: "any" }),
     number("Sentences, from", "shortest", { min: 2 }),
     number("Sentences, to", "longest", { min: 2 }),
@@ -47,7 +62,7 @@ export function failures(run, figures, documents) {
   );
   for (const [name, value] of Object.entries(view.filters)) form.elements[name].value = value;
 
-  const heads = Object.entries(COLUMNS).map(([column, title]) => {
+  const heads = columns.map(([column, title]) => {
     const sort = () => change({ sort: column, descending: view.sort === column && !view.descending, page: 0 });
     const attributes = { scope: "col", "data-column": column, class: NUMBER_COLUMNS.includes(column) && "number" };
     return h("th", attributes, h("button.sort", { onclick: sort }, title));
@@ -82,16 +97,20 @@ export function failures(run, figures, documents) {
     // No link does this, since one that is opened in a new tab would not bring this tab's storage along.
     const open = () => handOver("inspect", { items: row.items, truth: row.truth, options: figures.options });
     const places = row.places.map((place, index) => [" ", h(place === index + 1 ? "span" : "mark", place)]);
-    const first = h("button.open", { title: row.sentences.join("\n") }, row.sentences[0]);
+    const first = predictions
+      ? fold({}, row.sentences[0], predicted(row), button("Inspect the app’s own order", open))
+      : h("button.open", { title: row.sentences.join("\n") }, row.sentences[0]);
+    const several = row.also.length > 0 && ` · nearest of ${row.also.length + 1} right orders`;
     const cells = [
-      h("th.wide", { scope: "row" }, first, h("span.hint.places", `${row.id} ·`, places)),
+      h("th.wide", { scope: "row" }, first, h("span.hint.places", `${row.id} ·`, places, several)),
       numberCell(row.length),
       numberCell(decimal(row.tau)),
-      capitalised(row.verdict),
-      row.cover ? `${capitalised(row.cover)} it` : "–",
-      numberCell(chance(row.confidence)),
     ];
-    return tableRow(cells, { onclick: open });
+    if (predictions) return tableRow(cells);
+    const effect = row.cover ? `${capitalised(row.cover)} it` : "–";
+    return tableRow([...cells, capitalised(row.verdict), effect, numberCell(chance(row.confidence))], {
+      onclick: open,
+    });
   }
 
   function change(changes) {
@@ -114,7 +133,7 @@ export function failures(run, figures, documents) {
     "section.card.failures",
     h("h2", "Failures"),
     hint(
-      "Choose a row to inspect it. The numbers under its first sentence are the output, as true positions; misplaced ones are underlined.",
+      `Choose a row to ${predictions ? "read its output" : "inspect it"}. The numbers under its first sentence are the output, as true positions; misplaced ones are underlined.`,
     ),
     form,
     table(heads, body, "Documents"),

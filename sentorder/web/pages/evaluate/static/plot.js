@@ -1,4 +1,4 @@
-// One chart, drawn by Plotly. No text of a user's goes to it, since it would read that as markup.
+// One chart, drawn by Plotly. It reads text as markup, so a system's name is escaped.
 
 import { h } from "../../../static/dom.js";
 import { capitalised, decimal, whole } from "../../../static/format.js";
@@ -24,26 +24,23 @@ export const loadPlotly = () =>
     document.head.append(h("script", { src: `${API}/plotly.js`, onload: resolve, onerror }));
   }));
 
-export function bucketsOf(series) {
-  const buckets = [...new Set(series.flatMap(({ rates }) => rates.map((rate) => rate.bucket)))];
-  return buckets.sort((a, b) => parseInt(a, 10) - parseInt(b, 10) || 0);
-}
+const asText = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 export function rateText(chart, look, { value, count, total }) {
-  const shown = chart.isMean ? decimal(value, 3) : `${decimal(100 * value, 1)}%`;
-  return chart.isMean || look === "confidence"
+  const shown = chart.is_mean ? decimal(value, 3) : `${decimal(100 * value, 1)}%`;
+  return chart.is_mean || look === "confidence"
     ? `${shown} (mean of ${whole(total)})`
     : `${shown} (${whole(count)} of ${whole(total)})`;
 }
 
 function traceOf(chart, { look, rates, name }, buckets, isDark) {
-  const { colours, dash, symbol, hatch } = LOOKS[look];
+  const { colours, dash, symbol, hatch } = LOOKS[look === "predictions" ? "verified" : look];
   const color = colours[Number(isDark)];
   const trace = {
-    name,
+    name: asText(name),
     x: rates.map((rate) => buckets.indexOf(rate.bucket)), // Plotly confuses a category "2" with place 2
     y: rates.map((rate) => rate.value),
-    hovertext: rates.map((rate) => `${name}: ${rateText(chart, look, rate)}`),
+    hovertext: rates.map((rate) => `${asText(name)}: ${rateText(chart, look, rate)}`),
     hoverinfo: "text",
     cliponaxis: false,
   };
@@ -51,15 +48,15 @@ function traceOf(chart, { look, rates, name }, buckets, isDark) {
   if (chart.lines) return { ...trace, type: "scatter", mode: "lines+markers", line: { color, dash }, marker, yaxis };
   // The n under the axis is the run's own, so another run's counts bring theirs.
   const count = (rate) => whole(rate.count) + (look === "baseline" ? `/${whole(rate.total)}` : "");
-  const text = rates.map((rate) => (chart.isMean ? decimal(rate.value, 2) : count(rate)));
+  const text = rates.map((rate) => (chart.is_mean ? decimal(rate.value, 2) : count(rate)));
   const pattern = { shape: hatch, fgcolor: isDark ? "#1c1917" : "#fff", fillmode: "overlay", fgopacity: 0.7 };
   return { ...trace, type: "bar", text, textposition: "outside", marker: { color, pattern } };
 }
 
-export function plot(node, chart, series) {
+export function plot(node, chart) {
+  const { series, buckets } = chart;
   const style = getComputedStyle(node);
   const [ink, line, card] = [style.color, style.getPropertyValue("--line"), style.getPropertyValue("--card")];
-  const buckets = bucketsOf(series);
   const ticktext = buckets.map((bucket) => {
     const rate = series[0].rates.find((rate) => rate.bucket === bucket);
     const count = rate ? `<br><span style="font-size:10px">n=${whole(rate.total)}</span>` : "";
@@ -86,7 +83,7 @@ export function plot(node, chart, series) {
       tickangle: 0,
       showgrid: false,
     },
-    yaxis: { ...axis(chart.y), rangemode: "tozero", tickformat: chart.isMean ? ".1f" : "~%" },
+    yaxis: { ...axis(chart.y), rangemode: "tozero", tickformat: chart.is_mean ? ".1f" : "~%" },
   };
   const right = {
     overlaying: "y",

@@ -2,10 +2,10 @@
 
 import { isConfirmed } from "../../../static/confirm.js";
 import { h, singleClick } from "../../../static/dom.js";
-import { dateAndTime, duration, whole } from "../../../static/format.js";
+import { dateAndTime, duration, joined, whole } from "../../../static/format.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { button, hint, note } from "../../../static/widgets.js";
-import { estimateCell, METRIC_NAMES, numberCell, numberHead, systemName } from "./figures.js";
+import { estimateCell, METRIC_NAMES, numberCell, numberHead } from "./figures.js";
 
 export const isActive = (run) => ["waiting", "running", "cancelling"].includes(run.state);
 
@@ -50,8 +50,10 @@ export function runList({ onShow, onCancel, onDelete }) {
     const name = `Run ${run.number}`;
     const when = run.started && dateAndTime(run.started);
     const title = run.metrics ? button(name, () => onShow(run.number), { class: "small show" }) : name;
-    const details = `${run.corpus} · seed ${run.seed} · ${run.models} models · ${when}`;
-    const system = run.options && [systemName(run.options), h("span.hint", details)];
+    const origin = run.predictions ? "predictions" : `seed ${run.seed} · ${run.models} models`;
+    const several = run.several_right && `nearest of several right orders for ${whole(run.several_right)}`;
+    const details = joined([run.corpus, ...(run.where ?? []), origin, several, when]);
+    const system = run.system && [run.system, h("span.hint", details)];
     const cells = [title, h("td.wide", system, run.problem && note(run.problem)), ...outcomeCells(run)];
     return tableRow(cells, { "data-run": run.number });
   }

@@ -4,24 +4,25 @@ import { h } from "../../../static/dom.js";
 import { plural, whole } from "../../../static/format.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { hint, note } from "../../../static/widgets.js";
-import { estimateCell, METRIC_NAMES, metricText, numberCell, numberHead, ownSeries, systemName } from "./figures.js";
+import { estimateCell, METRIC_NAMES, metricText, numberCell, numberHead } from "./figures.js";
 
 const FEW_DOCUMENTS = 30;
 
-/** The baseline is another run if one is chosen, or else the same run without CoVer. */
-export function scores(number, figures, other) {
+/** The baseline is another run if one is chosen, or else the same run without its verifier. */
+export function scores(number, figures, notes) {
+  const other = figures.comparison?.figures;
   const metrics = Object.keys(METRIC_NAMES);
   const row = (title, detail, cellOf) =>
     tableRow([h("th.wide", { scope: "row" }, title, h("span.hint", detail)), ...metrics.map(cellOf)]);
   const systemRow = (title, { documents, intervals }, series) =>
     row(title, plural(documents, "document"), (name) => estimateCell(name, intervals[series][name]));
 
-  const rows = [systemRow(`Run ${number}: ${systemName(figures.options)}`, figures, ownSeries(figures))];
+  const rows = [systemRow(`Run ${number}: ${figures.system}`, figures, figures.series)];
   let [gain, paired] = [figures.cover_gain, figures.documents];
   if (other) {
     ({ gain, documents: paired } = figures.comparison);
-    rows.push(systemRow(`Run ${figures.comparison.baseline}: ${systemName(other.options)}`, other, ownSeries(other)));
-  } else if (gain) rows.push(systemRow("The same without CoVer", figures, "unverified"));
+    rows.push(systemRow(`Run ${figures.comparison.baseline}: ${other.system}`, other, other.series));
+  } else if (gain) rows.push(systemRow(`The same without ${figures.verifier}`, figures, "unverified"));
 
   if (gain) {
     const change = (name) =>
@@ -37,21 +38,14 @@ export function scores(number, figures, other) {
       row("Paired test", clear.length ? `p is under 0.05 for ${clear.join(", ")}` : "within the noise", test),
     );
   }
-  const notes = [
-    other && !gain && "These runs have no document in common, so there is no paired test.",
-    figures.documents < FEW_DOCUMENTS &&
-      `With under ${FEW_DOCUMENTS} documents, the intervals are rough and may be too narrow.`,
-    figures.too_short + figures.too_long > 0 &&
-      `Left out: ${plural(figures.too_short, "document")} of one sentence or none, ${whole(figures.too_long)} past the limits.`,
-    figures.learned > 0 && `Left out: ${plural(figures.learned, "document")} that the model was retrained on.`,
-    figures.disputed > 0 && `Left out: ${plural(figures.disputed, "passage")} on which annotators are tied.`,
-  ];
+  const few = `With under ${FEW_DOCUMENTS} documents, the intervals are rough and may be too narrow.`;
   return h(
     "div.scores",
     table(["System", ...["Acc, %", "τ", "PMR, %"].map(numberHead)], rows, "Metrics"),
     hint(
       "Acc is the share of sentences in the right place, τ is Kendall’s rank correlation, and PMR is the share of documents that are exactly right. Under each is its 95% interval.",
     ),
-    notes.filter(Boolean).map(note),
+    notes.map(note),
+    figures.documents < FEW_DOCUMENTS && note(few),
   );
 }
