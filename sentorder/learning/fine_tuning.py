@@ -1,0 +1,68 @@
+"""Fine-tuning Joint on a corpus as a retraining does, and scoring it before and after on the held-out part."""
+
+import json
+import tempfile
+from collections.abc import Sequence
+from itertools import accumulate
+from pathlib import Path
+from shutil import copyfile
+
+import torch
+
+from sentorder.evaluation.examine import order_many
+from sentorder.evaluation.records import Record
+from sentorder.evaluation.samples import CorpusPuzzle
+from sentorder.learning.corpus_split import Split
+from sentorder.learning.objectives.base import OnProgress
+from sentorder.learning.retraining import tuning
+from sentorder.learning.retraining.dataset import LEARNED, Labelled, learned_by
+from sentorder.learning.retraining.pipeline import LONGEST_PASSAGE
+from sentorder.models.checkpoints import load_model
+from sentorder.models.joint.network import Joint
+from sentorder.models.versions import JOINT, RECORD
+from sentorder.options import Options
+from sentorder.orderer import Orderer
+from sentorder.runtime.json_files import write_json
+
+HELD_OUT = "held-out.jsonl"
+
+
+def fine_tune(
+    split: Split, source: Path | None, output: Path, device: str | None, on_progress: OnProgress
+) -> tuple[list[Record], list[Record]]:
+    """Makes `output` a folder of models: those of `source`, with Joint tuned. Returns the records before and after."""
+    orderer = Orderer(source, device)
+    start, used_device = orderer.models.path(Joint.kind), orderer.models.device
+    before = _ordered(orderer, split.held_out, "Scoring before", on_progress)
+    del orderer  # training needs its memory
+    with tempfile.TemporaryDirectory(dir=output) as folder:  # an interrupted run leaves no half-made models
+        staged = Path(folder)
+        for path in source.iterdir() if source else ():
+            if path.suffix in (".safetensors", ".json") and path.name not in (JOINT, RECORD):
+                copyfile(path, staged / path.name)
+        _tune(start, split.learned, staged / JOINT, used_device, on_progress)
+        write_json(staged / LEARNED, {"digests": sorted(split.digests | (learned_by(source) if source else set()))})
+        rows = ({"id": p.id, "sentences": p.truth, "also": p.also, "metadata": p.metadata} for p in split.held_out)
+        (staged / HELD_OUT).write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
+        for path in list(staged.iterdir()):
+            path.rename(output / path.name)
+    return before, _ordered(Orderer(output, device), split.held_out, "Scoring after", on_progress)
+
+
+def _tune(start: Path, puzzles: Sequence[CorpusPuzzle], path: Path, device: torch.device, report: OnProgress) -> None:
+    joint = load_model(Joint, start)
+    room = min(joint.window - 1, LONGEST_PASSAGE)
+
+    labelled = []
+    for puzzle in puzzles:
+        size = sum(end <= room for end in accumulate(map(len, joint.encode(puzzle.truth))))
+        labelled.append(Labelled(puzzle.truth, also=puzzle.also).opening(size))
+    tuning.tune(tuning.ProposerTuning(joint, labelled), device, path, report)
+
+
+def _ordered(orderer: Orderer, puzzles: Sequence[CorpusPuzzle], stage: str, on_progress: OnProgress) -> list[Record]:
+    records = []
+    for record in order_many(orderer, puzzles, Options()):
+        records.append(record)
+        on_progress(stage, len(records), len(puzzles))
+    return records
