@@ -14,6 +14,11 @@ from sentorder.store import Store
 JSON = {"Content-Type": "application/json"}
 WORK = {"annotator": "a", "order": [0, 1, 2], "seconds": 1, "comment": ""}
 CHOICE = {"label": "(a)", "text": "ABC", "order": [0, 1, 2]}
+KEPT = {
+    "accepted": [[0, 2, 1]],
+    "notes": [{"word": "It", "repeats": False}, ""],
+    "shuffles": [{"shown": [1, 2, 0], "stamp": "a"}],
+}
 SHEET = {"exercises": [{"sentences": GARDEN, "title": "", "given": []}], "versions": 1, "labels": "letters"}
 GOOD = {
     "POST order": {"items": GARDEN, "split": "auto", "method": "joint", "pins": [[0, 0]], "weights": {"graph": 1}},
@@ -27,7 +32,8 @@ GOOD = {
     "POST tasks/1/annotations": WORK | {"status": "accepted", "shown": [0, 1, 2], "request_id": "a"},
     "POST tasks/1/draft": WORK | {"revision": 1},
     "POST inspect/run": {"items": GARDEN, "labels": ["a", "b", "c"], "truth": "a b c", "options": {"prefix": "a"}},
-    "POST exercises/shuffle": SHEET,
+    "POST exercises/shuffle": SHEET | {"sentorder_set": 1, "language": "en", "scoring": "exact"},
+    "POST exercises/edit": {"exercise": {"sentences": GARDEN} | KEPT, "sentences": GARDEN},
     "POST exercises/grade": {"answers": "BAC", "key": SHEET},
     "POST evaluate/runs": {"source": "corrections", "limit": 1, "beam_sweep": False, "effort": "fast"},
     "POST models/promote": {"version": "shipped", "force": False},

@@ -17,7 +17,7 @@ from texts import BAKING, GARDEN, MARKUP
 import sentorder
 from sentorder import InputError, ModelError
 from sentorder.cli import main
-from sentorder.exercises import Advice, Exercise, Worksheet, advise, export, read_passages
+from sentorder.exercises import Advice, CueNote, Exercise, Worksheet, advise, explain, export, open_set, read_passages
 from sentorder.runtime.paths import ASSETS
 
 AWKWARD = [*MARKUP, "“Café” & 'crème' cost \"1 < 2\" &amp; ]]> </script> too."]
@@ -163,7 +163,18 @@ def test_the_model_warns_of_a_second_order_and_its_pin_rules_it_out(orderer):
     advice = advise(picnic, orderer)  # its middle sentences can stand in any order
     assert sorted(advice.rival) == [0, 1, 2, 3, 4] and advice.rival[advice.pin] != advice.pin
     assert advice.difficulty != "easy"
+    assert explain(Exercise(BAKING).noting(1, "").noting(2, "").noting(3, ""), orderer).notes[0] == CueNote("he", False)
     assert advice.settles == (advise(picnic.giving(advice.pin), orderer).rival is None)
+
+
+def test_cues_fill_only_the_joins_that_are_not_decided():
+    def cues(_, joins):
+        return [SimpleNamespace(word="he", repeats=False) if join == 0 else None for join in joins]
+
+    exercise = explain(Exercise(BAKING, notes=[None, "", "Mine.", None]), SimpleNamespace(explain=cues))
+    assert exercise.notes == (CueNote("he", repeats=False), "", "Mine.", "")
+    assert explain(exercise, None) == exercise
+    assert explain(Exercise(["Мира посадила семя.", "В мае оно проросло."]), None).notes == ("",)
 
 
 class Torn:
@@ -184,6 +195,7 @@ class Torn:
 def test_a_pin_is_offered_only_if_it_leaves_something_to_order():
     advice = advise(Exercise(GARDEN), Torn())
     assert vars(advice) == {"difficulty": "medium", "rival": [0, 2, 1], "preferred": True, "pin": 1, "settles": True}
+    assert advise(Exercise(GARDEN).accepting(advice.rival), Torn()) == Advice("easy")
     assert advise(Exercise(GARDEN, given=[0]), Torn()).pin is None
     assert advise(Exercise(["Мира посадила семя.", "В мае оно проросло."]), Torn()).difficulty is None
 
@@ -230,8 +242,35 @@ def test_the_printed_key_grades_as_right(run, tmp_path):
     assert "Not graded. Line 2, Ben, exercise 1, “AAB”: A is repeated" in notes
     (tmp_path / "class.txt").write_text("Ana: BDAC\nBen: ACBD", "utf-8")
     output = run("grade class.txt --key BDAC --output marks.csv")[1]
-    assert output.splitlines()[2].split() == ["Ben", "0/1", "0/4", "2/3"] and "1 of 2 (exercise 1, D → A)" in output
-    assert (tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()[2] == "Ben,2,1,1,ACBD,0,1,0,4,2,3,"
+    assert (
+        output.splitlines()[2].split() == ["Ben", "0/1", "0/4", "2/3", "0%"] and "1 of 2 (exercise 1, D → A)" in output
+    )
+    assert (tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()[2] == "Ben,0.0,position,1,0,1,0,4,2,3,0,"
+
+
+def test_a_set_goes_round_from_passages_to_marks(run, tmp_path):
+    assert run("exercise passages.txt --output set.json --versions 2 --language de --no-advice")[0] == 0
+    printed = open_set((file := tmp_path / "set.json").read_bytes()).puzzles
+    file.write_text(file.read_text("utf-8").replace("Mira", "MIRA"), "utf-8")
+    other = "".join(printed[0][1].key[place] for place in (0, 2, 1))
+    assert run(f"exercise set.json --output set.json --accept 2:{other} --note 2:2=Seed --no-advice")[0] == 0
+    assert "another set" in run("exercise passages.txt --output set.json --no-advice")[2]
+    _, quiz, notes = run("exercise set.json --format moodle --no-advice")
+    assert (
+        "Bringe" in quiz
+        and "Seed" in quiz
+        and "accepted ones wrong in exercise 2" in notes
+        and "model-written" in notes
+    )
+    for ending in ("h5p", "h5p", "zip", "zip"):
+        assert run(f"exercise set.json --format h5p --output quiz.{ending} --no-advice")[0] == 0
+    assert {one.name for one in tmp_path.glob("quiz*")} == {"quiz.zip", "quiz-exercise-1.h5p", "quiz-exercise-2.h5p"}
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / "ana.txt").write_text(f"Ana v1: {printed[0][0].answer}; {other}")
+    (tmp_path / "ben.txt").write_text(f"Ben v2: {printed[1][0].answer}; -")
+    marks = json.loads(run("grade in ben.txt --set set.json --scoring exact --json")[1])
+    assert [(pupil["name"], pupil["percent"]) for pupil in marks["pupils"]] == [("Ana", 100), ("Ben", 50)]
+    assert "do not fit" in run("grade in --set set.json --seed 2")[2]
 
 
 @pytest.mark.parametrize(
@@ -242,6 +281,11 @@ def test_the_printed_key_grades_as_right(run, tmp_path):
         ("exercise passages.txt --give 3:1", "from 1 to 2"),
         ("exercise passages.txt --format gift", "Unknown format"),
         ("exercise passages.txt --output no/sheet.html", "Cannot write"),
+        ("exercise passages.txt --accept BAC", "must name an exercise from 1 to 2"),
+        ("exercise passages.txt --accept 2:BAA", "A is repeated"),
+        ("exercise passages.txt --note 2:1=Why", "from 2 to 3"),
+        ("exercise passages.txt --language it", "en, es, de, fr"),
+        ("exercise passages.txt --format set --output passages.txt", "being read"),
         ("grade passages.txt", "either --key"),
         ("grade passages.txt --key BDAA", "each letter or number once"),
     ],

@@ -1,5 +1,7 @@
 """/exercises and the offline practice page in Chromium, and the page's routes."""
 
+import json
+
 import docx
 from browsing import PHONE, centre
 from playwright.sync_api import expect
@@ -116,7 +118,12 @@ def test_the_models_warning_offers_a_sentence_to_give(server, open_page):
 def test_solving_the_offline_file(open_page, tmp_path):
     twins = [MARKUP[0], "Wait </script> here.", MARKUP[0], "Zoë leaves."]
     file = tmp_path / "practice.html"
-    file.write_bytes(export(Worksheet([Exercise(BAKING, given=[0, 2]), Exercise(twins), Exercise(GARDEN)]), "practice"))
+    exercises = [
+        Exercise(BAKING, "", [0, 2], [[0, 1, 2, 4, 3]]),
+        Exercise(twins),
+        Exercise(GARDEN).noting(0, MARKUP[0]),
+    ]
+    file.write_bytes(export(Worksheet(exercises), "practice"))
     page = open_page(file.as_uri(), offline=True, viewport={"width": 900, "height": 1400})
     baking, knocking, garden = page.locator("section").all()
 
@@ -128,6 +135,9 @@ def test_solving_the_offline_file(open_page, tmp_path):
     for _ in range(2):
         press(baking.locator("li", has_text=BAKING[4]), "Move down")
     expect(baking.locator(".text")).to_have_text(BAKING)
+    press(baking, "Check")
+    expect(baking.get_by_role("status")).to_contain_text("Well done")
+    press(baking.locator("li", has_text=BAKING[4]), "Move up")
     press(baking, "Check")
     expect(baking.get_by_role("status")).to_contain_text("Well done")
 
@@ -144,7 +154,11 @@ def test_solving_the_offline_file(open_page, tmp_path):
     shuffled = garden.locator(".text").all_text_contents()
     press(garden, "Check")
     press(garden, "Show the answer")
-    expect(garden.locator(".text")).to_have_text(GARDEN)
+    expect(garden.locator(".text")).to_contain_text(GARDEN)
+    press(garden, "Check")
+    expect(garden.get_by_role("status")).to_contain_text("you have seen the answer")
+    expect(garden.locator("li").nth(1).locator(".note")).to_have_text(MARKUP[0])
+    expect(page.get_by_text("Solved: 2 of 3")).to_be_visible()
     press(garden, "Start again")
     expect(garden.locator(".text")).to_have_text(shuffled)
 
@@ -158,6 +172,9 @@ def test_routes_name_bad_input(serve, tmp_path):
             ("shuffle", sheet | {"versions": None}, "number of versions"),
             ("shuffle", sheet | {"colour": 1}, "Unknown option"),
             ("export?format=gift", sheet, "Unknown format"),
+            ("shuffle", sheet | {"sentorder_set": 2}, "newer sentorder"),
+            ("accept", {"set": sheet, "exercise": 2, "order": "ABC"}, "from 1 to 1"),
+            ("edit", {"exercise": {"sentences": GARDEN}, "sentences": ["Alone."]}, "only one sentence"),
             ("advice", {"sentences": 3}, "sentences must be a list"),
             ("grade", {"answers": "BAC"}, "key is empty"),
             ("grade", {"answers": ["BAC"], "key": "BAC"}, "answers must be text"),
@@ -166,6 +183,16 @@ def test_routes_name_bad_input(serve, tmp_path):
             response = client.post(f"api/exercises/{route}", json=body)
             assert (response.status_code, message in response.json()["detail"]) == (422, True), response.text
         assert client.post("api/exercises/advice", json={"sentences": GARDEN}).status_code == 503
+        kept = client.post("api/exercises/shuffle", json=sheet).json()
+        edited = client.post("api/exercises/edit", json={"exercise": kept["set"]["exercises"][0], "sentences": MARKUP})
+        changed = kept["set"] | {"exercises": [edited.json()["exercise"]]}
+        other = client.post("api/exercises/accept", json={"set": changed, "exercise": 1, "order": "a, c, b"}).json()
+        changed["exercises"] = [other["exercise"]]
+        file = client.post("api/exercises/export?format=set", json=changed).content
+        opened = client.post("api/exercises/open", content=file, headers={"Content-Type": "application/octet-stream"})
+        ((puzzle,),) = client.post("api/exercises/shuffle", json=opened.json()["set"]).json()["versions"]
+        assert opened.json()["set"] == changed == json.loads(file)
+        assert puzzle["answers"] == [kept["versions"][0][0]["answer"], "A C B"]
         as_file = {"content": b"%PDF-1.7", "headers": {"Content-Type": "application/octet-stream"}}
         assert "a.pdf is a PDF" in client.post("api/exercises/passages?name=a.pdf", **as_file).json()["detail"]
 

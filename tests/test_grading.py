@@ -8,10 +8,14 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lxml import html
+from texts import BAKING
 
 from sentorder import InputError
-from sentorder.exercises import Exercise, Worksheet, answers_in_file, grade
-from sentorder.exercises.grading import Score
+from sentorder.exercises import Exercise, Worksheet, answers_in_file, export, grade
+from sentorder.exercises.keys import read_key
+from sentorder.exercises.languages import LANGUAGES
+from sentorder.exercises.marks import Score
 
 
 def right_ones(answers, key="BDAC"):
@@ -22,7 +26,18 @@ def right_ones(answers, key="BDAC"):
 
 @pytest.mark.parametrize(
     "answer",
-    ["BDAC", "Bdac", "b, d, a, c", "2-4-1-3", "2413", "B → D → A → C.", "(b) (d) (a) (c)", "b, d, a and c", "ＢＤＡＣ"],
+    [
+        "BDAC",
+        "Bdac",
+        "b, d, a, c",
+        "2-4-1-3",
+        "2413",
+        "B → D → A → C.",
+        "(b) (d) (a) (c)",
+        "b, d, a and c",
+        "1. B 2. D 3. A 4. C",
+        "ＢＤＡＣ",
+    ],
 )
 @pytest.mark.parametrize("name", ["", "Ada", "Ana B", "José O'Dea", "李明", "Pupil 12", "17", "SAM", "Mark"])
 def test_an_answer_in_any_spelling(name, answer):
@@ -58,8 +73,7 @@ def test_tables(table):
         ("Ana 0-3-1-2", "0 is not among 1 to 4."),
         ("Ana: BDAC or BDCA", "O and R are not among A to D."),
         ("Ana absent", "Line 1, Ana, “absent”: This is not among A to D."),
-        ("Ana Li", "Line 1, Ana Li: There is no answer."),
-        ("Name,Answer\nAna,", "Line 2, Ana: There is no answer."),
+        ("Ana: 1. B 2. D 4. C", "A is missing."),
         ("Ana: 2003-02-01", "into a date"),
         ("Ana v2 BDAC", "no version 2"),
     ],
@@ -67,7 +81,93 @@ def test_tables(table):
 def test_a_malformed_answer_is_named_and_not_counted(line, problem):
     grades = grade(line, "BDAC")
     assert len(grades.problems) == 1 and problem in grades.problems[0]
-    assert (grades.total, grades.missed_joins) == (Score(), [])
+    assert (grades.total, grades.missed_joins, grades.pupils[0].percent) == (Score(), [], None)
+
+
+@pytest.mark.parametrize("line", ["Ana Li", "Ana Li:", "Ana Li: -", "Ana Li: ?", "Name,Answer\nAna Li,", "Ana Li: (A)"])
+def test_a_blank_answer_is_a_zero(line):
+    grades = grade(line, "(A)DBC")
+    assert [(one.name, one.total, one.percent) for one in grades.pupils] == [("Ana Li", Score(0, 1, 0, 3, 0, 3), 0)]
+    assert (grades.problems, grades.missed_joins) == ([], []) and "scores zero" in grades.notes[0]
+
+
+def test_skipping_an_exercise_never_beats_trying_it():
+    lines = [
+        "Ana: BDAC; CBA",
+        "Ben: BDAC;",
+        "Cy: BDAC; -",
+        "Di: 1) BDAC",
+        "Ed: ; CAB",
+        "Pupil 2: BDAC; CAB",
+        "Fay: BDAC; CAA",
+    ]
+    percents = {"position": [71.4, 57.1, 42.9], "neighbour": [60, 60, 40], "exact": [50, 50, 50]}
+    for scoring, (tried, first, second) in percents.items():
+        grades = grade("\n".join(lines), "BDAC; CAB", scoring)
+        assert [pupil.percent for pupil in grades.pupils] == [tried, first, first, first, second, 100, None]
+    assert grade("Ana:", "BDAC\nCADB").pupils[0].percent == 0
+    with pytest.raises(InputError, match="position, neighbour, exact"):
+        grade("BDAC", "BDAC", "best")
+
+
+def test_an_answer_counts_against_the_nearest_accepted_order():
+    answers = "BAEDC\nBADEC\nABDEC\nCBADE"
+    sheet = Worksheet([Exercise(BAKING).accepting([0, 1, 3, 2, 4])], scoring="neighbour")
+    as_printed = answers.translate(str.maketrans("BAEDC", "".join(sheet.puzzles[0][0].key)))
+    assert [pupil.percent for pupil in grade(answers, "BAEDC|BADEC").pupils] == [100, 100, 60, 20]
+    for grades in (grade(as_printed, sheet), grade(answers, "baedc or badec", "neighbour")):
+        assert [pupil.percent for pupil in grades.pupils] == [100, 100, 50, 75]
+    assert [(join.labels, join.missed) for join in grades.missed_joins] == [
+        (["B → A"], 1),
+        (["A → D"], 1),
+        (["E → C"], 1),
+    ]
+    for key, message in (("BDAC|CAB", "same labels"), ("(A)BCD|BACD", "moves a given"), ("BDAC|", "each letter")):
+        with pytest.raises(InputError, match=message):
+            grade("BDAC", key)
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        "Ana: 1. B 2. D 3. A 4. C; 1. C 2. A 3. B; 1. B 2. A",
+        "Ana 1B 2D 3A 4C 1C 2A 3B 1B 2A",
+        "Ana: 2) d, 1) b, 4) c, 3) a / 1-c 2-a 3-b / BA",
+        "Ana: 1. 2 2. 4 3. 1 4. 3; 1. 3 2. 1 3. 2; 2 1",
+        "Ana: 1. BDAC 2. CAB 3. BA",
+        "Ana: 2. 4. 1. 3.; 3. 1. 2.; 2. 1.",
+        "Ana\n1. B\n2. D\n3. A\n4. C\n1. C\n2. A\n3. B\n1. B\n2. A",
+        "Name,Q1,Q2,Q3\nAna,1. B 2. D 3. A 4. C,1. C 2. A 3. B,BA",
+    ],
+)
+@pytest.mark.parametrize(
+    "key",
+    [
+        "1. B 2. D 3. A 4. C; CAB; BA",
+        "1. BDAC\n2. CAB; 3. BA",
+        "Answer: BDAC; Exercise 3: BA; Exercise 2: CAB",
+        "Exercise 1: BDAC\nExercise 2: The cab\ncab\nQ3 BA",
+    ],
+)
+def test_numbered_places_and_exercises(answers, key):
+    assert right_ones(answers, key) == ["Ana"]
+    assert right_ones("Ana 7B 1. B 2. D 3. A 4. C", "1. B\n2. D\n3. A\n4. C") == ["Ana 7B"]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize(("count", "versions", "labels"), [(1, 1, "letters"), (3, 1, "numbers"), (3, 2, "letters")])
+def test_the_key_is_read_as_it_is_printed(language, count, versions, labels):
+    exercises = [
+        Exercise(BAKING, "Cab", [0], [[0, 1, 3, 2, 4]], ["A", "", "BAC", "Version 2: late"]),
+        Exercise(["Knock.", "Wait.", "Knock.", "Go."], "NASA"),
+        Exercise(["Version 3 came out.", "2. Weltkrieg.", "Q1 was bad."], "1984"),
+    ]
+    sheet = Worksheet(exercises[:count], versions=versions, labels=labels, language=language)
+    page = html.fromstring(export(sheet, "html")).find_class("key")[0].text_content()
+    word = "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(export(sheet, "docx"))).paragraphs)
+    for printed in (page, word[word.index(page.strip().splitlines()[0]) :]):
+        read = [[(one.answers, one.twins) for one in puzzles] for puzzles in read_key(printed).values()]
+        assert read == [[(one.answers, one.twins) for one in puzzles] for puzzles in sheet.puzzles]
 
 
 def test_the_three_scores_and_the_joins_missed_most():
@@ -100,8 +200,8 @@ def test_several_exercises_and_versions():
     assert right_ones(lines, key) == ["Ana", "Ben", "Cy", "Di"]
     grades = grade("Name,Version,Q1,Q2\nAna,2,,BCA\nBen,,BDAC,CAB\nAna,1,BDAC,CAB", key)
     assert [pupil.total.exact for pupil in grades.pupils] == [1, 0, 2]
-    assert grades.problems[0] == "Line 2, Ana, exercise 1: There is no answer."
-    assert "version is missing" in grades.problems[1] and grades.notes == ["Ana is on 2 lines. Each was graded."]
+    assert [pupil.percent for pupil in grades.pupils] == [42.9, None, 100]
+    assert "version is missing" in grades.problems[0] and grades.notes == ["Ana is on 2 lines. Each was graded."]
     assert "2 answers" in grade("Ana v1: BDAC", key).problems[0]
     with pytest.raises(InputError, match="one version on one line"):
         grade("BDAC", "BDAC\nCAB")
@@ -197,7 +297,13 @@ def test_any_order_is_read_as_written(order, between):
     assert (pupil.name, pupil.total.right_positions) == ("Olivia", sum(a == b for a, b in enumerate(order)))
 
 
-@given(st.lists(st.sampled_from([*'ABCbd12 ,;:\t\n"()é²', "Name", "Answer", "v2", "Ana", "1. "])).map("".join))
+@given(
+    st.lists(
+        st.sampled_from(
+            [*'ABCbd12 ,;:\t\n"()é²', "Name", "Answer", "v2", "Ana", "1. ", "|", "Exercise 2", "1K7M-", "Answer key:"]
+        )
+    ).map("".join)
+)
 def test_no_text_breaks_it_and_each_answer_has_a_score_or_a_problem(text):
     for answers, key in ((text, "BAC"), (text, "BAC; (A)CB"), ("BAC", text)):
         with suppress(InputError):
@@ -211,5 +317,10 @@ def test_from_a_workbook_to_a_workbook():
     workbook.save(stream)
     grades = grade(answers_in_file(stream.getvalue()), "BDAC")
     marks = openpyxl.load_workbook(io.BytesIO(grades.spreadsheet("xlsx")))
-    assert list(marks["Pupils"].values)[1:] == [("Zoë", 1, 1, 4, 4, 3, 3, 0), ("+Ben", *[None] * 6, 1)]
-    assert "'+Ben,3,1,1,BDA,,,,,,,C is missing." in grades.spreadsheet("csv").decode()
+    assert list(marks["Pupils"].values)[1] == ("Zoë", 100, "position", 1, 1, 1, 4, 4, 3, 3, 0, None)
+    assert list(marks["Answers"].values)[2] == ("+Ben", 3, 1, 1, "BDA", *[None] * 7, "C is missing.")
+    assert grades.spreadsheet("csv").decode("utf-8-sig").splitlines()[::2] == [
+        "Name,Percent,Scored by,Version,Wholly right,Exercises,In the right place,Sentences,"
+        "With the right neighbour,Joins,Left blank,Could not be read",
+        '\'+Ben,,position,1,,,,,,,0,"Line 3, +Ben, “BDA”: C is missing."',
+    ]

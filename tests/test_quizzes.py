@@ -1,14 +1,18 @@
 """The quiz files, marked as the platforms mark them."""
 
 import io
+import json
 import zipfile
 from itertools import permutations
 
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from lxml import etree, html
+from texts import BAKING, GARDEN, MARKUP
 
-from sentorder.exercises import Exercise, Worksheet, export, grade
+from sentorder import InputError
+from sentorder.exercises import Exercise, Worksheet, export, export_notes, grade
 
 MATCH_CORRECT = "http://www.imsglobal.org/question/qti_v2p1/rptemplates/match_correct"
 RULES = {
@@ -45,12 +49,16 @@ def qti_score(item, response):
                 return variables.update({name: value(node[0])})
             case "match":
                 return value(node[0]) == value(node[1])
+            case "or":
+                return any(map(value, node))
+            case "ordered":
+                return list(map(value, node))
             case "variable":
                 return variables[name]
             case "correct":
                 return [v.text for v in item.find(f"{{*}}responseDeclaration[@identifier='{name}']").iter("{*}value")]
             case "baseValue":
-                return float(node.text)
+                return node.text if node.get("baseType") == "identifier" else float(node.text)
             case unknown:
                 raise NotImplementedError(unknown)
 
@@ -128,3 +136,42 @@ def test_the_grader_and_the_practice_page_let_equal_sentences_swap(exercise):
     assert [pupil.total.exact for pupil in grade(answers, sheet).pupils] == is_right
     rows = html.fromstring(export(sheet, "practice")).xpath("//li[not(@class)]/span[@class='text']/text()")
     assert len(set(rows)) == len(set(plain(rows)))  # its script compares texts
+
+
+def test_qti_honours_accepted_orders_and_the_others_say_that_they_cannot():
+    exercise = Exercise(BAKING, given=[2], accepted=[[0, 1, 2, 4, 3], [1, 0, 2, 3, 4], [0, 2, 1, 3, 4]])
+    item = qti_item(exercise)
+    places = {choice.get("identifier"): BAKING.index(choice.text) for choice in item.iter("{*}simpleChoice")}
+    right = [[*map(places.get, response)] for response in permutations(places) if qti_score(item, response)]
+    assert sorted(right) == [[0, 1, 3, 4], [0, 1, 4, 3], [1, 0, 3, 4]]
+    sheet = Worksheet([Exercise(GARDEN), exercise], scoring="exact")
+    warned = [name for name in ("html", "qti", "moodle", "h5p") if "exercise 2" in str(export_notes(sheet, name))]
+    assert warned == ["moodle", "h5p"]
+    twins = Worksheet([Exercise(["Knock.", "Wait.", "Knock.", "Go."], accepted=[[0, 2, 1, 3]])])
+    assert "rules out an accepted order" in export_notes(twins, "qti")[0]
+
+
+def test_moodle_has_the_notes_and_the_scoring():
+    sheet = Worksheet([Exercise(GARDEN, notes=["", MARKUP[0]]), Exercise(GARDEN)], scoring="neighbour")
+    noted, bare = etree.fromstring(export(sheet, "moodle"))
+    assert html.fromstring(noted.findtext("generalfeedback/text")).text_content().endswith(GARDEN[2] + MARKUP[0])
+    assert bare.find("generalfeedback") is None and bare.findtext("gradingtype") == "RELATIVE_NEXT_EXCLUDE_LAST"
+
+
+def test_h5p_is_a_file_an_exercise():
+    exercises = [Exercise([*MARKUP, "Done."], "<b>", [0]), Exercise(GARDEN[:2]), Exercise(GARDEN, given=[0])]
+    sheet = Worksheet(exercises, language="es", scoring="neighbour", answer_key=False)
+    files = zipfile.ZipFile(io.BytesIO(export(sheet, "h5p")))
+    assert files.namelist() == ["exercise-1.h5p", "exercise-3.h5p"] and "exercise 2" in export_notes(sheet, "h5p")[1]
+    packages = [zipfile.ZipFile(io.BytesIO(files.read(name))) for name in files.namelist()]
+    first, third = (json.loads(package.read("content/content.json")) for package in packages)
+    about = json.loads(packages[0].read("h5p.json"))
+    assert about["mainLibrary"] == about["preloadedDependencies"][0]["machineName"] == "H5P.SortParagraphs"
+    assert [html.fromstring(text).text_content() for text in first["paragraphs"]] == [*MARKUP[1:], "Done."]
+    assert html.fromstring(first["taskDescription"]).text_content().endswith(f"ya está colocada: {MARKUP[0]}")
+    assert len(third["paragraphs"]) == 3  # its least, so the given one is among them
+    assert (first["behaviour"]["scoringMode"], first["behaviour"]["enableSolutionsButton"]) == ("transitions", False)
+    assert (first["l10n"]["checkAnswer"], about["language"]) == ("Comprobar", "es")
+    assert "h5p.json" in zipfile.ZipFile(io.BytesIO(export(Worksheet(exercises[:2]), "h5p"))).namelist()
+    with pytest.raises(InputError, match="at least 3"):
+        export(Worksheet(exercises[1:2]), "h5p")

@@ -57,7 +57,7 @@ def test_an_output_replaces_only_a_file_of_its_own_kind(run):
     run("import in.txt")
     save(Store(), 1, "a", Answer([0, 1, 2]))
     commands = {f"export --format {form} --output out": "out" for form in ("jsonl", "csv", "xlsx", "corpus")}
-    for form in ("html", "docx", "moodle", "qti", "practice"):
+    for form in ("html", "docx", "moodle", "qti", "practice", "test", "h5p", "set"):
         commands[f"exercise in.txt --no-advice --format {form} --output out"] = "out"
     commands |= {f"batch in.txt --output out.{end}": f"out.{end}" for end in ("txt", "csv", "json", "jsonl")}
     commands |= {f"grade class.txt --key BCA --output out.{end}": f"out.{end}" for end in ("csv", "xlsx")}

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from sentorder.cli import exchange, exercise, retrain, upkeep
+from sentorder.cli import exchange, exercise, grade, retrain, upkeep
 from sentorder.cli.batch import batch
 from sentorder.cli.evaluate import evaluate
 from sentorder.cli.order import order
@@ -23,7 +23,7 @@ app = typer.Typer(
 )
 for command in (serve, order, score, batch, evaluate, train, shortcut):
     app.command()(command)
-for group in (exercise, exchange, retrain, upkeep):
+for group in (exercise, grade, exchange, retrain, upkeep):
     app.add_typer(group.commands)
 
 

@@ -1,8 +1,8 @@
-"""sentorder exercise, sentorder grade"""
+"""sentorder exercise"""
 
-import json
-import re
 import sys
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -10,45 +10,50 @@ from typer import Argument, Option, Typer
 
 import sentorder
 from sentorder import exercises
-from sentorder.cli import shared
+from sentorder.cli import shared, worksheets
 from sentorder.cli.outputs import writing
 from sentorder.cli.streams import read_bytes, refuse_to_overwrite
-from sentorder.errors import InputError, ModelError
-from sentorder.exercises import FORMATS, Advice, Exercise, Grades, Worksheet
-from sentorder.exercises.grading import Score
+from sentorder.errors import InputError, ModelError, check_choice
+from sentorder.exercises import FORMATS, Advice, Puzzle, Worksheet
+from sentorder.exercises.formats import export_ending, export_files
 from sentorder.exercises.passages import MAX_FILE_BYTES
-from sentorder.exercises.worksheet import INSTRUCTION, TITLE
+from sentorder.exercises.sets import is_set
 
 ADVICE_UNASKED = 10  # passages
-JOINS_SHOWN = 5
-
-Versions = Annotated[int, Option(help="How many differently shuffled versions.")]
-Seed = Annotated[int, Option(help="The shuffle number. The same number gives the same shuffles.")]
-GiveFirst = Annotated[bool, Option("--give-first", help="Tell the pupils each passage's first sentence.")]
-Give = Annotated[
-    list[str] | None, Option(metavar="E:S", help="Tell them sentence S of exercise E, or S of all. It may be repeated.")
-]
-Labels = Annotated[str, Option(help="letters or numbers.")]
 
 commands = Typer()
 
 
 @commands.command()
 def exercise(
-    file: Annotated[Path, Argument(help=f"Passages in their true order. {shared.FILE_FORMS} - is standard input.")],
+    file: Annotated[
+        Path, Argument(help=f"A set, or passages in their true order. {shared.FILE_FORMS} - is standard input.")
+    ],
     format: Annotated[
         str | None, Option(help=f"{', '.join(FORMATS)}. By default, the output's ending, or else html.")
     ] = None,
     output: Annotated[Path | None, Option(help="A file to write. By default, standard output.")] = None,
-    title: Annotated[str, Option(help="The heading.")] = TITLE,
-    instruction: Annotated[str, Option(help="What the pupils are asked to do.")] = INSTRUCTION,
-    versions: Versions = 1,
-    seed: Seed = 1,
-    give_first: GiveFirst = False,
-    give: Give = None,
-    labels: Labels = "letters",
-    answer_key: Annotated[bool, Option(help="Include the answer key.")] = True,
-    paper: Annotated[str, Option(help="a4 or letter.")] = "a4",
+    title: Annotated[str | None, Option(help="The heading.")] = None,
+    instruction: Annotated[str | None, Option(help="What the pupils are asked to do.")] = None,
+    language: Annotated[
+        str | None, Option(help="Of what the pupils read: en, the default, or the model-written es, de or fr.")
+    ] = None,
+    versions: worksheets.Versions = None,
+    seed: worksheets.Seed = None,
+    give_first: worksheets.GiveFirst = False,
+    give: worksheets.Give = None,
+    accept: worksheets.Accept = None,
+    note: Annotated[
+        list[str] | None,
+        Option(metavar="E:S=TEXT", help="Say why sentence S of exercise E follows. Without TEXT, remove the note."),
+    ] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Make notes of the model's cues, which takes about a second a sentence.")
+    ] = False,
+    scoring: worksheets.Scoring = None,
+    labels: worksheets.Labels = None,
+    answer_key: Annotated[bool | None, Option(help="Include the answer key, as by default.")] = None,
+    paper: Annotated[str | None, Option(help="a4, the default, or letter.")] = None,
     advice: Annotated[
         bool | None,
         Option(help=f"Then look for second good orders. By default, only for up to {ADVICE_UNASKED} passages."),
@@ -56,117 +61,75 @@ def exercise(
     models: shared.Models = None,
     device: shared.Device = None,
 ) -> None:
-    """Make a worksheet, a quiz file or a practice page."""
+    """Make a worksheet, a quiz file, a page for practice or a test, or a set to keep."""
     endings = [name for name, known in FORMATS.items() if str(output).lower().endswith(known.ending)]
-    format = (format or [*endings, "html"][0]).lower()
-    if format in ("docx", "qti") and not output and sys.stdout.isatty():
-        raise InputError(f"A {format} file cannot be shown in a terminal. Give --output sheet{FORMATS[format].ending}.")
-    refuse_to_overwrite(file, output)
-    chosen = _read_exercises(file, give_first, give)
-    sheet = Worksheet(chosen, title, instruction, versions, seed, labels, answer_key, paper)
-    content = exercises.export(sheet, format)
-    with writing(output, f"exercise {format}") as stream:
-        stream.write(content)
-    if output:
-        shared.note(f"Wrote {shared.counted(len(chosen), 'exercise')} to {output}.")
-    has_versions = format in ("html", "docx")
-    for line in sheet.notes if has_versions else ["Only html and docx have versions."] * (versions > 1):
+    check_choice("format", format := (format or [*endings, "html"][0]).lower(), FORMATS)
+    is_in_place = _is_set_to_update(file, output, format)
+    if not is_in_place:
+        refuse_to_overwrite(file, output)
+    settings = {"title": title, "instruction": instruction, "language": language, "versions": versions, "seed": seed}
+    settings |= {"scoring": scoring, "labels": labels, "answer_key": answer_key, "paper": paper}
+    sheet = worksheets.read_worksheet(
+        file, give=["1"] * give_first + (give or []), accept=accept, notes=note, **settings
+    )
+    if (ending := export_ending(sheet, format)) in (".docx", ".zip", ".h5p") and not output and sys.stdout.isatty():
+        raise InputError(f"A {format} file cannot be shown in a terminal. Give --output sheet{ending}.")
+    orderer = cache(lambda: sentorder.Orderer(models, device))
+    if explain:
+        sheet = replace(sheet, exercises=[exercises.explain(one, orderer()) for one in sheet.exercises])
+    _write(sheet, format, output, is_in_place)
+    for line in exercises.export_notes(sheet, format):
         shared.note(line)
-    if advice is None and len(chosen) > ADVICE_UNASKED:
+    if advice is None and len(sheet.exercises) > ADVICE_UNASKED:
         shared.note("To look for passages with a second good order, add --advice.")
     elif advice is not False:
         try:
-            orderer = sentorder.Orderer(models, device)
-            for number, one in enumerate(chosen, start=1):
-                shared.note(_advice_lines(number, one, exercises.advise(one, orderer)))
+            for number, puzzle in enumerate(sheet.puzzles[0], start=1):
+                shared.note(_advice_lines(number, puzzle, exercises.advise(puzzle.exercise, orderer())))
         except ModelError as error:
             shared.note(f"The file is complete, but there is no advice on it. {error}")
 
 
-@commands.command()
-def grade(
-    answers: Annotated[Path, Argument(help="A pupil a line: text, CSV, xlsx or docx; - for standard input.")],
-    key: Annotated[
-        list[str] | None, Option(help='The right order, such as BDAC or "BDAC; CAB". Repeat it for each version.')
-    ] = None,
-    passages: Annotated[
-        Path | None, Option(help="In place of --key, the file of sentorder exercise, with the options that it had.")
-    ] = None,
-    versions: Versions = 1,
-    seed: Seed = 1,
-    give_first: GiveFirst = False,
-    give: Give = None,
-    labels: Labels = "letters",
-    output: Annotated[Path | None, Option(help="Also save the marks, as .xlsx or .csv.")] = None,
-    as_json: shared.Json = False,
-) -> None:
-    """Grade a class's answers to a worksheet."""
-    if bool(key) == bool(passages):
-        raise InputError("Give either --key, such as --key BDAC, or --passages with the worksheet's own file.")
-    if key and (give_first or give):
-        raise InputError('With --key, put what was given in brackets, as in --key "(A)CBD".')
-    refuse_to_overwrite(answers, output)
-    text = exercises.answers_in_file(read_bytes(answers, MAX_FILE_BYTES), str(answers))
-    if passages:
-        refuse_to_overwrite(passages, output)
-        sheet = Worksheet(_read_exercises(passages, give_first, give), versions=versions, seed=seed, labels=labels)
-        for number, puzzles in enumerate(sheet.puzzles, start=1):
-            shared.note(f"Key of version {number}: {'; '.join(puzzle.answer for puzzle in puzzles)}")
-    grades = exercises.grade(text, sheet if passages else "\n".join(key or []))
-    if output:
-        content = grades.spreadsheet(format := output.suffix.lower().removeprefix("."))
-        with writing(output, f"grade {format}") as stream:
+def _is_set_to_update(file: Path, output: Path | None, format: str) -> bool:
+    is_same = output is not None and output.is_file() and file.is_file() and output.samefile(file)
+    return is_same and format == "set" and is_set(read_bytes(file, MAX_FILE_BYTES))
+
+
+def _write(sheet: Worksheet, format: str, output: Path | None, is_in_place: bool) -> None:
+    """Several files go into the output if it is a zip file, and else beside where it would be."""
+    ending = FORMATS[format].ending
+    contents: dict[Path | None, bytes]
+    if output and output.suffix.lower() == ending != export_ending(sheet, format):
+        files = export_files(sheet, format).items()
+        contents = {output.with_name(f"{output.stem}-{name}"): content for name, content in files}
+    else:
+        contents = {output: exercises.export(sheet, format)}
+    if format == "set" and output and output.is_file() and not is_in_place:
+        earlier = read_bytes(output, MAX_FILE_BYTES)
+        if is_set(earlier) and earlier != contents[output]:
+            raise InputError(
+                f"{output} is another set, whose sheets may be in use, so it is left as it is. "
+                "Choose another --output, or give that set as the input to change it."
+            )
+    for path, content in contents.items():
+        with writing(path, f"exercise {format}") as stream:
             stream.write(content)
-    print(json.dumps(grades.to_dict(), ensure_ascii=False) if as_json else _marks(grades), flush=True)
-    for line in grades.notes + [f"Not graded. {problem}" for problem in grades.problems]:
-        shared.note(line)
+    if output:
+        shared.note(f"Wrote {shared.counted(len(sheet.exercises), 'exercise')} to {', '.join(map(str, contents))}.")
 
 
-def _read_exercises(file: Path, give_first: bool, give: list[str] | None) -> list[Exercise]:
-    found, notes = exercises.read_passages(read_bytes(file, MAX_FILE_BYTES), str(file))
-    for note in notes:
-        shared.note(note)
-    for wish in ["1"] * give_first + (give or []):
-        match = re.fullmatch(r"(?:(\d{1,3}):)?(\d{1,3})", wish)
-        if not match or not 1 <= int(match[1] or 1) <= len(found):
-            raise InputError(f"--give {wish} must name an exercise from 1 to {len(found)} and a sentence, as in 1:3.")
-        for number in [int(match[1])] if match[1] else range(1, len(found) + 1):
-            if not 1 <= int(match[2]) <= len(found[number - 1].sentences):
-                raise InputError(f"--give {wish}: exercise {number} has no sentence {match[2]}.")
-            try:
-                found[number - 1] = found[number - 1].giving(int(match[2]) - 1)
-            except InputError as error:
-                raise InputError(f"Exercise {number}: {error}") from None
-    return found
-
-
-def _advice_lines(number: int, exercise: Exercise, advice: Advice) -> str:
+def _advice_lines(number: int, puzzle: Puzzle, advice: Advice) -> str:
     if not advice.difficulty:
         return f"Exercise {number}: no advice, since it does not look like English."
     lines = [f"Exercise {number}: {advice.difficulty} (an estimate)."]
     if advice.rival:
         order = " ".join(str(place + 1) for place in advice.rival)
         verdict = "The model prefers your sentences" if advice.preferred else "Your sentences read almost as well"
+        labels = [puzzle.key[place] for place in advice.rival]
         lines.append(f"{verdict} in a second order: {order}.")
+        lines.append(f"Add --accept {number}:{('' if labels[0].isalpha() else '-').join(labels)} if that is right too.")
     if advice.pin is not None:
         effect = "settle it" if advice.settles else "rule that order out, though others remain"
-        lines.append(f"Add --give {number}:{advice.pin + 1} to {effect}: “{exercise.sentences[advice.pin][:80]}”")
+        sentence = puzzle.exercise.sentences[advice.pin]
+        lines.append(f"Add --give {number}:{advice.pin + 1} to {effect}: “{sentence[:80]}”")
     return "\n  ".join(lines)
-
-
-def _marks(grades: Grades) -> str:
-    def cells(score: Score) -> list[str]:
-        pairs = [(score.exact, score.answers), (score.right_positions, score.positions)]
-        pairs.append((score.right_neighbours, score.neighbours))
-        return [f"{right}/{possible}" if score.answers else "-" for right, possible in pairs]
-
-    rows = [["Pupil", "Exact", "Position", "Neighbour"]]
-    rows += [[pupil.name[:40] or f"Line {pupil.line}", *cells(pupil.total)] for pupil in grades.pupils]
-    rows.append(["Class", *cells(grades.total)])
-    width = max(len(row[0]) for row in rows)
-    lines = [name.ljust(width) + "".join(cell.rjust(11) for cell in rest) for name, *rest in rows]
-    lines += ["", "Joins missed most"] * bool(grades.missed_joins)
-    for join in grades.missed_joins[:JOINS_SHOWN]:
-        where = f"exercise {join.exercise}, {' or '.join(join.labels)}"
-        lines.append(f"{join.missed} of {join.answers} ({where}): {' → '.join(join.sentences)}")
-    return "\n".join(lines)

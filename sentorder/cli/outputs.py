@@ -13,7 +13,7 @@ from typing import IO
 from sentorder.errors import InputError
 
 _READ_BYTES = 2_000_000
-_TELLING_PARTS = ("xl/workbook.xml", "word/styles.xml", "imsmanifest.xml")
+_TELLING_PARTS = ("xl/workbook.xml", "word/styles.xml", "imsmanifest.xml", "h5p.json")
 _PAGE = r"<!doctype html>.{0,300}content=\"default-src 'none'; "
 _STARTS = {  # by command and format
     "export jsonl": r'\{"task_id": \d+, "source_id": ',
@@ -23,10 +23,13 @@ _STARTS = {  # by command and format
     "batch jsonl": r'\{"id": [^\n]*?, "error": ',
     "batch json": r'\[\n\{"id": [^\n]*?, "error": ',
     "batch csv": "id,answer,confidence,text,",
-    "grade csv": "name,line,version,exercise,written,",
+    "grade csv": "Name,Percent,Scored by,|name,line,version,exercise,written,",
     "grade xlsx": r'xl/.*name="Pupils".*name="Missed joins"',
     "exercise html": _PAGE + "style-src.*@page",
-    "exercise practice": _PAGE + "script-src.*>Start again<",
+    "exercise practice": _PAGE + 'script-src.*<button class="again">',
+    "exercise test": _PAGE + r'script-src.*<div id="hand-in"|PK.{,40}version-1\.html',
+    "exercise h5p": r"h5p\.json.*Made with sentorder|PK.{,40}exercise-\d+\.h5p",
+    "exercise set": r'\{\s*"sentorder_set"',
     "exercise docx": r'word/.*"Answer Box"',
     "exercise moodle": r'<\?xml[^>]*>\s*<quiz>\s*<question type="ordering">',
     "exercise qti": r'imsmanifest.*"sentorder-',

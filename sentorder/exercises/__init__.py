@@ -1,4 +1,4 @@
-"""Ordering exercises for a class: worksheets and quizzes, advice on them, and grading. Only `advise` needs a model.
+"""Ordering exercises for a class: sets, their worksheets and quizzes, and grading. `advise` and `explain` need a model.
 
 >>> sheet = Worksheet([Exercise(["Mira planted a seed.", "It sprouted in May.", "By July it had flowers."])])
 >>> document = export(sheet, "docx")
@@ -6,23 +6,32 @@
 1
 """
 
-from sentorder.exercises.advice import Advice, advise
+from sentorder.exercises.advice import Advice, advise, explain
 from sentorder.exercises.answers import answers_in_file
-from sentorder.exercises.formats import FORMATS, export
-from sentorder.exercises.grading import Grades, grade
+from sentorder.exercises.editing import edit
+from sentorder.exercises.exercise import CueNote, Exercise
+from sentorder.exercises.formats import FORMATS, export, export_notes
+from sentorder.exercises.grading import grade
+from sentorder.exercises.marks import Grades
 from sentorder.exercises.passages import read_passages
-from sentorder.exercises.worksheet import Exercise, Puzzle, Worksheet
+from sentorder.exercises.sets import open_set
+from sentorder.exercises.worksheet import Puzzle, Worksheet
 
 __all__ = [
     "FORMATS",
     "Advice",
+    "CueNote",
     "Exercise",
     "Grades",
     "Puzzle",
     "Worksheet",
     "advise",
     "answers_in_file",
+    "edit",
+    "explain",
     "export",
+    "export_notes",
     "grade",
+    "open_set",
     "read_passages",
 ]

@@ -1,13 +1,13 @@
-"""What the model makes of an exercise: whether it has a second good order, and how hard it may be."""
+"""What the model makes of an exercise: whether it has a second good order, how hard it may be, and its cues."""
 
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from sentorder.errors import InputError
-from sentorder.exercises.worksheet import Exercise
+from sentorder.exercises.exercise import CueNote, Exercise
 from sentorder.text.language import language_notes
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ def advise(exercise: Exercise, orderer: "Orderer") -> Advice:
 
     result = solve(exercise)
     chances = _chances(result)
-    right = sum(chance for order, chance in chances if not _misplaced(exercise, order))
+    right = sum(chance for order, chance in chances if exercise.is_right(order))
     difficulty = "easy" if right >= EASY else "medium" if right >= MEDIUM else "hard"
     if not (rival := _rival(exercise, result)):
         return Advice(difficulty)
@@ -51,8 +51,20 @@ def advise(exercise: Exercise, orderer: "Orderer") -> Advice:
     for pin in sorted(_misplaced(exercise, rival), key=rules_out, reverse=True):
         with suppress(InputError):  # it would leave nothing to order
             pinned = exercise.giving(pin)
-            return Advice(difficulty, rival, preferred, pin, settles=not _rival(pinned, solve(pinned)))
+            if len(pinned.orders) == len(exercise.orders):  # or it would rule out an accepted order too
+                return Advice(difficulty, rival, preferred, pin, settles=not _rival(pinned, solve(pinned)))
     return Advice(difficulty, rival, preferred)
+
+
+def explain(exercise: Exercise, orderer: "Orderer") -> Exercise:
+    """With the model's cue as the note of each join that is not yet decided, and "" where no cue stands out."""
+    notes = list(exercise.notes)
+    joins = [join for join, note in enumerate(notes) if note is None]
+    is_readable = joins and not language_notes(exercise.sentences)
+    cues = orderer.explain(list(exercise.sentences), joins) if is_readable else [None] * len(joins)
+    for join, cue in zip(joins, cues, strict=True):
+        notes[join] = CueNote(cue.word, cue.repeats) if cue else ""
+    return replace(exercise, notes=notes)
 
 
 def _misplaced(exercise: Exercise, order: Sequence[int]) -> list[int]:
@@ -60,12 +72,12 @@ def _misplaced(exercise: Exercise, order: Sequence[int]) -> list[int]:
 
 
 def _rival(exercise: Exercise, result: "Result") -> list[int] | None:
-    if _misplaced(exercise, result.order):
+    if not exercise.is_right(result.order):
         return result.order
-    if result.rival:
+    if result.rival and not exercise.is_right(result.rival.order):
         return list(result.rival.order)
     others = (order for order, chance in _chances(result) if chance >= RIVAL_ODDS * result.probability)
-    return next((order for order in others if _misplaced(exercise, order)), None)
+    return next((order for order in others if not exercise.is_right(order)), None)
 
 
 def _chances(result: "Result") -> list[tuple[list[int], float]]:

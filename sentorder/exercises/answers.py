@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from sentorder.errors import InputError, shown
 from sentorder.exercises.answer_tables import columns_of, known_headings, rows_of
-from sentorder.exercises.labels import VERSION, WORD, is_order, symbols, tidy
-from sentorder.exercises.passages import check_size
+from sentorder.exercises.labels import VERSION, WORD, is_order, symbols, tidy, unnumbered
+from sentorder.exercises.passages import MAX_TEXT_BYTES, check_size
+from sentorder.exercises.sets import is_set
 from sentorder.exercises.worksheet import Puzzle
+from sentorder.files import archives
+from sentorder.files.decoding import decoded
 from sentorder.files.opening import opened
 from sentorder.text.limits import check_characters
 
@@ -30,11 +33,17 @@ class Script(NamedTuple):
     version: str  # as written, or empty
     parts: list[str]  # for `by_exercise`
     title: str = ""  # the whole line, if it stands above a header and so may be no pupil's
+    without_column: Sequence[int] = ()  # the exercises, from 1, that its table lacks
+    problem: str = ""
 
 
 def answers_in_file(data: bytes, name: str = "The file") -> str:
-    """The text of a txt, CSV, xlsx or docx file, for `grade`. Cells have tabs between them."""
+    """The text of a txt, CSV, xlsx or docx file, or of a zip of hand-in files, for `grade`. Tabs divide cells."""
     check_size(data, name)
+    if is_set(data):
+        raise InputError(f"{name} is a saved set, not the pupils' answers. Open it as the set.")
+    if handed_in := _zipped_texts(data, name):
+        return _checked("\n".join(handed_in))
     with opened(data, name) as content:
         if not isinstance(content, list):
             return _checked(content.read(MAX_CHARACTERS))
@@ -46,15 +55,15 @@ def answers_in_file(data: bytes, name: str = "The file") -> str:
 
 
 def read_scripts(text: str, puzzles: Sequence[Puzzle]) -> Iterator[Script]:
-    """A heading such as "Version 2 (back row)" holds for the lines below it."""
-    rows, header = rows_of(tidy(_DEBRIS.sub("", _checked(text))), puzzles)
+    """From `checked_answers`. A heading such as "Version 2 (back row)" holds for the lines below it."""
+    rows, header = rows_of(text, puzzles)
     lines = [(row, whole) for row in rows if WORD.search(whole := " ".join(row.cells).strip(_PADDING))]
-    are_labelled = any(VERSION.search(whole) and _has_order(whole, puzzles) for _, whole in lines)
+    are_labelled = any(VERSION.search(whole) and has_order(whole, puzzles) for _, whole in lines)
     columns, version = None, ""
     for index, (row, whole) in enumerate(lines, start=1):
         label = VERSION.search(whole)
         is_bare = label and re.fullmatch(r"\s*(?:\(.*\))?", VERSION.sub("", whole))
-        if label and (is_bare or not (are_labelled or _has_order(whole, puzzles) or known_headings(row))):
+        if label and (is_bare or not (are_labelled or has_order(whole, puzzles) or known_headings(row))):
             version = label[0]
         elif row is header or known_headings(row):
             below = (other for other, _ in lines[index : index + _SAMPLE])
@@ -65,7 +74,8 @@ def read_scripts(text: str, puzzles: Sequence[Puzzle]) -> Iterator[Script]:
         else:
             if columns:
                 name = " ".join(" ".join(map(row.cell, columns.names)).split())
-                script = Script(row.number, name, row.cell(columns.version), columns.parts(row))
+                lacking = [number for number, at in enumerate(columns.answers, start=1) if at is None]
+                script = Script(row.number, name, row.cell(columns.version), columns.parts(row), without_column=lacking)
             else:
                 script = _from_line(row.number, " ".join(row.cells), puzzles)
             is_above = header and row.number < header.number
@@ -74,12 +84,14 @@ def read_scripts(text: str, puzzles: Sequence[Puzzle]) -> Iterator[Script]:
 
 def by_exercise(parts: list[str], puzzles: Sequence[Puzzle]) -> list[str]:
     """One text for each exercise, however the pupil kept them apart."""
-    text = "\t".join(parts)
+    text = unnumbered("\t".join(parts))
     if len(puzzles) == 1:
         return [" ".join(text.split())]
     for pieces in (parts, text.split("\t"), re.split("[;/|]", text)):
         if len(pieces) == len(puzzles):
             return [piece.strip() for piece in pieces]
+    if numbered := _numbered(text, len(puzzles))[1]:
+        return numbered
     sizes = [len(puzzle.key) for puzzle in puzzles]
     words = [word for word in re.split(r"[\s,;/|]+", text) if WORD.search(word)]
     if len(words) == len(puzzles) and all(len(word) > 1 for word in words):
@@ -88,7 +100,14 @@ def by_exercise(parts: list[str], puzzles: Sequence[Puzzle]) -> list[str]:
     for counts in (sizes, [len(puzzle.exercise.free) for puzzle in puzzles]):
         if len(written) == sum(counts):
             return [" ".join(written[start:end]) for start, end in pairwise([0, *accumulate(counts)])]
-    raise InputError(f"There should be {len(puzzles)} answers, one for each exercise. Put semicolons between them.")
+    raise InputError(
+        f"There should be {len(puzzles)} answers, one an exercise. Put semicolons between them, and - for a blank."
+    )
+
+
+def checked_answers(text: str) -> str:
+    """Without invisible characters, and with one kind of line break."""
+    return tidy(_DEBRIS.sub("", _checked(text)))
 
 
 def _checked(text: str) -> str:
@@ -100,7 +119,19 @@ def _checked(text: str) -> str:
     return text
 
 
-def _has_order(line: str, puzzles: Sequence[Puzzle]) -> bool:
+def _zipped_texts(data: bytes, name: str) -> list[str]:
+    """Of a zip file that holds nothing but .txt files, as a platform gives out what was handed in."""
+    if not data.startswith(archives.SIGNATURE):
+        return []
+    archive = archives.Archive(data, name)
+    if not all(part.lower().endswith(".txt") for part in archive.parts):
+        return []
+    archives.check_size(sum(archive.zip.getinfo(part).file_size for part in archive.parts), MAX_TEXT_BYTES, name)
+    with archives.naming_damage(name):
+        return [decoded(archive.zip.read(part), f"{name}, {part},").read().strip() for part in sorted(archive.parts)]
+
+
+def has_order(line: str, puzzles: Sequence[Puzzle]) -> bool:
     words = WORD.findall(VERSION.sub("", line))[:_SAMPLE]
     runs = (
         words[start : start + size] for size in {1, *(len(one.key) for one in puzzles)} for start in range(len(words))
@@ -110,17 +141,24 @@ def _has_order(line: str, puzzles: Sequence[Puzzle]) -> bool:
 
 def _from_line(number: int, line: str, puzzles: Sequence[Puzzle]) -> Script:
     version = VERSION.search(line)
-    line = VERSION.sub("", line, count=1).strip(_PADDING.replace(";", "").replace(":", ""))
-    name, *pieces = _EXERCISE_NUMBER.split(line)
-    numbered = dict(zip(map(int, pieces[::2]), pieces[1::2], strict=True))
-    if len(puzzles) > 1 and sorted(map(int, pieces[::2])) == list(range(1, len(puzzles) + 1)):
-        parts = [answer for _, answer in sorted(numbered.items())]
-    else:
+    line = unnumbered(VERSION.sub("", line, count=1)).strip(_PADDING.replace(";", "").replace(":", ""))
+    name, parts = _numbered(line, len(puzzles))
+    if not parts:
         name, colon, answer = line.partition(":")
         if not colon:
             name, answer = line[: (start := _answer_start(line, puzzles))], line[start:]
         parts = [answer.strip()]
     return Script(number, name.rstrip("([").strip(_PADDING), version[0] if version else "", parts)
+
+
+def _numbered(text: str, count: int) -> tuple[str, list[str]]:
+    """What stands before "1) BDAC 3) CAB", and its answers, where one left out is blank. Or no answers."""
+    name, *pieces = _EXERCISE_NUMBER.split(text)
+    answers = dict(zip(map(int, pieces[::2]), pieces[1::2], strict=True))
+    is_sound = count > 1 and len(answers) == len(pieces) // 2 and answers.keys() <= set(range(1, count + 1))
+    if len(answers) < 2:  # "Pupil 2: BDAC; CAB" numbers no exercise
+        is_sound = is_sound and bool(answers) and name.rstrip().endswith(":") and ";" not in pieces[1]
+    return name, [answers.get(number, "") for number in range(1, count + 1)] if is_sound else []
 
 
 def _answer_start(line: str, puzzles: Sequence[Puzzle]) -> int:

@@ -1,176 +1,151 @@
-"""Marks for a class. Equal sentences may swap, and what was given earns nothing."""
+"""Marking each answer against the nearest right order. Equal sentences may swap, and given ones earn nothing."""
 
-import io
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, astuple, dataclass, field
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
-from sentorder.errors import InputError, shown
-from sentorder.exercises.answers import Script, by_exercise, read_scripts
-from sentorder.exercises.labels import read_key, read_order, version_number
-from sentorder.exercises.worksheet import Exercise, Puzzle, Worksheet
-from sentorder.files.spreadsheets import write_csv, write_xlsx
+from sentorder.errors import InputError, check_choice, shown
+from sentorder.exercises.answers import Script, by_exercise, checked_answers, has_order, read_scripts
+from sentorder.exercises.codes import MISTYPED, CodeReader, plain
+from sentorder.exercises.exercise import Exercise
+from sentorder.exercises.heaps import garbled_code, take_codes
+from sentorder.exercises.keys import read_key
+from sentorder.exercises.labels import is_blank, read_order, version_number
+from sentorder.exercises.marks import Grades, Mark, MissedJoin, Pupil, Score, total_of
+from sentorder.exercises.worksheet import SCORINGS, Puzzle, Worksheet
 
-
-@dataclass(frozen=True)
-class Score:
-    exact: int = 0  # answers that are wholly right
-    answers: int = 0
-    right_positions: int = 0
-    positions: int = 0
-    right_neighbours: int = 0  # sentences directly followed by the right one, wherever they stand
-    neighbours: int = 0
+Join = tuple[int, int]  # the places of two sentences
+Versions = Mapping[int, Sequence[Puzzle]]
 
 
-@dataclass(frozen=True)
-class Mark:
-    exercise: int | None  # from 1. None if the whole line could not be read
-    written: str
-    score: Score | None = None
-    problem: str | None = None  # why it has no score
+def grade(answers: str, key: Worksheet | str, scoring: str | None = None) -> Grades:
+    """`answers` has a pupil a line, a table or hand-in codes. `key` is the worksheet, or a typed key such as "BDAC".
 
-
-@dataclass(frozen=True)
-class Pupil:
-    line: int
-    name: str
-    version: int | None
-    marks: list[Mark]
-    total: Score  # of the answers that could be read
-
-
-@dataclass(frozen=True)
-class MissedJoin:
-    exercise: int
-    sentences: tuple[str, ...]  # the two that belong together
-    labels: list[str]  # such as "B → D", for each version
-    missed: int
-    answers: int
-
-
-@dataclass(frozen=True)
-class Grades:
-    pupils: list[Pupil]
-    total: Score
-    missed_joins: list[MissedJoin]  # the most missed first
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def problems(self) -> list[str]:
-        """A line for each answer that could not be read, and so has no score."""
-        return [_problem(pupil, mark) for pupil in self.pupils for mark in pupil.marks if mark.problem]
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"problems": self.problems}
-
-    def spreadsheet(self, format: str) -> bytes:
-        """A "csv" or "xlsx" file with a row an answer. An xlsx file has totals and the missed joins too."""
-        no_score = dict.fromkeys(asdict(Score()))
-        answers = [
-            {"name": pupil.name, "line": pupil.line, "version": pupil.version, "exercise": mark.exercise}
-            | {"written": mark.written, **(asdict(mark.score) if mark.score else no_score), "problem": mark.problem}
-            for pupil in self.pupils
-            for mark in pupil.marks
-        ]
-        stream = io.BytesIO()
-        if format == "csv":
-            write_csv(stream, list(answers[0]), answers)
-        elif format == "xlsx":
-            pupils = [
-                {"name": pupil.name, **(asdict(pupil.total) if pupil.total.answers else no_score)}
-                | {"unread": sum(not mark.score for mark in pupil.marks)}
-                for pupil in self.pupils
-            ]
-            joins = [asdict(join) | {"sentences": " → ".join(join.sentences)} for join in self.missed_joins]
-            sheets = {"Pupils": (list(pupils[0]), pupils), "Answers": (list(answers[0]), answers)}
-            write_xlsx(stream, sheets | {"Missed joins": (["exercise", "sentences", "missed", "answers"], joins)})
-        else:
-            raise InputError(f"Marks are saved as csv or xlsx, not {shown(format)}.")
-        return stream.getvalue()
-
-
-def grade(answers: str, key: Worksheet | str) -> Grades:
-    """`answers` has a pupil a line, or is a table. `key` is the worksheet, or a typed key such as "BDAC"."""
+    `scoring` decides the percentages: "position", "neighbour" or "exact". By default it is the worksheet's.
+    """
     if not isinstance(key, Worksheet | str):
         raise InputError(f"The key must be a worksheet, or a text such as BDAC, not {shown(key)}.")
+    sheet = key if isinstance(key, Worksheet) else None
+    scoring = (sheet.scoring if sheet else SCORINGS[0]) if scoring is None else scoring
+    check_choice("scoring", scoring, SCORINGS)
     versions = dict(enumerate(key.puzzles, start=1)) if isinstance(key, Worksheet) else read_key(key)
+    reader = CodeReader(sheet) if sheet else None
     first = next(iter(versions.values()))
-    missed: Counter[tuple[int, int]] = Counter()
-    pupils, notes = [], []
-    for script in read_scripts(answers, first):
-        pupil = _pupil(script, versions, missed)
-        if script.title and not pupil.total.answers:
-            notes.append(f"Left out, as a heading: line {script.line}, “{script.title[:60]}”.")
-        else:
+    codes, rest = take_codes(
+        checked_answers(answers), reader.length if reader else 0, partial(has_order, puzzles=first)
+    )
+    missed: Counter[tuple[int, Join]] = Counter()
+    pupils = [_pupil(_decoded(*code, reader), versions, scoring, missed) for code in codes]
+    notes, lines = [], rest.split("\n")
+    for script in read_scripts(rest, first):
+        pupil, line = _pupil(script, versions, scoring, missed), " ".join(lines[script.line - 1].split())
+        if _has_tried(pupil) or not (codes or script.title):
             pupils.append(pupil)
+        elif garbled := reader and garbled_code(line):
+            pupils.append(_unread(Script(script.line, garbled[0], "", [garbled[1]]), MISTYPED))
+        else:
+            why = "having neither a code nor an order" if codes else "as a heading"
+            notes.append(f"Left out, {why}: line {script.line}, “{(script.title or line)[:60]}”.")
     if not pupils:
         raise InputError("There are no answers. Give a pupil a line, as in Ana: BDAC.")
-    read = Counter(mark.exercise for pupil in pupils for mark in pupil.marks if mark.score)
-    joins = [
-        MissedJoin(
-            number,
-            tuple(first[number - 1].exercise.sentences[place : place + 2]),
-            [" → ".join(puzzles[number - 1].key[place : place + 2]) for puzzles in versions.values()],
-            count,
-            read[number],
-        )
-        for (number, place), count in sorted(missed.items())
-    ]
-    joins.sort(key=lambda join: -join.missed / join.answers)
-    names = Counter(pupil.name for pupil in pupils if pupil.name)
-    notes += [f"{name} is on {count} lines. Each was graded." for name, count in names.items() if count > 1]
-    return Grades(pupils, _sum(pupil.total for pupil in pupils), joins, notes)
+    pupils.sort(key=lambda pupil: pupil.line)
+    notes += _remarks(pupils)
+    return Grades(pupils, total_of(one.total for one in pupils), _joins(missed, pupils, versions), notes, scoring)
 
 
-def _pupil(script: Script, versions: Mapping[int, Sequence[Puzzle]], missed: Counter[tuple[int, int]]) -> Pupil:
-    """Counts the joins that the pupil missed, by exercise and place, in `missed`."""
+def _decoded(line: int, name: str, typed: str, reader: CodeReader | None) -> Script:
     try:
-        version = _version(script.version, list(versions))
-        texts = by_exercise(script.parts, versions[version])
+        if not reader:
+            raise InputError("A hand-in code cannot be graded by a typed key. Open its set.")
+        version, answers = reader.read(plain(typed))
     except InputError as error:
-        unread = Mark(None, " ".join(script.parts).strip(), problem=str(error))
-        return Pupil(script.line, script.name, None, [unread], Score())
+        return Script(line, name, "", [typed], problem=str(error))
+    return Script(line, name, str(version), answers)
+
+
+def _pupil(script: Script, versions: Versions, scoring: str, missed: Counter[tuple[int, Join]]) -> Pupil:
+    """Counts the joins that the pupil missed, with their exercise's number, in `missed`."""
+    if script.problem:
+        return _unread(script, script.problem)
+    is_empty, puzzles = is_blank(" ".join(script.parts)), next(iter(versions.values()))
+    try:
+        version = None if is_empty and not script.version and len(versions) > 1 else _version(script.version, versions)
+        puzzles = versions[version] if version else puzzles
+        texts = [""] * len(puzzles) if is_empty else by_exercise(script.parts, puzzles)
+    except InputError as error:
+        return _unread(script, str(error))
     marks = []
-    for number, (text, puzzle) in enumerate(zip(texts, versions[version], strict=True), start=1):
-        try:
-            score, places = _score(puzzle.exercise, read_order(text, puzzle))
-        except InputError as error:
-            marks.append(Mark(number, text, problem=str(error)))
+    for number, (text, puzzle) in enumerate(zip(texts, puzzles, strict=True), start=1):
+        if number in script.without_column:
+            marks.append(Mark(number, "", problem="The table has no column for it. Add one, empty if need be."))
+        elif is_blank(text, puzzle):
+            full, _ = _nearest(puzzle.exercise, puzzle.exercise.orders[0], scoring)
+            marks.append(Mark(number, text, replace(full, exact=0, right_positions=0, right_neighbours=0), blank=True))
         else:
-            marks.append(Mark(number, text, score))
-            missed.update((number, place) for place in places)
-    return Pupil(script.line, script.name, version, marks, _sum(mark.score for mark in marks if mark.score))
+            try:
+                score, joins = _nearest(puzzle.exercise, read_order(text, puzzle), scoring)
+            except InputError as error:
+                marks.append(Mark(number, text, problem=str(error)))
+            else:
+                marks.append(Mark(number, text, score))
+                missed.update((number, join) for join in joins)
+    total = total_of(mark.score for mark in marks if mark.score)
+    percent = total.percent(scoring) if total.answers == len(marks) else None
+    return Pupil(script.line, script.name, version, marks, total, percent)
 
 
-def _version(written: str, known: Sequence[int]) -> int:
-    if not written and len(known) > 1:
+def _unread(script: Script, problem: str) -> Pupil:
+    return Pupil(script.line, script.name, None, [Mark(None, " ".join(script.parts).strip(), problem=problem)], Score())
+
+
+def _has_tried(pupil: Pupil) -> bool:
+    return any(mark.score and not mark.blank for mark in pupil.marks)
+
+
+def _version(written: str, versions: Versions) -> int:
+    if not written and len(versions) > 1:
         raise InputError("The version is missing. Add it to the line, as in v2.")
-    number = version_number(written) if written else known[0]
-    if number is None or number not in known:
+    number = version_number(written) if written else next(iter(versions))
+    if number is None or number not in versions:
         raise InputError(f"The answer key has no version {number or written[:20]}.")
     return number
 
 
-def _score(exercise: Exercise, order: list[int]) -> tuple[Score, list[int]]:
-    """Also the places whose join to the next sentence was missed."""
-    truth, free = exercise.wordings, exercise.free
-    read = tuple(truth[place] for place in order)
+def _nearest(exercise: Exercise, order: Sequence[int], scoring: str) -> tuple[Score, list[Join]]:
+    """Against the right order that earns most by this scoring."""
+    scored = (_score(exercise, order, right) for right in exercise.orders)
+    return max(scored, key=lambda one: (one[0].points(scoring), one[0].right_positions + one[0].right_neighbours))
+
+
+def _score(exercise: Exercise, order: Sequence[int], right: Sequence[int]) -> tuple[Score, list[Join]]:
+    """Also the joins that were missed."""
+    read, truth, free = exercise.reading(order), exercise.reading(right), set(exercise.free)
     joins = [place for place in range(len(truth) - 1) if place in free or place + 1 in free]
     made, missed = Counter(read[place : place + 2] for place in joins), []
     for place in joins:
-        made[pair := tuple(truth[place : place + 2])] -= 1
+        made[pair := truth[place : place + 2]] -= 1
         if made[pair] < 0:
-            missed.append(place)
-    right = sum(read[place] == truth[place] for place in free)
-    return Score(int(read == truth), 1, right, len(free), len(joins) - len(missed), len(joins)), missed
+            missed.append((right[place], right[place + 1]))
+    placed = sum(read[place] == truth[place] for place in free)
+    return Score(int(read == truth), 1, placed, len(free), len(joins) - len(missed), len(joins)), missed
 
 
-def _sum(scores: Iterable[Score]) -> Score:
-    return Score(*map(sum, zip(*map(astuple, scores), strict=True)))
+def _joins(missed: Counter[tuple[int, Join]], pupils: list[Pupil], versions: Versions) -> list[MissedJoin]:
+    """Out of the pupils who tried the exercise."""
+    tried = Counter(mark.exercise for pupil in pupils for mark in pupil.marks if mark.score and not mark.blank)
+    joins = []
+    for (number, join), count in sorted(missed.items()):
+        puzzles = [version[number - 1] for version in versions.values()]
+        sentences = tuple(puzzles[0].exercise.sentences[place] for place in join)
+        labels = [" → ".join(puzzle.key[place] for place in join) for puzzle in puzzles]
+        joins.append(MissedJoin(number, sentences, labels, count, tried[number]))
+    return sorted(joins, key=lambda join: -join.missed / join.answers)
 
 
-def _problem(pupil: Pupil, mark: Mark) -> str:
-    exercise = len(pupil.marks) > 1 and f"exercise {mark.exercise}"
-    where = [f"Line {pupil.line}", pupil.name[:60], exercise, mark.written and f"“{mark.written[:60]}”"]
-    return f"{', '.join(part for part in where if part)}: {mark.problem}"
+def _remarks(pupils: list[Pupil]) -> Iterator[str]:
+    names = Counter(pupil.name for pupil in pupils if pupil.name)
+    yield from (f"{name} is on {count} lines. Each was graded." for name, count in names.items() if count > 1)
+    for pupil in pupils:
+        if all(mark.blank for mark in pupil.marks):
+            yield f"Line {pupil.line}, “{pupil.name[:60]}”, has no answer and scores zero. Remove it to leave it out."

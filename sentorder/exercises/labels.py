@@ -1,4 +1,4 @@
-"""Reading an order as people write it: "BDAC", "b, d, a, c" or "2-4-1-3"."""
+"""Reading an order as people write it: "BDAC", "b, d, a, c", "2-4-1-3" or "1. B 2. D 3. A 4. C"."""
 
 import re
 import unicodedata
@@ -8,19 +8,50 @@ from contextlib import suppress
 from string import ascii_uppercase
 
 from sentorder.errors import InputError
-from sentorder.exercises.worksheet import MAX_EXERCISES, MAX_VERSIONS, Exercise, Puzzle
+from sentorder.exercises.worksheet import Puzzle
 
 WORD = re.compile(r"[^\W_]+")
-VERSION = re.compile(r"\(?\b(?:(?:version|v)\.? ?(\d{1,2})|version ([a-j]))\b\)?", re.IGNORECASE)
+VERSION = re.compile(r"\(?\b(?:(?:versi[oó]n|v)\.? ?(\d{1,2})|versi[oó]n ([a-j]))\b\)?", re.IGNORECASE)
 
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "\xa0\u202f\u3000"), 32)
 _LINK = re.compile(r"(?<=\W)(?:and|then)(?=\W+\w\b)", re.IGNORECASE)
+_PLACED = re.compile(r"(\d{1,2})(?: ?[-–.):=]? ?\(?([A-Za-z])\)?|[.):=] (\d{1,2})(?![.):=]))(?![^\W_])")
+_PLACED_RUN = re.compile(rf"(?<![^\W_]){_PLACED.pattern}(?:[ \t,;/.]{{1,6}}{_PLACED.pattern})+")
+_PLACED_LINES = re.compile(r"(?m)(?:(?:\A|\n)\d{1,2}[.):]? ?[A-Za-z] *$){2,}")
+_CLASS = re.compile(r"\d{1,2}[A-Za-z]\W+(?=\d{1,2}[.)])")  # as in "7B 1. B 2. D"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?-[A-Z][a-z]{2}(?:-\d\d)?")
 
 
 def tidy(text: str) -> str:
-    """With full-width letters and special spaces made plain, and without the "and" of "b, a and c"."""
-    return _LINK.sub("", unicodedata.normalize("NFC", text).translate(_PLAIN))
+    """With full-width letters and special spaces made plain, and without the "and" of "b, a and c".
+
+    Lines of a place each, "1. B" above "2. D", join the line before them and leave their own empty.
+    """
+    text = _LINK.sub("", "\n".join(unicodedata.normalize("NFC", text).translate(_PLAIN).splitlines()))
+    return _PLACED_LINES.sub(lambda lines: lines[0].replace("\n", " ") + "\n" * lines[0].count("\n"), text)
+
+
+def unnumbered(text: str) -> str:
+    """With "B D A C" for "1. B 2. D 3. A 4. C". Where the numbers start again, so does an exercise."""
+
+    def labels(run: re.Match[str]) -> str:
+        exercises: list[dict[int, str]] = [{}]
+        before = found[0] if (found := _CLASS.match(run[0])) else ""
+        for pair in _PLACED.finditer(run[0], len(before)):
+            if int(pair[1]) in exercises[-1]:
+                exercises.append({})
+            exercises[-1][int(pair[1])] = f"({pair[2]})" if "(" in pair[0] else pair[2] or pair[3]
+        if min(exercises[0], default=4) > 3:
+            return run[0]
+        return before + "; ".join(" ".join(placed[place] for place in sorted(placed)) for placed in exercises)
+
+    return _PLACED_RUN.sub(labels, text)
+
+
+def is_blank(text: str, puzzle: Puzzle | None = None) -> bool:
+    """Nothing, a dash or a question mark; or no more than the given labels, which stood in the boxes already."""
+    given = [line.label for line in puzzle.solved if line.given] if puzzle else []
+    return symbols(text, len(puzzle.key) if puzzle else 0) in ([], given)
 
 
 def symbols(text: str, size: int) -> list[str]:
@@ -39,14 +70,14 @@ def is_order(text: str, puzzles: Sequence[Puzzle]) -> bool:
     """Whether it reads as an answer to one of the exercises, or starts with one."""
     for puzzle in {(len(puzzle.key), *puzzle.exercise.given): puzzle for puzzle in puzzles}.values():
         with suppress(InputError):
-            return bool(read_order(text.partition(";")[0], puzzle))
+            return bool(read_order(unnumbered(text).partition(";")[0], puzzle))
     return False
 
 
 def read_order(text: str, puzzle: Puzzle) -> list[int]:
     """The true places in the order written. Given sentences may be left out. 1 stands for A, and A for 1."""
     size, given = len(puzzle.key), puzzle.exercise.given
-    if not (written := symbols(text, size)):
+    if not (written := symbols(unnumbered(text), size)):
         raise InputError("There is no answer.")
     if _DATE.fullmatch(text.strip()):
         raise InputError("A spreadsheet has turned this answer into a date. Type it again without dashes.")
@@ -70,46 +101,6 @@ def read_order(text: str, puzzle: Puzzle) -> list[int]:
     missing = [label for label in missing if place_of[label] not in given]
     faults = [_are(which, fault) for which, fault in ((repeated, "repeated"), (missing, "missing")) if which]
     raise InputError(", and ".join(faults) + ".")
-
-
-def read_key(text: str) -> dict[int, list[Puzzle]]:
-    """A typed answer key, by version: a line each, exercises between semicolons, and what is given in brackets."""
-    by_version: dict[int, list[str]] = {}
-    number = None  # a label may stand on a line of its own
-    for line in map(str.strip, tidy(text).splitlines()):
-        if label := VERSION.match(line):
-            number, rest = version_number(label[0]), line[label.end() :]
-            line = rest.rpartition(":")[2] if ":" in rest else re.sub(r"^\W*\([^()]{3,}\)", "", rest)
-        if line.strip(" -–—=."):
-            if (number := number or len(by_version) + 1) in by_version:
-                raise InputError(f"The answer key has two lines for version {number}. Give each its own number.")
-            by_version[number], number = [part for part in line.split(";") if part.strip()], None
-    parts = list(by_version.values())
-    if not parts or not all(parts):
-        raise InputError("The answer key is empty. Type the right order, such as BDAC.")
-    if len(parts) > MAX_VERSIONS or max(map(len, parts)) > MAX_EXERCISES:
-        raise InputError(f"An answer key has at most {MAX_VERSIONS} lines, each of {MAX_EXERCISES} exercises at most.")
-    versions = [list(map(_typed_puzzle, line)) for line in parts]
-    if len({tuple(puzzle.exercise for puzzle in puzzles) for puzzles in versions}) > 1:
-        raise InputError(
-            "Each line of the answer key is a version, so the lines must be alike in length. "
-            "Put the exercises of one version on one line, as in BDAC; CAB."
-        )
-    return dict(sorted(zip(by_version, versions, strict=True)))
-
-
-def _typed_puzzle(text: str) -> Puzzle:
-    size = len(WORD.findall(text))
-    key = symbols(text, size)
-    numbers = {str(number + 1) for number in range(len(key))}
-    letters = ascii_uppercase[max(0, ascii_uppercase.find(min(key, default="A"))) :][: len(key)]  # PQRS will do
-    if len(key) < 2 or len(set(key)) < len(key) or set(key) not in (numbers, set(letters)):
-        raise InputError(
-            f"The answer key “{text.strip()[:40]}” must have each letter or number once, as in BDAC or 2-4-1-3."
-        )
-    given = [key.index(label) for label in re.findall(r"\((\w+)\)", text.upper()) if label in key]
-    sentences = [f"Sentence {place + 1}" for place in range(len(key))]
-    return Puzzle(Exercise(sentences, given=given if len(given) < len(key) else ()), tuple(key))
 
 
 def _are(labels: Iterable[str], what: str) -> str:

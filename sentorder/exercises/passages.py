@@ -1,11 +1,16 @@
 """Exercises from a teacher's text or file, whose passages stand in their true order."""
 
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 from sentorder.errors import InputError
-from sentorder.exercises.worksheet import MAX_EXERCISES, MAX_TITLE, Exercise
+from sentorder.exercises.exercise import MAX_TITLE, Exercise, prefix_of
+from sentorder.exercises.own_files import refuse_own_files
+from sentorder.exercises.worksheet import MAX_EXERCISES
 from sentorder.text.corpus import read_tasks
+from sentorder.text.corpus.entries import Entry, Scan
+from sentorder.text.corpus.reader import read_entries
 from sentorder.text.limits import check_characters
 from sentorder.text.titles import plain_title
 
@@ -23,12 +28,17 @@ def read_passages(source: str | bytes, name: str = "The text") -> Passages:
     if isinstance(source, str):
         check_characters(source)
         source = source.encode()
+    refuse_own_files(source, name)
     check_size(source, name)
     found = read_tasks(source, name, limit=MAX_EXERCISES)
     exercises, problems, left_out = [], list(found.problems), list(found.left_out)
+    unstripped = {(one.place, one.id): one for one in read_entries(source, name, Scan(), is_bounded=True)}
     for entry in found.entries:
+        order = entry.gold or list(range(len(entry.sentences)))
+        accepted = [[order.index(index) for index in other] for other in entry.also]
+        prefixes = _prefixes(unstripped[entry.place, entry.id], entry)
         try:
-            exercise = Exercise(entry.ordered)
+            exercise = Exercise(entry.ordered, accepted=accepted, prefixes=[prefixes[index] for index in order])
         except InputError as error:
             problems.append(f"“{entry.ordered[0][:40]}”: {error}")
             continue
@@ -41,6 +51,13 @@ def read_passages(source: str | bytes, name: str = "The text") -> Passages:
     notes = [note for note in found.notes if not note.startswith("Left out as titles")]
     notes += [f"Left out: “{line[:80]}”" for line in left_out] + [f"Left out, {problem}" for problem in problems]
     return Passages(exercises, notes)
+
+
+def _prefixes(unstripped: Entry, entry: Entry) -> list[str]:
+    """The labels in a table's cells, or the passage's own number."""
+    prefixes = [prefix_of(*pair) for pair in zip_longest(unstripped.sentences, entry.sentences, fillvalue="")]
+    numbers = [piece.text for piece in unstripped.paste.left_out if piece.role == "number"] if unstripped.paste else []
+    return [f"{numbers[0]} ", *prefixes[1:]] if numbers else prefixes
 
 
 def check_size(data: bytes, name: str) -> None:

@@ -29,7 +29,7 @@ def document(sheet: Worksheet) -> bytes:
     from docx.oxml import parse_xml
 
     file = _blank(sheet)
-    file.element.body[:0] = parse_xml(render("word_body.xml", sheet=sheet))
+    file.element.body[:0] = parse_xml(render("word_body.xml", sheet))
     stream = io.BytesIO()
     file.save(stream)
     return stream.getvalue()

@@ -8,14 +8,21 @@
     <questiontext format="html">
       <text>{% filter forceescape %}
   {% if puzzle.exercise.title %}<p><strong>{{ puzzle.exercise.title }}</strong></p>{% endif %}<p>{{ sheet.instruction }}</p>
-  {%- for line in puzzle.solved if line.given %}<p>Sentence {{ line.place + 1 }} of {{ puzzle.key | length }} is given: <em>{{ line.text }}</em></p>{% endfor %}
+  {%- for line in puzzle.solved if line.given %}<p>{{ say.is_given.format(number=line.place + 1, count=puzzle.key | length) }} <em>{{ line.text }}</em></p>{% endfor %}
       {% endfilter %}</text>
     </questiontext>
+  {% if sheet.explained(puzzle.exercise) %}
+    <generalfeedback format="html">
+      <text>{% filter forceescape %}
+    {% for join, note in sheet.explained(puzzle.exercise) %}<p><em>{{ puzzle.exercise.sentences[join : join + 2] | join(" → ") }}</em><br>{{ note }}</p>{% endfor %}
+      {% endfilter %}</text>
+    </generalfeedback>
+  {% endif %}
     <defaultgrade>1</defaultgrade>
     <layouttype>VERTICAL</layouttype>
     <selecttype>ALL</selecttype>
     <selectcount>{{ puzzle.exercise.free | length }}</selectcount>
-    <gradingtype>ABSOLUTE_POSITION</gradingtype>
+    <gradingtype>{{ grading }}</gradingtype>
     <showgrading>SHOW</showgrading>
     <numberingstyle>none</numberingstyle>
     <shownumcorrect>1</shownumcorrect>

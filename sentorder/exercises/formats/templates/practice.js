@@ -1,11 +1,8 @@
-// Sentences are compared by their text, so equal ones may swap.
+// An answer is marked against the nearest right order. Sentences are compared by their text, so equal ones may swap.
 
-import { makeSortable } from "../../../web/static/sortable.js";
+import { isGiven, makeMovable, say, sections } from "./screen.js";
 
-const sections = [...document.querySelectorAll("section")];
 const solved = new Set();
-const textOf = (row) => row.querySelector(".text").textContent;
-const isGiven = (row) => row.classList.contains("given");
 
 function setUp(section) {
   const list = section.querySelector("ol");
@@ -14,63 +11,63 @@ function setUp(section) {
   const rows = () => [...list.children];
   const start = rows();
   const answer = rows().sort((one, other) => one.dataset.place - other.dataset.place);
-  const given = answer.filter(isGiven);
   const free = answer.filter((row) => !isGiven(row));
+  const texts = new Map(start.map((row) => [row, row.querySelector(".text").textContent]));
+  const orders = JSON.parse(verdict.dataset.orders).map((order) => order.map((place) => answer[place]));
+  const notes = JSON.parse(verdict.dataset.notes);
+  const isSame = (row, other) => texts.get(row) === texts.get(other);
+  let hasSeenAnswer = false;
 
   function mark(row, state) {
     row.className = state;
     const sign = row.querySelector(".mark");
     sign.textContent = { right: "✓", wrong: "✗" }[state] ?? "";
     sign.setAttribute("role", state ? "img" : "none");
-    sign.setAttribute("aria-label", state && `In the ${state} place`);
+    sign.setAttribute("aria-label", state && say(state));
   }
 
-  function say(message) {
+  function tell(message) {
     free.forEach((row) => mark(row, ""));
+    list.querySelectorAll(".note").forEach((note) => note.remove());
     verdict.textContent = message;
   }
 
-  const shift = makeSortable(list, (row) => {
-    given.forEach((fixed) => fixed.remove());
-    given.forEach((fixed) => list.insertBefore(fixed, list.children[fixed.dataset.place] ?? null));
-    say("");
-    document.getElementById("moved").textContent = `Now number ${rows().indexOf(row) + 1} of ${start.length}`;
-  });
-
-  /** To the next place that is not given. */
-  function step(row, direction) {
-    const from = rows().indexOf(row);
-    let to = from + direction;
-    while (list.children[to] && isGiven(list.children[to])) to += direction;
-    if (list.children[to]) shift(row, to - from);
+  /** A note says how a sentence follows the one above it, so it shows only where the two stand together. */
+  function explain() {
+    for (const row of rows().slice(1)) {
+      const isItsJoin = (_, join) => isSame(answer[join], row.previousElementSibling) && isSame(answer[join + 1], row);
+      const textContent = notes.filter(isItsJoin).find(Boolean);
+      const note = Object.assign(document.createElement("span"), { className: "note", dir: "auto", textContent });
+      if (textContent) row.querySelector(".text").append(note);
+    }
   }
 
   function check() {
-    const isRight = (row) => textOf(row) === textOf(answer[rows().indexOf(row)]);
-    const right = free.filter(isRight).length;
-    const isSolved = right === free.length;
-    say(isSolved ? "Well done! That is the right order." : `${right} of ${free.length} in the right place. Try again.`);
-    free.forEach((row) => mark(row, isRight(row) ? "right" : "wrong"));
-    if (reveal) reveal.hidden = isSolved;
-    if (isSolved) solved.add(section);
+    const placedBy = (order) => free.filter((row) => isSame(row, order[rows().indexOf(row)]));
+    const right = orders.map(placedBy).reduce((most, placed) => (placed.length > most.length ? placed : most));
+    const isRight = right.length === free.length;
+    tell(
+      say(isRight ? (hasSeenAnswer ? "seen" : "well_done") : "partly", { number: right.length, count: free.length }),
+    );
+    free.forEach((row) => mark(row, right.includes(row) ? "right" : "wrong"));
+    explain();
+    if (reveal) reveal.hidden = isRight;
+    if (isRight && !hasSeenAnswer) solved.add(section);
     if (sections.length > 1)
-      document.getElementById("solved").textContent = `Solved: ${solved.size} of ${sections.length}`;
+      document.getElementById("solved").textContent = say("solved", { number: solved.size, count: sections.length });
   }
 
-  given.forEach((row) => row.addEventListener("pointerdown", (event) => event.stopPropagation()));
-  for (const row of free) {
-    row.querySelectorAll("button").forEach((arrow) => (arrow.onclick = () => step(row, Number(arrow.value))));
-    row.addEventListener("keydown", (event) => {
-      const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-      if (!direction) return;
-      event.preventDefault();
-      event.stopPropagation();
-      step(row, direction);
-    });
+  function showAnswer() {
+    hasSeenAnswer = true;
+    list.append(...answer);
+    tell(say("revealed"));
+    explain();
   }
+
+  makeMovable(list, () => tell(""));
   section.querySelector(".check").onclick = check;
-  section.querySelector(".again").onclick = () => (list.append(...start), say(""));
-  if (reveal) reveal.onclick = () => (list.append(...answer), say("This is the right order."));
+  section.querySelector(".again").onclick = () => (list.append(...start), tell(""));
+  if (reveal) reveal.onclick = showAnswer;
 }
 
 sections.forEach(setUp);

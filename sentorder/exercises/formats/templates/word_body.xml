@@ -30,8 +30,8 @@
 
 <w:body xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
 {% for puzzles in sheet.puzzles %}
-  {{ page_title(sheet.title ~ (" (Version %d)" % loop.index if sheet.versions > 1 else ""), loop.first) }}
-  {{ styled("NameLine", "Name: " ~ "_" * 34 ~ "    Date: " ~ "_" * 16) }}
+  {{ page_title(sheet.title ~ (" (%s)" % say.version.format(number=loop.index) if sheet.versions > 1 else ""), loop.first) }}
+  {{ styled("NameLine", say.name ~ " " ~ "_" * 34 ~ "    " ~ say.date ~ " " ~ "_" * 16) }}
   {{ lead_in(sheet.instruction) }}
   {% for puzzle in puzzles %}
     {% if sheet.heading(loop.index) %}{{ styled("Heading2", sheet.heading(loop.index)) }}{% endif %}
@@ -39,27 +39,29 @@
   <w:p>
     <w:pPr><w:pStyle w:val="Sentence"/></w:pPr>
     <w:r><w:rPr><w:b/></w:rPr><w:t>{{ line.label }}</w:t><w:tab/></w:r>
-    <w:r><w:t>{{ line.text }}</w:t></w:r>{% if line.given %}{{ run(" (given)", "i") }}{% endif %}
+    <w:r><w:t>{{ line.text }}</w:t></w:r>{% if line.given %}{{ run(" (%s)" % say.given.lower(), "i") }}{% endif %}
   </w:p>
     {% endfor %}
-  {{ lead_in("The right order:") }}
+  {{ lead_in(say.right_order) }}
   {{ boxes(puzzle.solved) }}
   {% endfor %}
 {% endfor %}
 {% if sheet.answer_key %}
-  {{ page_title("Answer key: " ~ sheet.title) }}
-  {{ styled("AnswerText", "Shuffle number " ~ sheet.seed) }}
+  {{ page_title(say.answer_key.format(title=sheet.title)) }}
+  {{ styled("AnswerText", say.shuffle_number.format(number=sheet.seed)) }}
   {% for exercise in sheet.exercises %}
+    {% set number = loop.index %}
     {% if sheet.heading(loop.index) %}{{ styled("Heading2", sheet.heading(loop.index)) }}{% endif %}
     {% for puzzle in sheet.puzzles | map(attribute=loop.index0) %}
   <w:p>
     <w:pPr><w:keepNext/></w:pPr>
-    {% if sheet.versions > 1 %}{{ run("Version %d: " % loop.index) }}{% endif %}
-    {{ run(puzzle.answer, "b") }}
-    {% for twins in puzzle.twins %}{{ run("    (%s may swap)" % twins, "i") }}{% endfor %}
+    {% if sheet.versions > 1 %}{{ run(say.version.format(number=loop.index) ~ ": ") }}{% endif %}
+    {% for answer in puzzle.answers %}{% if not loop.first %}{{ run("  %s  " % say["or"]) }}{% endif %}{{ run(answer, "b") }}{% endfor %}
+    {% for twins in puzzle.twins %}{{ run("    (%s %s)" % (twins.replace("and", say["and"]), say.swap), "i") }}{% endfor %}
   </w:p>
     {% endfor %}
   {{ styled("AnswerText", exercise.sentences | join(" ")) }}
+    {% for join, note in sheet.explained(exercise) %}{{ styled("AnswerText", sheet.join_labels(number, join) ~ ": " ~ note) }}{% endfor %}
   {% endfor %}
 {% endif %}
 </w:body>

@@ -1,47 +1,46 @@
-"""/api/exercises: reading passages, shuffling and exporting a worksheet, advice on it, and grading answers."""
+"""/api/exercises: reading passages and sets, changing and exporting a set, advice on it, and grading answers.
 
-from dataclasses import asdict, fields
+A set has the shape of its file, which `exercises/sets.py` checks.
+"""
+
+from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Body, Depends, Response
 
-from sentorder.errors import InputError
-from sentorder.exercises import FORMATS, Exercise, Worksheet, advise, answers_in_file, export, grade, read_passages
+from sentorder import exercises
+from sentorder.exercises import FORMATS, Exercise, export_notes
+from sentorder.exercises.formats import ZIP, export_ending
+from sentorder.exercises.labels import read_order, tidy
+from sentorder.exercises.languages import LANGUAGES, phrases
 from sentorder.exercises.passages import MAX_FILE_BYTES
+from sentorder.exercises.sets import exercise_from_json, exercise_json, from_json, is_set, to_json
+from sentorder.exercises.worksheet import SCORINGS, check_number
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
 from sentorder.web.bodies import BYTES, file_label, json_router, upload
 from sentorder.web.services import Services
 
 File = Annotated[bytes, Depends(upload(MAX_FILE_BYTES))]
+Json = Annotated[Any, Body()]
 
 
-class ExerciseBody(StrictModel):
+class EditBody(StrictModel):
+    exercise: Any
     sentences: list[str]
-    passed_on = ("title", "given")
-
-    def exercise(self) -> Exercise:
-        return Exercise(self.sentences, **self.others)
 
 
-class WorksheetBody(StrictModel):
-    exercises: list[ExerciseBody]
-    passed_on = tuple(field.name for field in fields(Worksheet) if field.name != "exercises")
-    null_is_left_out = False  # the page sends it for a box that was emptied
-
-    def worksheet(self) -> Worksheet:
-        exercises = []
-        for number, given in enumerate(self.exercises, start=1):
-            try:
-                exercises.append(given.exercise())
-            except InputError as error:
-                raise InputError(f"Exercise {number}: {error}") from None
-        return Worksheet(exercises, **self.others)
+class AcceptBody(StrictModel):
+    set: Any
+    exercise: int  # from 1
+    order: str  # in the labels of the `version`
+    version: int = 1
 
 
 class GradeBody(StrictModel):
     answers: str = ""
-    key: Any = ""  # a worksheet, or a typed key such as "BDAC"
+    key: Any = ""  # a set, or a typed key such as "BDAC"
+    scoring: str | None = None
 
 
 def routes(services: Services) -> APIRouter:
@@ -51,35 +50,71 @@ def routes(services: Services) -> APIRouter:
     async def example() -> dict[str, str]:
         return {"text": (ASSETS / "examples" / "exercises.txt").read_text("utf-8")}
 
+    @router.get("/choices")
+    def choices() -> dict[str, Any]:
+        standard = {code: {name: phrases(code)[name] for name in ("title", "instruction")} for code in LANGUAGES}
+        return {"languages": {code: {"name": name} | standard[code] for code, name in LANGUAGES.items()}} | {
+            "scorings": SCORINGS
+        }
+
     @router.post("/passages")
     def passages(data: File, name: str = "The text") -> dict[str, Any]:
-        exercises, notes = read_passages(data, file_label(name))
-        return {"exercises": list(map(asdict, exercises)), "notes": notes}
+        found, notes = exercises.read_passages(data, file_label(name))
+        return {"exercises": list(map(exercise_json, found)), "notes": notes}
+
+    @router.post("/open")
+    def open_set(data: File, name: str = "The file") -> dict[str, Any]:
+        return {"set": to_json(exercises.open_set(data, file_label(name))) if is_set(data) else None}
 
     @router.post("/shuffle")
-    def shuffle(body: WorksheetBody) -> dict[str, Any]:
-        sheet = body.worksheet()
-        versions = [[{"key": puzzle.key, "answer": puzzle.answer} for puzzle in puzzles] for puzzles in sheet.puzzles]
-        return {"versions": versions, "notes": sheet.notes}
+    def shuffle(body: Json) -> dict[str, Any]:
+        sheet = from_json(body)
+        versions = [
+            [{"key": one.key, "answer": one.answer, "answers": one.answers} for one in v] for v in sheet.puzzles
+        ]
+        files = {name: {"ending": export_ending(sheet, name), "notes": export_notes(sheet, name)} for name in FORMATS}
+        texts = list(map(sheet.note_texts, sheet.exercises))
+        return {"set": to_json(sheet), "versions": versions, "notes": sheet.notes, "note_texts": texts, "files": files}
+
+    @router.post("/edit")
+    def edit(body: EditBody) -> dict[str, Any]:
+        exercise, notes = exercises.edit(exercise_from_json(body.exercise), body.sentences)
+        return {"exercise": exercise_json(exercise), "notes": notes}
+
+    @router.post("/accept")
+    def accept(body: AcceptBody) -> dict[str, Any]:
+        sheet = from_json(body.set).kept()
+        check_number("exercise", body.exercise, 1, len(sheet.exercises))
+        check_number("version", body.version, 1, sheet.versions)
+        puzzle = sheet.puzzles[body.version - 1][body.exercise - 1]
+        return _answer(puzzle.exercise.accepting(read_order(tidy(body.order), puzzle)))
 
     @router.post("/export")
-    def export_file(body: WorksheetBody, format: str = "html") -> Response:
-        content = export(body.worksheet(), format)
-        headers = {"Content-Disposition": f'attachment; filename="exercise{FORMATS[format].ending}"'}
-        return Response(content, media_type=FORMATS[format].media_type, headers=headers)
+    def export_file(body: Json, format: str = "html") -> Response:
+        content = exercises.export(sheet := from_json(body), format)
+        headers = {"Content-Disposition": f'attachment; filename="exercise{(ending := export_ending(sheet, format))}"'}
+        return Response(content, media_type=ZIP if ending == ".zip" else FORMATS[format].media_type, headers=headers)
 
     @router.post("/advice")
-    def advice(body: ExerciseBody) -> dict[str, Any]:
-        return asdict(advise(body.exercise(), services.active.orderer()))
+    def advice(body: Json) -> dict[str, Any]:
+        return asdict(exercises.advise(exercise_from_json(body), services.active.orderer()))
+
+    @router.post("/explain")
+    def explain(body: Json) -> dict[str, Any]:
+        return _answer(exercises.explain(exercise_from_json(body), services.active.orderer()))
 
     @router.post("/answers")
     def answers(data: File, name: str = "The file") -> dict[str, str]:
-        return {"text": answers_in_file(data, file_label(name))}
+        return {"text": exercises.answers_in_file(data, file_label(name))}
 
     @router.post("/grade", response_model=None)
     def grade_class(body: GradeBody, format: str | None = None) -> dict[str, Any] | Response:
-        key = WorksheetBody.checked(body.key).worksheet() if isinstance(body.key, dict) else body.key
-        grades = grade(body.answers, key)
+        key = from_json(body.key) if isinstance(body.key, dict) else body.key
+        grades = exercises.grade(body.answers, key, body.scoring)
         return Response(grades.spreadsheet(format), media_type=BYTES) if format else grades.to_dict()
 
     return router
+
+
+def _answer(exercise: Exercise) -> dict[str, Any]:
+    return {"exercise": exercise_json(exercise)}

@@ -26,7 +26,12 @@ keepInTab("exercises", () => work, restore);
 
 export const worksheet = (exercises = work.exercises) => ({
   ...work.settings,
-  exercises: exercises.map(({ title, sentences, given }) => ({ title, sentences, given })),
+  exercises: exercises.map(({ title, sentences, given, source }) => ({
+    title,
+    sentences,
+    given,
+    prefixes: source.prefixes,
+  })),
 });
 
 export const route = (path, body) => askJson(`exercises/${path}`, body);
