@@ -36,6 +36,14 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Stray:
+    """The answer to an odd-one-out question."""
+
+    item: int
+    probability: float
+
+
+@dataclass(frozen=True)
 class Result:
     items: list[str]
     trace: Trace = field(repr=False)
@@ -46,6 +54,7 @@ class Result:
     joins: list[float] = field(default_factory=list)  # the probability that each two neighbours are the author's
     choice: Choice | None = None  # the exam's option that this order is
     doubts: list[str] = field(default_factory=list)  # why the paste may have been misread; among the notes too
+    stray: Stray | None = None  # `order` leaves it out
 
     @property
     def confidence(self) -> float | None:
@@ -72,6 +81,9 @@ class Result:
     @property
     def written_answer(self) -> str | None:
         """As an exam wants it: its option, such as "(b) Q R P", or else the labels."""
+        if self.stray:
+            names = item_names(len(self.items), self.labels)
+            return f"{names[self.stray.item]} is the odd one out. The rest: {' '.join(names[i] for i in self.order)}"
         if not self.choice:
             return self.answer
         names = re.findall(r"\w+", self.choice.text)
@@ -115,6 +127,7 @@ class Result:
             "choice": asdict(self.choice) if self.choice else None,
             "written_answer": self.written_answer,
             "doubts": self.doubts,
+            "stray": asdict(self.stray) if self.stray else None,
             "joins": self.joins,
             "doubtful_joins": self.doubtful_joins,
             "rival": asdict(rival) | {"pin": list(rival.pin)} if (rival := self.rival) else None,

@@ -3,19 +3,18 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
+from sentorder.decoding.marks import Marked, shuffled
 from sentorder.decoding.plan import canonical_order
 from sentorder.decoding.reading import Reading
 from sentorder.models.language_model.prefix_tree import ItemReading
-from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
-from sentorder.runtime.devices import fast_inference
-from sentorder.search import ChainScores, Pins, Prefix
+from sentorder.search import Pins, Prefix
 from sentorder.text.numbering import without_labels
 
 READ_MOVES = 5  # the most that are weighed: Joint's favourites
@@ -36,22 +35,6 @@ class Variant(NamedTuple):
     features: Features
 
 
-class Marked(NamedTuple):
-    """What Joint says in one pass. Indices are those of the items as it saw them."""
-
-    chain: ChainScores
-    stray: list[float]
-    opens: list[float]
-    as_written: float
-
-    @classmethod
-    def read(cls, models: ModelSet, items: Sequence[str], *, is_draft: bool) -> "Marked":
-        with fast_inference(models.device):
-            logits, marks = models.marking_joint.read_marks(items, is_draft=is_draft)
-            chain = logits.log_probabilities().weighted(*models.calibration.joint)
-        return cls(chain, marks.stray.tolist(), marks.opens.tolist(), marks.as_written.item())
-
-
 class DraftEvidence:
     """Joint reads the items as they were written, and shuffled. The language model reads them alone, and in a row."""
 
@@ -64,16 +47,12 @@ class DraftEvidence:
     def written(self) -> Marked:
         return Marked.read(self.passes.models, self._texts, is_draft=True)
 
-    @property
-    def shuffled(self) -> Marked:
-        return self.passes.once(Marked, partial(Marked.read, self.passes.models, self.passes.items, is_draft=False))
-
     def variants(self, pins: Pins, *, verify: bool) -> list[Variant]:
         """The draft, and then the moves that are worth weighing. With `verify`, CoVer reads them."""
         moves, ways = _single_moves(self.items, pins)
         orders = [tuple(self.places[item] for item in order) for *_, order in moves]
         scores = np.array(
-            [[*map(self.shuffled.chain.total, orders)], [self.written.chain.total(m[2]) for m in moves]]
+            [[*map(shuffled(self.passes).chain.total, orders)], [self.written.chain.total(m[2]) for m in moves]]
         ).T
         means = scores.mean(1)
         near = [index for index in np.argsort(-means, kind="stable") if index and means[index] >= max(means) - MARGIN]
@@ -88,7 +67,7 @@ class DraftEvidence:
     def strays(self, pins: Pins) -> dict[int, Features]:
         """For each sentence that could be one. A misplaced sentence looks like a stray only as written."""
         held = {*pins.item_at.values(), *pins.successors, *pins.successors.values()}
-        marks = np.array([self.written.stray, [self.shuffled.stray[place] for place in self.places]])
+        marks = np.array([self.written.stray, np.take(shuffled(self.passes).stray, self.places)])
         gains = [self._gains[1], *self._gains[1:]]  # the first has only a join after it
         return {
             item: [1.0, *marks[:, item], *np.delete(marks, item, 1).max(1), gains[item], item == 0, math.log(self.size)]

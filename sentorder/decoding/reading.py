@@ -9,6 +9,7 @@ import numpy as np
 
 from sentorder.decoding.confidence import join_probabilities, probability_right, unfitted_probability
 from sentorder.decoding.multiple_choice import among
+from sentorder.decoding.odd_one_out import Parted, parted, stray_marks, with_stray
 from sentorder.decoding.plan import canonical_order, fitted, plan
 from sentorder.decoding.sharing import characters, read_together, run_job, waiting_alike
 from sentorder.errors import InputError, is_index_list, shown
@@ -104,15 +105,23 @@ class Reading:
         return self.run(find, options)
 
     def solve(self, **given: Any) -> Result:
-        """`order`, with all that a `Passage` knows: an exam's options, and doubts about its own reading."""
+        """`order`, with all that a `Passage` knows: an exam's options or odd one out, and doubts about its reading."""
+        options = self._options({name: given[name] for name in given if not name.startswith("on_")})
 
         def find() -> Result:
+            if self._passage.has_stray:
+                return self._solve_without_stray(options, given.get("on_progress"), given.get("on_step"))
             result = self.order(**given)
             if choices := self._passage.choices:
                 result = among(choices, result, partial(self.follow, **vars(result.options)))
             return replace(result, joins=[], doubts=self.doubts) if self.doubts else result
 
-        return self.run(find, self._options({name: given[name] for name in given if not name.startswith("on_")}))
+        return self.run(find, options)
+
+    def without_stray(self, options: Options = _DEFAULTS) -> Parted:
+        """The item that is likeliest not to belong, given that one does not, and the rest."""
+        marks = np.take(self.run(partial(stray_marks, self.passes)), _inverse(self._numbers)).tolist()
+        return parted(self._passage, self._options(vars(options)), marks, self._models.drafts.odd_one_out)
 
     def follow(self, order: Sequence[int], **given: Any) -> list[Candidate]:
         """Each prefix of `order`, scored as the search scores its candidates, whether or not it reached them.
@@ -165,6 +174,15 @@ class Reading:
     def notes(self) -> list[str]:
         """What the user should know of how the default system reads this passage."""
         return self.run(lambda: self._notes(Options()))
+
+    def _solve_without_stray(
+        self, options: Options, on_progress: OnProgress | None, on_step: Callable[[Step], object] | None
+    ) -> Result:
+        stray, rest, own = self.without_stray(options)
+        numbers = [item for item in range(len(self.items)) if item != stray.item]
+        report = on_step and (lambda step: on_step(step.renumbered(numbers)))
+        result = Reading(self._models, rest).solve(**vars(own), on_progress=on_progress, on_step=report)
+        return with_stray(result, stray, self._passage, options)
 
     def _notes(self, options: Options) -> list[str]:
         passage, tokenizer = self._passage, self._proposer(options).tokenizer

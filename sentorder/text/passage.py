@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 from typing import Literal, NamedTuple
 
+from sentorder.text.rubric import asks_for_a_stray
+
 Role = Literal["number", "title", "instruction", "question", "options", "answer", "remark", "another question"]
 
 LEFT_OUT = "Left out: "
@@ -37,6 +39,7 @@ class Passage:
     left_out: list[Piece] = field(default_factory=list)
     choices: list[Choice] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # why the paste may have been misread
+    has_stray: bool = False  # whether the question says that one item does not belong
 
 
 class Item(NamedTuple):
@@ -74,6 +77,9 @@ class Layout(NamedTuple):
             left_out,
             choices,
             list(self.doubts),
+            len(items) > 2
+            and not choices
+            and any(asks_for_a_stray(one.text) for one in left_out if one.role != "another question"),
         )
 
 

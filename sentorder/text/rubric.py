@@ -28,6 +28,11 @@ _RUBRIC = re.compile(
     rf"\W*(?:{_COMMAND.pattern}|(?:re-?)?(?:arrange|order)\b|un(?:jumb|scramb)le\b)(?!.*\bsaid\b)"
     r".*\b(?:sentences|paragraphs|following|below|these|story|events)\b"
 )
+_STRAY = re.compile(
+    r"\bodd[ -](?:sentence|statement|one|man[ -]out)\b(?<!^the odd one)"
+    r"|\b(?:irrelevant|unrelated|out[ -]of[ -]context|extra) (?:sentence|statement)\b"
+    r"|\b(?:which|one|sentence|statement)\b.{0,60}(?:n[o'’]t (?:belong|fit)|irrelevant|unrelated|out of context)"
+)
 _NARRATION = re.compile(r"\b(?:we|our|my|he|she)\b")
 _HEADING = re.compile(r"\W*(?:directions?|instructions?)\b ?(?:[:(]|for\b)")
 _IN_OTHER_LANGUAGES = re.compile(
@@ -51,6 +56,11 @@ def is_rubric(line: str) -> bool:
     return len(line) < 300 and bool(
         _HEADING.match(text := line.lower()) or (_RUBRIC.match(text) and is_instruction(text))
     )
+
+
+def asks_for_a_stray(text: str) -> bool:
+    """Of text that stands beside the items. A story may be called The Odd One Out."""
+    return bool(_STRAY.search(text.lower()))
 
 
 def is_task(text: str) -> bool:

@@ -14,7 +14,6 @@ from rich.progress import track
 
 from sentorder import Orderer
 from sentorder.decoding.draft import DraftCheck
-from sentorder.decoding.odd_one_out import odd_one_out
 from training import planted
 
 MOVE, STRAY, HOME, BREAK, PARAGRAPH = "move", "stray", "other paragraph", "break", "paragraph move"
@@ -63,8 +62,8 @@ def essay_trials(orderer: Orderer, essay: planted.Essay) -> Iterator[Trial]:
     yield Trial("A sentence of another paragraph", found, (HOME, (at, essay.home[0])))
     home = orderer.find_home(essay.foreign, essay.others)
     yield Trial("A stray that has no home", home and Proposal(HOME, home.probability, home.paragraph))
-    odds = odd_one_out(orderer.read(items))
-    yield Trial("The odd one out", Proposal("odd one out", max(odds), odds.index(max(odds))), ("odd one out", at))
+    odd = orderer.read(items).without_stray().stray
+    yield Trial("The odd one out", Proposal("odd one out", odd.probability, odd.item), ("odd one out", at))
 
 
 def print_tables(trials: Sequence[Trial]) -> None:

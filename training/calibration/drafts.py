@@ -94,8 +94,10 @@ def _add_essay(cases: Cases, read: Read, essay: planted.Essay) -> None:
     cases.add("breaks", Candidates(merged.breaks(Pins()), essay.merged.at))
     cases.add("strays", Candidates(merged.strays(Pins())))
     (host, at), (home, position) = essay.host, essay.home
-    cases.add("strays", Candidates(DraftEvidence(read(host)).strays(Pins()), at))
-    cases.add("odd_one_out", Candidates({item: [mark] for item, mark in enumerate(stray_marks(read(host)))}, at))
+    with_stray = DraftEvidence(read(host))
+    cases.add("strays", Candidates(with_stray.strays(Pins()), at))
+    marks = np.take(stray_marks(with_stray.passes), with_stray.places)
+    cases.add("odd_one_out", Candidates({item: [mark] for item, mark in enumerate(marks)}, at))
     cases.add("homes", Candidates(home_features(read, host[at], essay.others), home))
     cases.add("places", Candidates(place_terms(read([*essay.others[home], host[at]])), position))
     cases.add("homes", Candidates(home_features(read, essay.foreign, essay.others)))
