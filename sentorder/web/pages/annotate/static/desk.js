@@ -122,7 +122,8 @@ export function makeDesk(annotator) {
     const chosen = collections.filter(({ id }) => !collection || id === collection);
     const left = sum(chosen.map((each) => each.left));
     if (news) announce(`${news}No task is left for you.`);
-    if (!chosen.length) return showNoTask("There are no tasks yet", "An admin can import some on the Review page.");
+    if (!chosen.length)
+      return showNoTask("There are no tasks yet", "An admin can import some, or assign you, on the Review page.");
     const detail = left ? `Others have the last ${plural(left, "task")} in hand.` : "The queue is empty.";
     const canGoBack = chosen.some((each) => each.done + each.skipped);
     showNoTask("No task is left for you", `${detail} New tasks will appear here.`, canGoBack);

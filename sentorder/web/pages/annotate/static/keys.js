@@ -15,7 +15,7 @@ export function onKey(event, root, card) {
   let key = event.key === "Enter" ? "Enter" : event.key.toUpperCase();
   if (isTyping && key === "ESCAPE") return card?.focus();
   if (ctrlKey || metaKey) key = { Enter: "Enter", Z: isTyping ? null : "U" }[key];
-  else if (isTyping || (key === "Enter" && target.matches("button:not([tabindex]), summary"))) return;
+  else if (isTyping || (key === "Enter" && target.matches("button:not([tabindex]), summary, a"))) return;
 
   if (/^[1-9]$/.test(key)) return card?.selectByName(Number(key));
   if (key === "J" || key === "K") return card?.selectNeighbour(key === "J" ? 1 : -1);

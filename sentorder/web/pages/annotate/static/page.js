@@ -34,7 +34,7 @@ export default async function mount(root) {
 
   // A clicked button would keep the focus, and take the next Enter for itself.
   root.addEventListener("click", ({ detail, target }) => {
-    if (detail && target.closest("button:not([tabindex]), summary")) desk?.card()?.focus();
+    if (detail && target.closest("button:not([tabindex]), summary, a")) desk?.card()?.focus();
   });
   document.addEventListener("keydown", (event) => desk && onKey(event, root, desk.card()));
   const name = await accountName;

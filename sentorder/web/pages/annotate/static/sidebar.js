@@ -3,6 +3,7 @@
 import { fill, h } from "../../../static/dom.js";
 import { select } from "../../../static/fields.js";
 import { joined, sum, whole } from "../../../static/format.js";
+import { fromTree } from "../../../static/task_notes.js";
 import { fold, hint } from "../../../static/widgets.js";
 import { keyCap } from "./keys.js";
 
@@ -12,6 +13,7 @@ const KEYS = [
   ["J K", "Select the next, the previous"],
   ["↑ ↓", "Move the selected sentence"],
   ["Home End", "Move it to an end"],
+  ["F", "Mark this order as fine too"],
   ["C", "Comment; Esc leaves it"],
 ];
 
@@ -22,7 +24,8 @@ export function makeSidebar(chosen, onChoose) {
   const title = h("h2");
   const bar = h("progress", { "aria-label": "Your progress" });
   const tally = hint();
-  const text = h("p.guidelines", { dir: "auto" });
+  const text = h("div.guidelines", { dir: "auto" });
+  let written;
   const summary = h("summary", { "aria-keyshortcuts": "G" }, "Guidelines", keyCap("G"));
   const guidelines = h("details", { open: true }, summary, text);
   const caps = (names) => names.split(" ").map((name) => h("kbd", name));
@@ -48,7 +51,8 @@ export function makeSidebar(chosen, onChoose) {
       current?.seconds && `${Math.max(1, Math.round(current.seconds))} s a task`,
     ]);
     guidelines.hidden = !current?.guidelines;
-    if (text.textContent !== current?.guidelines) text.textContent = current?.guidelines ?? "";
+    if (written !== current?.guidelines) fill(text, fromTree(current?.guidelines_tree ?? []));
+    written = current?.guidelines;
   }
 
   return { element, show };

@@ -3,7 +3,9 @@
 import { h, showMessage, singleClick } from "../../../static/dom.js";
 import { chance, joined } from "../../../static/format.js";
 import { movableList } from "../../../static/movable_list.js";
+import { areSameOrders, distinctOrders, markedIn, rightOrders } from "../../../static/right_orders.js";
 import { isSameOrder, sentence } from "../../../static/sentences.js";
+import { metadataList } from "../../../static/task_notes.js";
 import { actions, announce, button, fold, heading, hint, problem } from "../../../static/widgets.js";
 import { keyButton } from "./keys.js";
 
@@ -14,10 +16,12 @@ export function taskCard(task, on) {
   const { draft, revision, draft_revision } = task;
   const tab = 1 + Math.floor(Math.random() * 2 ** 30);
   const start = draft ?? task.answer ?? {};
-  const isArranged = task.answer || !isSameOrder(start.order, start.shown); // a comment alone keeps no shuffle
+  const isArranged = task.answer || start.also?.length || !isSameOrder(start.order, start.shown); // a comment alone keeps no shuffle
   const history = [];
   let shown = (isArranged && start.shown) || task.shown;
   let order = (isArranged && start.order) || shown;
+  const saved = markedIn(task.answer ?? {});
+  let also = draft ? (draft.also ?? []) : saved;
   let hasDraft = Boolean(draft);
   let suggestion = task.suggestion;
   let isWaiting = !suggestion && !task.blind && !task.answer; // for the model
@@ -44,7 +48,14 @@ export function taskCard(task, on) {
   const saveButton = keyButton(h("span"), "Enter", { class: "primary", onclick: submit() });
   const original = () => task.answer?.order ?? shown;
   // Without a history, as after a reload, going back to the start is a step that can itself be undone.
-  const undo = () => (history.length ? restore(history.pop(), "Undone.") : change(original(), "Undone."));
+  const undo = () => (history.length ? restore(history.pop(), "Undone.") : change(original(), "Undone.", saved));
+  const isAsOpened = () => isSameOrder(order, original()) && areSameOrders([order, ...also], [original(), ...saved]);
+  const placesOf = (items) => items?.map((item) => shown.indexOf(item) + 1).join(" ");
+  const fineButton = keyButton("This order is fine too", "F");
+  const others = rightOrders(fineButton, placesOf, {
+    mark: (marked) => change(order, marked.length > also.length ? "Marked as right." : "No longer marked.", marked),
+    show: (marked) => change(marked, `This is the order ${placesOf(marked)}.`),
+  });
   const undoButton = keyButton("Undo", "U", { onclick: undo });
   const useSuggestion = () => change(suggestion, "This is the suggestion.");
   const suggestionButton = keyButton("Use the suggestion", "M", { onclick: useSuggestion });
@@ -52,10 +63,10 @@ export function taskCard(task, on) {
 
   function pastDraft(past) {
     function bringBack() {
-      history.push({ order, comment: comment.value });
-      restore({ ...past, order: past.order ?? order }, "The draft is back.");
+      history.push({ order, also, comment: comment.value });
+      restore({ also: [], ...past, order: past.order ?? order }, "The draft is back.");
     }
-    const places = past.order?.map((item) => shown.indexOf(item) + 1).join(" ");
+    const places = joined(distinctOrders([past.order, ...(past.also ?? [])]).map(placesOf), " or ");
     return actions(button("Bring it back", bringBack), hint({ dir: "auto" }, joined([places, past.comment])));
   }
 
@@ -63,7 +74,7 @@ export function taskCard(task, on) {
     seconds += Math.min(IDLE_SECONDS, (performance.now() - lastActive) / 1000);
     lastActive = performance.now();
     const seen = { revision, draft_revision, tab };
-    return { order, shown, comment: comment.value, seconds: Math.round(seconds * 10) / 10, ...seen };
+    return { order, also, shown, comment: comment.value, seconds: Math.round(seconds * 10) / 10, ...seen };
   }
 
   function keep() {
@@ -72,26 +83,28 @@ export function taskCard(task, on) {
     on.change(work());
   }
 
-  function change(newOrder, announcement) {
-    history.push({ order });
-    restore({ order: newOrder }, announcement);
+  function change(newOrder, announcement, marked = also) {
+    history.push({ order, also });
+    restore({ order: newOrder, also: marked }, announcement);
   }
 
   function restore(state, announcement) {
-    [order, comment.value] = [state.order, state.comment ?? comment.value];
+    [order, also, comment.value] = [state.order, state.also, state.comment ?? comment.value];
     keep();
     announce(announcement);
   }
 
   function describe() {
     const given = { skipped: "You skipped this one.", no_single_order: "You found no single right order." };
-    const isEdited = task.answer && !(isSameOrder(order, original()) && comment.value === task.answer.comment);
+    const isEdited = task.answer && !(isAsOpened() && comment.value === task.answer.comment);
     if (isEdited) return "This differs from what you saved. Save replaces your answer, and Resume keeps it.";
     if (task.answer) return given[task.answer.status] ?? "You saved this one. A change keeps your earlier answer too.";
     if (task.blind) return "Put the sentences in order. This collection shows no suggestion.";
     if (isWaiting) return "The model is working on this one. You can start without it.";
     if (!suggestion) return "Put the sentences in order. The model has no suggestion.";
-    if (!isSameOrder(order, suggestion)) return "Your order differs from the model’s.";
+    const whose = task.is_imported ? "the imported suggestion" : "the model’s";
+    if (!isSameOrder(order, suggestion)) return `Your order differs from ${whose}.`;
+    if (task.is_imported) return "This suggestion was imported with the task.";
     return `The model’s suggestion, ${chance(task.confidence)} likely to be right.`;
   }
 
@@ -101,9 +114,12 @@ export function taskCard(task, on) {
     shown.forEach((index, place) => (rows[index].querySelector(".name").textContent = place + 1));
     const isSuggestion = isSameOrder(order, suggestion);
     if (verdict.textContent !== describe()) verdict.textContent = describe();
-    saveButton.firstChild.textContent = isSuggestion && !task.answer ? "Accept" : "Save";
-    saveButton.disabled = isWaiting && isSameOrder(order, shown); // or a quick Enter would save a shuffle
-    undoButton.disabled = !history.length && isSameOrder(order, original());
+    const count = distinctOrders([order, ...also]).length;
+    const verb = isSuggestion && !task.answer ? "Accept" : "Save";
+    saveButton.firstChild.textContent = count > 1 ? `Save ${count} orders` : verb;
+    others.draw(order, also);
+    saveButton.disabled = isWaiting && isSameOrder(order, shown) && !also.length; // or a quick Enter would save a shuffle
+    undoButton.disabled = !history.length && isAsOpened();
     suggestionButton.hidden = !suggestion || isSuggestion;
     if (list.contains(focused)) focused.focus({ preventScroll: true });
     else if (focused.disabled || focused.hidden) list.firstChild.focus({ preventScroll: true });
@@ -119,8 +135,10 @@ export function taskCard(task, on) {
       task.answer && keyButton("Resume", "R", { onclick: on.forward }),
     ),
     h("p.verdict", verdict),
+    metadataList(task.metadata),
     list,
     help,
+    others.element,
     comment,
     failure,
     actions(
@@ -157,7 +175,8 @@ export function taskCard(task, on) {
     },
     /** Work that has begun is not rearranged. Without `answer`, the model failed. */
     receiveSuggestion(answer) {
-      const isUntouched = isWaiting && !history.length && isSameOrder(order, shown) && !list.querySelector(".dragged");
+      const isBegun = history.length || also.length;
+      const isUntouched = isWaiting && !isBegun && isSameOrder(order, shown) && !list.querySelector(".dragged");
       [isWaiting, suggestion, task.confidence] = [false, answer?.suggestion, answer?.confidence];
       task.blind = answer?.blind;
       if (suggestion && isUntouched) order = shown = suggestion;

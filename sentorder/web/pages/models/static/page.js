@@ -1,9 +1,10 @@
 // /models. It polls the server, so it also shows a run or a promotion that began elsewhere.
 
 import { fill, h, keepingFocus, showMessage, singleClick } from "../../../static/dom.js";
-import { select } from "../../../static/fields.js";
+import { checkbox, select } from "../../../static/fields.js";
 import { duration, whole } from "../../../static/format.js";
-import { askJson } from "../../../static/requests.js";
+import { askJson, query } from "../../../static/requests.js";
+import { readTab, writeTab } from "../../../static/tab_state.js";
 import { button, card, heading, problem, reportIn } from "../../../static/widgets.js";
 import { lossCurves } from "./charts.js";
 import { versionCard, versionTitle } from "./versions.js";
@@ -21,6 +22,7 @@ const failure = problem();
 const upgrade = h("p.note.upgrade", { role: "status", hidden: true });
 const inUse = h("div");
 const supply = h("p.supply", "Counting the corrections…");
+const choices = h("fieldset.controls", { hidden: true });
 const budget = select(BUDGETS, null, { "aria-label": "Most text to learn from" });
 const startButton = h("button.primary", { id: "retrain", disabled: true, onclick: start }, "Retrain");
 const cancelButton = button("Cancel", () => act("cancel"), { id: "cancel" });
@@ -36,6 +38,8 @@ const call = (route, body) => askJson(`models${route}`, body);
 
 let changes = 0; // an answer that was asked for before the latest change is stale
 let isActing = false;
+let leftOut = readTab("models.leftOut") ?? []; // the collections that are not ticked
+let chosen = []; // the names of the others, or none if that is all of them
 
 async function act(route, body = {}) {
   if (isActing) return;
@@ -47,7 +51,7 @@ async function act(route, body = {}) {
 
 async function start() {
   startButton.textContent = "Starting…";
-  await act("retrain", { budget: Number(budget.value) });
+  await act("retrain", { budget: Number(budget.value), collections: chosen });
   startButton.textContent = "Retrain";
   if (!progress.hidden) cancelButton.focus();
 }
@@ -101,8 +105,30 @@ function draw(state) {
   ]);
 }
 
+function choice({ id, name }) {
+  function onchange({ target }) {
+    writeTab("models.leftOut", (leftOut = target.checked ? leftOut.filter((other) => other !== id) : [...leftOut, id]));
+    startButton.disabled = true;
+    countedFor = null;
+    reportIn(failure, countCorrections);
+  }
+  return h("label", checkbox(!leftOut.includes(id), onchange), name);
+}
+
 async function countCorrections() {
-  const { passages, held_out, unlearned, disputed, problem: tooFew } = await call("/corrections");
+  const asked = leftOut;
+  const collections = (await askJson("review/collections")).collections.map(({ id, name }) => ({ id, name }));
+  const ticked = collections.filter(({ id }) => collections.length < 2 || !asked.includes(id)).map(({ name }) => name);
+  const names = ticked.length < collections.length ? ticked : [];
+  const count =
+    collections.length && !ticked.length
+      ? { problem: "Choose a collection to learn from." }
+      : await call(`/corrections?${query({ collection: names })}`);
+  if (asked !== leftOut) return;
+  const { passages, held_out, unlearned, disputed, problem: tooFew } = count;
+  chosen = names;
+  choices.hidden = collections.length < 2;
+  refill(choices, collections, () => [h("legend", "Learn from"), ...collections.map(choice)]);
   startButton.disabled = budget.disabled = Boolean(tooFew);
   supply.textContent =
     tooFew ??
@@ -134,7 +160,7 @@ export default function mount(root) {
   const lead =
     "Teach the model from saved corrections. The new model is used only if it beats the active one on passages " +
     "that it has not seen.";
-  const retraining = card("Retrain", upgrade, supply, controls, stage, progress, curves);
+  const retraining = card("Retrain", upgrade, choices, supply, controls, stage, progress, curves);
   root.append(h("h1", "Models"), h("p.lead", lead), failure, retraining, heading("Versions", inUse), versionList);
   poll();
 }

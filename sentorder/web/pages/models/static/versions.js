@@ -96,6 +96,7 @@ export function versionCard(version, isOpen, act) {
         `${dateAndTime(version.created)} · trained from ${versionTitle(version.parent)} on ${plural(version.trained_on, "passage")}, ` +
           `${version.mistakes} with a wrong suggestion · took ${duration(version.seconds)}`,
       ),
+      version.collections?.length > 0 && hint(`From the collections: ${version.collections.join(", ")}`),
       h("p.verdict", h("strong", failed ? "✕ Did not pass. " : "✓ Passed. "), version.reason),
       gateReport(version, isOpen),
     ],

@@ -11,11 +11,12 @@ import { call } from "./client.js";
 import { deleteButton } from "./delete_button.js";
 import { go, openNextDispute } from "./place.js";
 
-/** The `order`, `comment` and `gold` that were changed here and not saved. */
+/** The `order`, `also`, `comment` and `gold` that were changed here and not saved. */
 export const unsavedDecision = (task) => readTab(`decision.${task.id}`) ?? {};
 export const keepDecision = (task, work) => writeTab(`decision.${task.id}`, work);
 export const changeDecision = (task, changes) => keepDecision(task, { ...unsavedDecision(task), ...changes });
 
+/** `decision()` gives the `order` and the orders that are marked as right, `also`. */
 export function decisionForm(task, place, decision, account) {
   const start = { comment: task.adjudication?.comment, gold: Boolean(task.gold), ...unsavedDecision(task) };
   const oninput = () => changeDecision(task, { comment: comment.value });
@@ -28,10 +29,10 @@ export function decisionForm(task, place, decision, account) {
   const showingConflicts = (action) => () =>
     action().catch((error) => (error.status === 409 ? go({}, error.message) : Promise.reject(error)));
 
-  async function save(order) {
+  async function save({ order, also }) {
     const adjudicator = account ?? name.value.trim();
-    const body = { order, comment: comment.value, gold: gold.checked && order !== null, adjudicator, revision };
-    changeDecision(task, { order: decision() });
+    const body = { order, also, comment: comment.value, gold: gold.checked && order !== null, adjudicator, revision };
+    changeDecision(task, decision());
     await call("PUT", `tasks/${task.id}/adjudication`, body);
     keepDecision(task, null);
     if (adjudicator && !account) rememberName(adjudicator);
@@ -45,23 +46,25 @@ export function decisionForm(task, place, decision, account) {
     await go({}, "Withdrawn. It stays among the decisions so far.");
   }
 
-  return [
+  const saveButton = actionButton(
+    "",
+    showingConflicts(() => save(decision())),
+    "primary",
+  );
+  const parts = [
     fields(field("Comment", comment), !account && field("Your name", name)),
     field("Use as a gold task", gold),
     actions(
-      actionButton(
-        "Save this order",
-        showingConflicts(() => save(decision())),
-        "primary",
-      ),
+      saveButton,
       actionButton(
         "No single right order",
-        showingConflicts(() => save(null)),
+        showingConflicts(() => save({ order: null, also: [] })),
       ),
       (task.adjudication || task.gold) &&
         actionButton(task.adjudication ? "Withdraw the decision" : "Remove the gold order", showingConflicts(withdraw)),
     ),
   ];
+  return { parts, saveButton };
 }
 
 export function taskRemoval(task) {

@@ -15,7 +15,7 @@ const EXPORTS = [
   [
     "corpus",
     "Training corpus",
-    "Each answered passage once, in its settled order: adjudicated, or gold, or the commonest answer. Ties are left out.",
+    "Each answered passage once, in its settled order: adjudicated, or gold, or the commonest answer, with its other right orders and metadata. Ties are left out.",
   ],
 ];
 

@@ -32,6 +32,10 @@ const LAYOUTS = [
     "A column “text”; or “sentence 1”, “sentence 2” and so on; or a sentence a row, under “id” and “sentence”. A column “gold” with yes marks rows that are in their right order.",
   ],
   ["JSON Lines", '{"id": "a1", "sentences": ["First.", "Second."]}'],
+  [
+    "Other fields",
+    "“also” lists other right orders, as in 1 3 2; 2 1 3. “suggestion” is an order to start from. The rest is kept as metadata.",
+  ],
 ];
 
 export function importPanel({ report, listing }) {
@@ -41,6 +45,11 @@ export function importPanel({ report, listing }) {
   const picker = input("file", { onchange: () => choose(picker.files[0]) });
   picker.addEventListener("click", () => (picker.value = "")); // or choosing the same file, mended, would do nothing
   const target = input("text", { maxlength: 100, value: kept.target ?? report?.collection.name ?? "Tasks" });
+  const overlapOf = (name) => (listing.collections.find((one) => one.name === name.trim()) ?? listing.defaults).overlap;
+  let ownOverlap = kept.overlap; // until one is typed, the box shows the collection's
+  const overlap = input("number", { min: 1, value: ownOverlap ?? overlapOf(target.value) });
+  overlap.oninput = () => ((ownOverlap = overlap.value), keep());
+  target.oninput = () => (overlap.value = ownOverlap ?? overlapOf(target.value));
   const result = h("div.preview", { "aria-live": "polite" }, kept.name && hint(`Choose ${kept.name} again to go on.`));
   const showPreview = whenCalm(result, readFile);
   const gold = checkbox(Boolean(kept.gold), showPreview.now);
@@ -54,7 +63,7 @@ export function importPanel({ report, listing }) {
   target.addEventListener("input", () => (keep(), showPreview()));
 
   const reading = () => ({ gold: gold.checked, passages: passages.value, encoding: encoding.value });
-  const keep = () => writeTab(key, { target: target.value, name, columns, ...reading() });
+  const keep = () => writeTab(key, { target: target.value, name, columns, overlap: ownOverlap, ...reading() });
 
   function choose(chosen) {
     if (file || chosen?.name !== name) [columns, passages.value, encoding.value] = [[], "auto", ""];
@@ -93,9 +102,10 @@ export function importPanel({ report, listing }) {
   }
 
   async function commit(preview) {
-    const done = await upload({ skip_unusable: preview.unusable > 0 });
+    const done = await upload({ skip_unusable: preview.unusable > 0, overlap: ownOverlap });
     writeTab(key, null);
-    const message = `Imported ${plural(done.new, "task")} from ${file.name}.`;
+    const given = done.given_metadata ? `, and the metadata of ${whole(done.given_metadata)} that were there` : "";
+    const message = `Imported ${plural(done.new, "task")} from ${file.name}${given}.`;
     await go({ collection: done.collection_id, tab: "progress" }, message);
   }
 
@@ -114,7 +124,10 @@ export function importPanel({ report, listing }) {
     report ? "Import passages" : "Import the passages that you want put in order",
     zone,
     h("details", h("summary.hint", "How to lay a file out"), h("dl", layouts)),
-    fields(field("Into the collection", target, "A new name makes a new collection.")),
+    fields(
+      field("Into the collection", target, "A new name makes a new collection."),
+      field("People a task", overlap, "For the whole collection. With two or more, you get agreement."),
+    ),
     field(
       "These are gold tasks",
       gold,

@@ -20,7 +20,7 @@ const TABS = {
   export: ["Export", exportPanel],
   settings: ["Settings", settingsPanel],
 };
-const TOP_OF_TAB = { task: null, view: null, search: null, page: null };
+const TOP_OF_TAB = { task: null, view: null, search: null, where: null, page: null };
 
 const header = h("header", h("h1", "Review"));
 const tabs = h("nav", { "aria-label": "Sections" });

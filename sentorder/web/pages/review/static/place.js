@@ -6,7 +6,10 @@ import { call } from "./client.js";
 
 let draw;
 
-export const currentPlace = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+export function currentPlace() {
+  const parts = new URLSearchParams(location.hash.slice(1));
+  return { ...Object.fromEntries(parts), where: parts.getAll("where") };
+}
 
 /** Calls `listener(message)` now, and after each move. */
 export function followPlace(listener) {
@@ -21,10 +24,11 @@ export function go(changes, message) {
   return draw(message);
 }
 
-/** The first disputed task after the task `after`, or else the first of all, or else the empty list. */
+/** The first disputed task after the task `after`, or else the first of all, or else the empty list. Filters hold. */
 export async function openNextDispute(collection, after = 0, message = "") {
+  const { where } = currentPlace();
   const first = async (after) =>
-    (await call("GET", `collections/${collection}/tasks?${query({ view: "disputed", after })}`)).tasks[0];
+    (await call("GET", `collections/${collection}/tasks?${query({ view: "disputed", after, where })}`)).tasks[0];
   const task = (await first(after)) ?? (after ? await first(0) : null);
   await go({ tab: "tasks", view: "disputed", task: task?.id, search: null, page: null }, message);
 }

@@ -5,13 +5,15 @@ import { decimal, duration, percent, plural, whole } from "../../../static/forma
 import { actionButton, statistic } from "../../../static/panels.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { actions, card, hint, note } from "../../../static/widgets.js";
+import { majorityControls } from "./majority.js";
 import { go, openNextDispute } from "./place.js";
 
 export function progressPanel({ report }) {
   return [overallProgress(report), annotatorTable(report), agreementCard(report)];
 }
 
-function overallProgress({ collection, done, open, begun, gold, disputed }) {
+function overallProgress(report) {
+  const { collection, done, open, begun, gold, disputed } = report;
   const total = done + open;
   const share = (count) => `width: ${total ? (100 * count) / total : 0}%`;
   const people = collection.overlap === 1 ? "one person has" : `${collection.overlap} people have`;
@@ -27,12 +29,14 @@ function overallProgress({ collection, done, open, begun, gold, disputed }) {
       statistic(whole(gold), "gold, counted apart"),
     ),
     hint(`A task is done when ${people} answered it, or it is adjudicated.`),
+    collection.annotators.length > 0 && hint(`Assigned to ${collection.annotators.join(", ")}.`),
     collection.paused && note("This collection is paused: annotators get none of its tasks."),
     actions(
       actionButton("Refresh", () => go({})),
       !total && !gold && actionButton("Import tasks", () => go({ tab: "import" }), "primary"),
       disputed > 0 && actionButton("Adjudicate", () => openNextDispute(collection.id), "primary"),
     ),
+    majorityControls(report),
   );
 }
 
@@ -47,6 +51,7 @@ function annotatorTable({ annotators }) {
     Answered: (person) => whole(person.answered),
     Accepted: (person) => whole(person.accepted),
     Corrected: (person) => whole(person.corrected),
+    "Several orders": (person) => whole(person.several_orders),
     "No single order": (person) => whole(person.no_single_order),
     Skipped: (person) => whole(person.skipped),
     "Median time": (person) => duration(person.median_seconds, 1),
@@ -59,7 +64,7 @@ function annotatorTable({ annotators }) {
   return card(
     "Annotators",
     table(Object.keys(columns), rows, "Work by annotator"),
-    hint("Accepted: the order is the model’s suggestion. Gold right: it is exactly the gold order."),
+    hint("Accepted: the answer includes the suggestion. Gold right: it includes one of the gold orders."),
   );
 }
 
@@ -81,7 +86,7 @@ function agreementCard({ agreement, collection }) {
     ),
     table(["Pair", "Shared tasks", "τ", "Same order"], rows, "Agreement by pair"),
     hint(
-      "Each is a mean over tasks, and 1 is full agreement.",
+      "Each is a mean over tasks, and 1 is full agreement. Where someone gave several orders, the nearest counts.",
       !collection.blind &&
         " Annotators start from the same suggestion, which can raise agreement; blind mode hides it.",
     ),

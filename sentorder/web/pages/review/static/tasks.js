@@ -9,11 +9,14 @@ import { query } from "../../../static/requests.js";
 import { actions, button, card, hint } from "../../../static/widgets.js";
 import { adjudicationPanel } from "./adjudication.js";
 import { call } from "./client.js";
+import { metadataFilters } from "./filters.js";
+import { majorityControls } from "./majority.js";
 import { go } from "./place.js";
 
 const VIEWS = {
   disputed: ["Disputed", "No task is disputed. One appears here when two people answer it differently."],
   flagged: ["Flagged", "No task waits with a comment, a skip or “no single right order”."],
+  several: ["Several orders", "No task has several right orders."],
   decided: ["Adjudicated", "No task has been adjudicated."],
   gold: ["Gold", "There are no gold tasks. Import some, or open a task and make it one."],
   all: ["All", "There are no tasks yet."],
@@ -23,8 +26,9 @@ const STATES = { open: "Open", done: "Done", disputed: "Disputed", decided: "Adj
 export async function tasksPanel({ report, place }) {
   if (place.task) return adjudicationPanel(await call("GET", `tasks/${Number(place.task)}`), place, await accountName);
   const view = place.view in VIEWS ? place.view : report.disputed ? "disputed" : "all";
-  const asked = query({ view, search: place.search, page: place.page });
+  const asked = query({ view, search: place.search, page: place.page, where: place.where });
   const { tasks, total, page, pages } = await call("GET", `collections/${report.collection.id}/tasks?${asked}`);
+  const isNarrowed = Boolean(place.search) || place.where.length > 0;
 
   const views = Object.entries(VIEWS).map(([name, [label]]) => {
     const onclick = () => go({ view: name, page: null });
@@ -56,8 +60,14 @@ export async function tasksPanel({ report, place }) {
       actions({ role: "group", "aria-label": "Which tasks" }, views),
       h("form", { role: "search", onsubmit }, search, h("button.small", "Search")),
     ),
+    metadataFilters(report, place, view),
+    ["disputed", "decided"].includes(view) && majorityControls(report, view === "disputed" && !isNarrowed),
     h("ul.tasks", tasks.map(row)),
-    !total && h("p.hint.empty", place.search ? "No task in this view matches the search." : VIEWS[view][1]),
+    !total &&
+      h(
+        "p.hint.empty",
+        isNarrowed ? `No task in this view matches the ${place.search ? "search" : "filters"}.` : VIEWS[view][1],
+      ),
     total > 0 &&
       actions(
         hint(plural(total, "task"), pages > 1 && `, page ${page} of ${whole(pages)}`),
