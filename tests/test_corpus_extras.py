@@ -50,6 +50,7 @@ def test_a_bad_order_is_named_by_its_line(tmp_path, field, bad):
 
 
 def test_fields_that_only_look_special_are_kept():
+    assert read(suggestion="OK").entries[0].metadata == {"suggestion": "OK"}
     assert read(suggestion="Make it shorter", year=1999).entries[0].metadata == {
         "suggestion": "Make it shorter",
         "year": 1999,

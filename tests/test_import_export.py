@@ -122,6 +122,33 @@ def test_no_cell_is_a_formula(run, store, tmp_path):
     assert [row[0] for row in settled.values] == ["id", *FORMULAS]
 
 
+def test_running_a_project(run, store, file, tmp_path):
+    (rules := tmp_path / "rules.md").write_bytes("# Règles\r\nTime first.".encode("utf-16"))
+    run(
+        "import",
+        file,
+        "--overlap",
+        3,
+        "--annotator",
+        "a",
+        "--annotator",
+        "b",
+        "--annotator",
+        "c",
+        "--guidelines",
+        rules,
+    )
+    (made,) = list_collections(store)
+    assert (made["annotators"], made["guidelines"].splitlines()) == (["a", "b", "c"], ["# Règles", "Time first."])
+    for name, order in zip("abc", ([0, 1, 2, 3, 4], [0, 1, 2, 3, 4], [4, 1, 2, 3, 0]), strict=True):
+        save(store, 1, name, Answer(order))
+    assert run("settle") == "Settled 1 dispute. Still disputed: 0.\n"
+    assert run("settle", "--undo") == "Withdrew 1 decision. Still disputed: 1.\n"
+    assert "nothing to undo" in run("settle", "--undo", status=2)
+    assert "Choose from: Tasks" in run("retrain", "--collection", "Task", status=2)
+    assert "and has 1." in run("retrain", "--collection", "Tasks", status=2)
+
+
 def test_numbers_stay_numbers():
     assert [safe_cell(value) for value in (-0.5, "a=b", None)] == [-0.5, "a=b", None]
 

@@ -1,17 +1,15 @@
 from itertools import combinations, permutations
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sentorder.search.orders import kendall_tau
-from sentorder.store.agreement import agreement as agreement_on_several
-from sentorder.store.agreement import canonical_order, consensus, kendall_w, nearest_tau
-
-
-def agreement(tasks):
-    return agreement_on_several([{name: (order,) for name, order in task.items()} for task in tasks])
-
+from sentorder.store import NewTask
+from sentorder.store.agreement import canonical_order, consensus, kendall_w, nearest_tau, task_agreement
+from sentorder.store.annotations import Answer, save
+from sentorder.store.progress import progress
 
 ORDERS = st.integers(2, 5).flatmap(lambda n: st.lists(st.permutations(range(n)).map(tuple), min_size=2, max_size=5))
 
@@ -20,23 +18,32 @@ def distance(order, orders):
     return sum(other.index(a) > other.index(b) for other in orders for a, b in combinations(order, 2))
 
 
-def test_a_worked_example():
+def agreement(store, tasks):
+    for number, answers in enumerate(tasks, start=1):
+        store.add_tasks("Letters", [NewTask([f"Item {at}." for at in sorted(*[*answers.values()][:1])], str(number))])
+        for name, order in answers.items():
+            save(store, number, name, Answer(list(order)))
+    agreed = progress(store, 1)["agreement"]
+    return agreed and SimpleNamespace(**agreed)
+
+
+def test_a_worked_example(store):
     # The rank sums of the first task are 4, 5, 10, 11, so S = 37 and W = 12 * 37 / (9 * 60).
     first = {"a": (0, 1, 2, 3), "b": (1, 0, 2, 3), "c": (0, 1, 3, 2)}
-    agreed = agreement([first, {"a": (0, 1), "b": (0, 1)}, {"c": (1, 0)}])
+    agreed = agreement(store, [first, {"a": (0, 1), "b": (0, 1)}, {"c": (1, 0)}])
     assert (agreed.tasks, agreed.same) == (2, 0.5)
     assert agreed.w == pytest.approx((444 / 540 + 1) / 2)
     assert agreed.chance_w == pytest.approx((1 / 3 + 1 / 2) / 2)
     assert agreed.tau == pytest.approx((5 / 9 + 1) / 2)
-    assert [(pair.annotators, pair.tasks, pair.tau, pair.same) for pair in agreed.pairs] == [
+    assert [tuple(pair.values()) for pair in agreed.pairs] == [
         (("a", "b"), 2, pytest.approx(5 / 6), 0.5),
         (("a", "c"), 1, pytest.approx(2 / 3), 0),
         (("b", "c"), 1, pytest.approx(1 / 3), 0),
     ]
 
 
-def test_one_annotator_has_no_agreement():
-    assert agreement([{"a": (0, 1)}]) is None
+def test_one_annotator_has_no_agreement(store):
+    assert agreement(store, [{"a": (0, 1)}]) is None
 
 
 def test_equal_items_are_interchangeable():
@@ -79,7 +86,7 @@ def test_the_nearest_tau_is_the_highest_of_the_plain_ones(orders):
 
 def test_people_agree_if_they_accept_some_one_order():
     x, y, z = (0, 1, 2), (0, 2, 1), (2, 1, 0)
-    agreed = agreement_on_several([{"a": (z, x), "b": (x,), "c": (y, x)}])
+    agreed = task_agreement({"a": (z, x), "b": (x,), "c": (y, x)})
     assert (agreed.tau, agreed.w, agreed.same) == (1, 1, 1)
-    in_a_ring = agreement_on_several([{"a": (x, y), "b": (y, z), "c": (z, x)}])
+    in_a_ring = task_agreement({"a": (x, y), "b": (y, z), "c": (z, x)})
     assert (in_a_ring.tau, in_a_ring.same) == (1, 0)

@@ -15,7 +15,7 @@ from sentorder.store.people import usual_name
 from sentorder.store.progress import progress
 from sentorder.store.queue import next_task, own_task
 from sentorder.store.tables import Adjudication, Annotation, Task
-from sentorder.store.tasks import recount
+from sentorder.store.tallies import recount
 
 THEN = "2026-12-29 16:18:33.000000"
 ANSWERS = [  # task, annotator, revision, current, status, order, seconds, request_id
@@ -85,8 +85,11 @@ def test_old_disputes_are_counted_and_can_be_settled(db, tmp_path):
     with closing(Store(db)) as store:
         counted = [(task.leading_votes, task.also, task.meta) for task in rows(store, Task)]
         assert counted == [(None, [], {}), (2, [], {}), (0, [], {})]
+        migrated = progress(store, 1)
+        assert migrated["agreement"]["tau"] == pytest.approx(-1 / 3)
         with store.write() as session:
             recount(session, Task.id > 0)
+        assert progress(store, 1) == migrated
         assert [task.leading_votes for task in rows(store, Task)] == [None, 2, 0]
         assert majority.settle(store, 1, "lead")["tasks"] == progress(store, 1)["disputed"] == 1
         assert [(one.order, one.also) for one in store.corrections() if one.task_id == 2] == [([2, 1, 0], [])]

@@ -58,7 +58,7 @@ def task_details(database: Database, task_id: int) -> dict[str, Any]:
             "annotations": [said(row, "annotator", "status", "seconds", "current") for row in annotations],
             "consensus": asdict(consensus(aligned(orders))) if orders else None,
             "most_say_no_single_order": statuses["no_single_order"] > len(orders),
-            "adjudication": decision and said(decision, "adjudicator"),
+            "adjudication": decision and said(decision, "adjudicator", "settlement"),
             "past_adjudications": [said(row, "adjudicator") for row in past],
             "revision": _revision(session, task_id),
         }

@@ -1,10 +1,9 @@
 """How far orders of the same items agree, and the order nearest to them all. Equal items are interchangeable."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from math import comb
 from statistics import fmean
 
@@ -14,23 +13,14 @@ Order = tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class PairAgreement:
-    annotators: tuple[str, str]
-    tasks: int
-    tau: float
-    same: float  # the share of their tasks where they both accept some one order
-
-
-@dataclass(frozen=True)
 class Agreement:
-    """Each figure is a mean over the tasks that two people or more put in order."""
+    """On one task."""
 
-    tasks: int
-    tau: float
+    tau: float  # the mean of the pairs'
     w: float
     chance_w: float  # what random orders would get: 1/m for m people
-    same: float  # the share where all accept some one order
-    pairs: list[PairAgreement]
+    same: float  # 1 if all accept some one order, or else 0
+    pairs: dict[tuple[str, str], float]
 
 
 @dataclass(frozen=True)
@@ -41,6 +31,8 @@ class KemenyOrder:
 
 def canonical_order(items: Sequence[str], order: Sequence[int]) -> Order:
     """With equal items in rising order, so that orders which read the same are the same."""
+    if len(set(items)) == len(items):
+        return tuple(order)
     return tuple(true_positions([items[index] for index in order], items))
 
 
@@ -53,8 +45,8 @@ def kendall_w(orders: Sequence[Order]) -> float:
 
 def nearest_tau(orders: Sequence[Order], others: Sequence[Order]) -> float:
     """Kendall's τ between the nearest two, one from each side."""
-    inversions = min((_pairs(one) ^ _pairs(other)).bit_count() for one in orders for other in others)
-    return 1 - 2 * inversions / comb(len(orders[0]), 2)
+    pairs = product(map(_inversions, orders), map(_inversions, others))
+    return 1 - 2 * min((one ^ other).bit_count() for one, other in pairs) / comb(len(orders[0]), 2)
 
 
 def aligned(answers: Sequence[Sequence[Order]]) -> list[Order]:
@@ -65,22 +57,12 @@ def aligned(answers: Sequence[Sequence[Order]]) -> list[Order]:
     return [max(orders, key=lambda order: nearest_tau([order], [commonest])) for orders in answers]
 
 
-def agreement(tasks: Iterable[Mapping[str, tuple[Order, ...]]]) -> Agreement | None:
-    """Each task maps annotators to the orders that they accept."""
-    by_pair: dict[tuple[str, str], list[float]] = defaultdict(list)
-    by_task = []
-    figures = cache(_figures)  # many tasks are answered alike
-    for answers in tasks:
-        if len(names := sorted(answers)) > 1:
-            taus, own = figures(tuple(map(answers.__getitem__, names)))
-            by_task.append(own)
-            for pair, tau in zip(combinations(names, 2), taus, strict=True):
-                by_pair[pair].append(tau)
-    if not by_task:
-        return None
-    tau, w, chance_w, same = map(fmean, zip(*by_task, strict=True))
-    pairs = [PairAgreement(pair, len(t), fmean(t), t.count(1) / len(t)) for pair, t in sorted(by_pair.items())]
-    return Agreement(len(by_task), tau, w, chance_w, same, pairs)
+def task_agreement(answers: Mapping[str, Sequence[Order]]) -> Agreement:
+    """From the orders that each of two annotators or more accepts."""
+    names = sorted(answers)
+    pairs = {(a, b): nearest_tau(answers[a], answers[b]) for a, b in combinations(names, 2)}
+    orders = aligned([answers[name] for name in names])
+    return Agreement(fmean(pairs.values()), kendall_w(orders), 1 / len(orders), float(len(set(orders)) == 1), pairs)
 
 
 def consensus(orders: Sequence[Order]) -> KemenyOrder:
@@ -101,20 +83,7 @@ def consensus(orders: Sequence[Order]) -> KemenyOrder:
     return KemenyOrder(best, list(costs.values()).count(costs[best]) > 1)
 
 
-def _figures(answers: tuple[tuple[Order, ...], ...]) -> tuple[list[float], tuple[float, ...]]:
-    """Each pair's τ, and the task's part in an `Agreement`."""
-    taus = [nearest_tau(*pair) for pair in combinations(answers, 2)]
-    orders = aligned(answers)
-    return taus, (sum(taus) / len(taus), kendall_w(orders), 1 / len(orders), len(set(orders)) == 1)
-
-
-@lru_cache(2**14)
-def _ranks(order: Order) -> list[int]:
-    return sorted(range(len(order)), key=order.__getitem__)
-
-
-@lru_cache(2**14)
-def _pairs(order: Order) -> int:
+def _inversions(order: Order) -> int:
     """A bit for each pair of items, set where the higher comes first."""
     bits = before = 0
     for item in order:
@@ -124,7 +93,7 @@ def _pairs(order: Order) -> int:
 
 
 def _rank_sums(orders: Sequence[Order]) -> list[int]:
-    return list(map(sum, zip(*map(_ranks, orders), strict=True)))
+    return [sum(order.index(item) for order in orders) for item in range(len(orders[0]))]
 
 
 def _improved(start: Order, votes: Counter[tuple[int, int]]) -> Order:

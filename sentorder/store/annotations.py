@@ -14,7 +14,8 @@ from sentorder.store.collections import is_assigned
 from sentorder.store.database import Database
 from sentorder.store.drafts import CONFLICT, Seen, set_aside
 from sentorder.store.tables import Annotation, Lease, Status, Task, find
-from sentorder.store.tasks import in_order, other_orders, recount
+from sentorder.store.tallies import recount
+from sentorder.store.tasks import in_order, other_orders
 
 MAX_COMMENT = 2000
 _WITHOUT_ORDER = ("skipped", "no_single_order")

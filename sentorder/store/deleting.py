@@ -7,7 +7,10 @@ from sentorder.store.checks import checked_name
 from sentorder.store.database import Database
 from sentorder.store.people import forget_if_unused
 from sentorder.store.tables import Annotation, Collection, Lease, PastDraft, Spelling, Task, User, find
-from sentorder.store.tasks import passage_key, recount
+from sentorder.store.tallies import recount
+from sentorder.store.tasks import passage_key
+
+_AT_ONCE = 10_000  # a query takes only so many values
 
 
 def delete_collection(database: Database, collection_id: int) -> None:
@@ -37,8 +40,10 @@ def delete_answers(database: Database, collection_id: int, annotator: str, task_
 
 
 def delete_work(session: Session, annotator: str, which: ColumnElement[bool]) -> None:
+    answered = session.scalars(select(Task.id).join(Annotation).where(which, Annotation.annotator == annotator)).all()
     for table in (Annotation, Lease, PastDraft):
         rows = delete(table).where(table.annotator == annotator, table.task_id.in_(select(Task.id).where(which)))
         session.connection().execute(rows)
-    recount(session, which)
+    for start in range(0, len(answered), _AT_ONCE):
+        recount(session, Task.id.in_(answered[start : start + _AT_ONCE]))
     forget_if_unused(session, annotator)

@@ -10,7 +10,8 @@ from sentorder.errors import NotFoundError
 from sentorder.store.checks import checked_name, checked_text
 from sentorder.store.database import Database
 from sentorder.store.tables import DECISION_FIELDS, Adjudication, Collection, PastAdjudication, Task, find, now
-from sentorder.store.tasks import IS_DISPUTED, answer_count, ballots_by_task, other_orders, update_states
+from sentorder.store.tallies import ballots_by_task
+from sentorder.store.tasks import IS_DISPUTED, answer_count, other_orders, update_states
 from sentorder.store.votes import count_votes
 
 
@@ -29,7 +30,7 @@ def settle(database: Database, collection_id: int, adjudicator: str) -> dict[str
         tasks = {row.id: row for row in session.execute(select(Task.id, Task.items, Task.also).where(which))}
         rows = []
         for task_id, ballots in ballots_by_task(session, which).items():
-            (order, *also), supporters, _ = count_votes(ballots)
+            (order, *also), supporters, _ = count_votes([*ballots.values()])
             task, comment = tasks[task_id], f"By a majority of {len(supporters)} in {len(ballots)}"
             decision = {"order": list(order) or None, "also": other_orders(task.items, order, also + task.also)}
             rows.append(made | decision | {"task_id": task_id, "comment": comment, "settlement": settlement})

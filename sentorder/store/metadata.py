@@ -27,7 +27,7 @@ _TELLING_NAME = re.compile(
 
 def tells_order(name: str, value: Any, items: Sequence[str]) -> bool:
     """By its name, or as a list, as a number or letter for each sentence, or by quoting one."""
-    if isinstance(value, list | dict) or _TELLING_NAME.search(name):
+    if isinstance(value, list | dict) or _TELLING_NAME.search(name) or str(value).lower() == "gold":
         return True
     text = normalized(str(value)).casefold()
     words = re.findall(r"\w+", text)

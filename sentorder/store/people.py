@@ -5,7 +5,8 @@ from sqlalchemy.orm import Session
 
 from sentorder.store.checks import checked_name
 from sentorder.store.database import Database
-from sentorder.store.tables import Annotation, Lease, PastDraft, Spelling, User
+from sentorder.store.tables import Annotation, Lease, PastDraft, Spelling, Task, User
+from sentorder.store.tallies import recount
 
 _WORK = (Annotation, Lease, PastDraft)
 _USUAL = select(Spelling.name).where(Spelling.folded == bindparam("folded"))
@@ -31,6 +32,7 @@ def respell(session: Session, name: str) -> None:
         for table in _WORK:
             session.connection().execute(update(table).filter_by(annotator=known.name).values(annotator=name))
         known.name = name
+        recount(session, Task.id.in_(select(Annotation.task_id).filter_by(annotator=name).correlate(None)))
 
 
 def forget_if_unused(session: Session, name: str) -> None:

@@ -1,25 +1,21 @@
 """How far a collection has come, who did what, and how well they agree."""
 
-import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from functools import cache
+from collections.abc import Sequence
 from statistics import fmean, median
 from typing import Any, get_args
 
-from sqlalchemy import ColumnElement, Text, cast, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import BigInteger, ColumnElement, Text, case, cast, func, select
+from sqlalchemy.orm import Session, aliased
 
-from sentorder.store.agreement import Order, agreement, nearest_tau
+from sentorder.store.agreement import nearest_tau
 from sentorder.store.collections import fields_of, settings_of
 from sentorder.store.database import Database
 from sentorder.store.majority import has_majority, settlements
 from sentorder.store.tables import Adjudication, Annotation, Collection, Status, Task, find
+from sentorder.store.tallies import agreement
 from sentorder.store.tasks import IS_ANSWER, IS_DISPUTED, answer_count, has_others
 from sentorder.store.votes import ballot
-
-_APART = "\t"  # no name has one, nor has JSON
 
 
 def progress(database: Database, collection_id: int, *, brief: bool = False) -> dict[str, Any]:
@@ -40,41 +36,25 @@ def progress(database: Database, collection_id: int, *, brief: bool = False) -> 
         }
         if brief:
             return report
-        agreed = agreement(_shared_orders(session, is_here))
-        return report | {"annotators": _annotators(session, is_here), "agreement": agreed and asdict(agreed)}
-
-
-def _shared_orders(session: Session, is_here: ColumnElement[bool]) -> Iterator[dict[str, tuple[Order, ...]]]:
-    """A row for each task, and each distinct answer parsed once: there may be very many."""
-    said = Annotation.annotator + _APART + "[" + cast(Annotation.order, Text) + "," + cast(Annotation.also, Text) + "]"
-    answers = select(cast(Task.items, Text), func.aggregate_strings(said, _APART)).join(Annotation)
-    answers = answers.where(is_here, Annotation.current, Annotation.order.is_not(None))
-
-    @cache
-    def parsed(text: str) -> tuple[Order, ...]:
-        order, also = json.loads(text)
-        return tuple(map(tuple, (order, *also)))
-
-    for listed, joined in session.connection().execute(answers.group_by(Task.id).having(func.count() > 1)):
-        parts, items = joined.split(_APART), json.loads(listed)
-        orders = [*map(parsed, parts[1::2])]
-        if len(set(items)) < len(items):
-            orders = [tuple(ballot(items, order, also)) for order, *also in orders]
-        yield dict(zip(parts[::2], orders, strict=True))
+        return report | {"annotators": _annotators(session, is_here), "agreement": agreement(session, collection_id)}
 
 
 def _annotators(session: Session, is_here: ColumnElement[bool]) -> list[dict[str, Any]]:
-    status = func.max(Annotation.status).filter(Annotation.current)
-    tasks = select(Annotation.annotator, status.label("status"), func.sum(Annotation.seconds).label("seconds"))
-    own = tasks.join(Task).where(is_here).group_by(Annotation.task_id, Annotation.annotator).subquery()
-    times = func.aggregate_strings(cast(own.c.seconds, Text), " ")
+    """A row for each annotator and status, with all its times in one text: there may be very many."""
+    edit = aliased(Annotation)
+    with_edits = select(func.sum(edit.seconds)).filter_by(task_id=Annotation.task_id, annotator=Annotation.annotator)
+    seconds = case((Annotation.revision == 1, Annotation.seconds), else_=with_edits.scalar_subquery())
+    milliseconds = func.aggregate_strings(cast(cast(func.round(1000 * seconds), BigInteger), Text), " ")
+    keys = (Annotation.annotator, Annotation.status)
+    tallies = select(*keys, func.count(), func.count().filter(has_others(Annotation)), milliseconds).group_by(*keys)
     work: dict[str, dict[str, tuple[int, list[float]]]] = defaultdict(dict)
-    tallies = select(own.c.annotator, own.c.status, func.count(), times).group_by(own.c.annotator, own.c.status)
-    for annotator, kind, count, seconds in session.execute(tallies):
-        work[annotator][kind] = count, [*map(float, (seconds or "").split())]
+    several: Counter[str] = Counter()
+    for name, status, count, with_others, times in session.execute(
+        tallies.join(Task).where(is_here, Annotation.current)
+    ):
+        work[name][status] = count, [int(time) / 1000 for time in (times or "").split()]
+        several[name] += with_others
     gold = _gold_taus(session, is_here)
-    with_also = select(Annotation.annotator).join(Task).where(is_here, Annotation.current, has_others(Annotation))
-    several = Counter(session.scalars(with_also))
     return [
         {"name": name, "several_orders": several[name]} | _tallies(work[name]) | _gold_scores(gold[name])
         for name in sorted(work, key=str.casefold)

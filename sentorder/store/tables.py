@@ -105,7 +105,7 @@ class Task(Base):
     gold: Mapped[list[int] | None]
     also: Mapped[list[list[int]]] = mapped_column(server_default="[]")  # as imported
     meta: Mapped[dict[str, Any]] = mapped_column("metadata", server_default="{}")
-    leading_votes: Mapped[int | None]  # None unless the answers differ, and 0 in a tie. Set by tasks.recount
+    leading_votes: Mapped[int | None]  # None unless the answers differ, and 0 in a tie. Set by tallies.recount
     state: Mapped[str] = mapped_column(default="open")  # or "done" or "gold". Set by tasks.update_states
     lot: Mapped[float] = mapped_column(default=random.random)  # its place in a random queue
     suggestion: Mapped[list[int] | None]  # these three are filled in after the import
@@ -165,6 +165,30 @@ class Annotation(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     task: Mapped[Task] = relationship()
+
+
+class Derived:
+    """From the current annotations of a task that two people or more put in order. See tallies.py."""
+
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id", ondelete="CASCADE"), primary_key=True, sort_order=-1)
+    collection_id: Mapped[int]
+    tau: Mapped[float]
+
+
+class TaskAgreement(Derived, Base):
+    __tablename__ = "task_agreements"
+
+    w: Mapped[float]
+    chance_w: Mapped[float]
+    same: Mapped[float]
+
+
+class PairAgreement(Derived, Base):
+    __tablename__ = "pair_agreements"
+    __table_args__ = (Index(None, "collection_id", "first", "second", "tau"),)
+
+    first: Mapped[str] = mapped_column(primary_key=True)
+    second: Mapped[str] = mapped_column(primary_key=True)
 
 
 class Decision:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,12 +10,10 @@ from sqlalchemy import ColumnElement, Text, bindparam, case, cast, exists, func,
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from sentorder.store.agreement import Order
 from sentorder.store.checks import checked_name, checked_order, checked_orders, checked_text, normalized
 from sentorder.store.database import Database
 from sentorder.store.metadata import note_fields, telling_fields
 from sentorder.store.tables import IMPORTED, Adjudication, Annotation, Collection, Task
-from sentorder.store.votes import ballot, count_votes
 from sentorder.text.limits import checked_items
 
 MAX_SOURCE_ID = 500
@@ -87,27 +84,6 @@ def answer_count() -> ColumnElement[int]:
 
 def has_others(table: type[Task | Annotation | Adjudication]) -> ColumnElement[bool]:
     return cast(table.also, Text) != "[]"
-
-
-def ballots_by_task(session: Session, which: ColumnElement[bool]) -> dict[int, list[list[Order]]]:
-    answers = select(Task.id, Task.items, Annotation.order, Annotation.also).join(Annotation).where(which, IS_ANSWER)
-    ballots = defaultdict(list)
-    for task_id, *answer in session.execute(answers.order_by(Annotation.id)):
-        ballots[task_id].append(ballot(*answer))
-    return ballots
-
-
-def recount(session: Session, which: ColumnElement[bool]) -> None:
-    """Call after changing these tasks' annotations. Answers differ unless they all accept some one order."""
-    update_states(session, which)
-    session.connection().execute(update(Task).where(which, Task.leading_votes.is_not(None)).values(leading_votes=None))
-    rows = []
-    for task_id, ballots in ballots_by_task(session, which).items():
-        _, supporters, rivals = count_votes(ballots)
-        if len(supporters) < len(ballots):
-            rows.append({"task": task_id, "leading_votes": 0 if rivals else len(supporters)})
-    if rows:
-        session.connection().execute(update(Task).where(Task.id == bindparam("task")), rows)
 
 
 def update_states(session: Session, which: ColumnElement[bool]) -> None:

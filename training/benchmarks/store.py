@@ -1,8 +1,9 @@
-"""Times next-task and save over HTTP, against `sentorder serve`, as the store grows.
+"""Times next-task and save over HTTP, against `sentorder serve`, as the store grows. Then times /review.
 
-    python training/benchmarks/store.py [--db EMPTY_POSTGRESQL_URL] [--sizes 10000 100000]
+    python training/benchmarks/store.py [--db EMPTY_POSTGRESQL_URL] [--sizes 10000 100000] [--review 50000]
 
 At each size a fifth of the tasks have been answered, half of those by the annotator who is timed, and 1 in 200 is gold.
+For /review, each task has 4 to 8 sentences, five fields of metadata and three answers. Over half are disputed.
 """
 
 import argparse
@@ -20,12 +21,15 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import Any, get_args
 
+import psutil
 from sqlalchemy import insert, select, text, true, update
 
 from sentorder.models import versions
 from sentorder.store import NewTask, Store
 from sentorder.store.collections import save_collection
 from sentorder.store.tables import Annotation, Queue, Task
+from sentorder.store.tallies import recount
+from sentorder.store.task_lists import View
 from sentorder.store.tasks import update_states
 
 ORDER = [0, 1, 2, 3, 4]
@@ -36,9 +40,10 @@ class Client:
     def __init__(self, port: int) -> None:
         self._connection = HTTPConnection("127.0.0.1", port)
 
-    def timed(self, path: str, **body: Any) -> tuple[Any, float]:
+    def timed(self, path: str, method: str = "POST", **body: Any) -> tuple[Any, float]:
         start = time.perf_counter()
-        self._connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json"})
+        content = json.dumps(body) if method == "POST" else None
+        self._connection.request(method, path, content, {"Content-Type": "application/json"})
         response = self._connection.getresponse()
         answer = json.load(response)
         assert response.status < 300, answer
@@ -98,10 +103,83 @@ def measure(store: Store, port: int, rounds: int, case: str, **settings: object)
     print("|", " | ".join([case, *cells]), "|", flush=True)
 
 
+def measure_queue(store: Store, port: int, sizes: list[int], rounds: int) -> None:
+    print("| Case | Next task, ms: median (95th percentile) | Save, ms |\n|---|---|---|")
+    for before, size in zip([0, *sizes], sizes, strict=False):
+        grow(store, range(before, size))
+        for queue in get_args(Queue):
+            measure(store, port, rounds, f"{size:,} tasks, {queue}", queue=queue)
+    # The queue's worst case: each search passes every task that waits for this annotator's partner.
+    with store.write() as session:
+        session.execute(update(Annotation).where(Annotation.task_id <= LEAD).values(annotator="timed"))
+    measure(store, port, rounds, f"The same, {LEAD:,} ahead of a partner", queue="in_order", overlap=2)
+    save_collection(store, 1, {"overlap": 1})
+    with store.write() as session:
+        session.execute(update(Task).where(Task.id % 2 == 0).values(suggestion=None, confidence=None))
+    save_collection(store, 1, {"queue": "least_confident"})
+    time.sleep(2)
+    measure(store, port, rounds, "The same, while the model works")
+
+
+def fill_for_review(store: Store, size: int) -> int:
+    def metadata(number: int) -> dict[str, object]:
+        kinds = {"genre": f"genre {number % 12}", "year": 1990 + number % 30, "author": f"Author {number % 5000}"}
+        return kinds | {"checked": number % 2 == 0, "source": f"https://example.org/trips/{number}"}
+
+    def answers(task: int, length: int) -> Iterator[dict[str, Any]]:
+        right = random.sample(range(length), length)
+        for name in random.sample([f"annotator {number}" for number in range(8)], 3):
+            order = right if random.random() < 0.75 else random.sample(right, length)
+            also = [[order[1], order[0], *order[2:]]] if random.random() < 0.1 else []
+            row = {"task_id": task, "annotator": name, "status": "corrected", "order": order, "shown": right}
+            yield row | {"also": also, "seconds": round(random.uniform(5, 90), 1)}
+
+    collection = save_collection(store, None, {"name": "Review", "overlap": 3, "paused": True})["id"]
+    walks = ([f"On day {day} of walk {n} they went on to the hills." for day in range(4 + n % 5)] for n in range(size))
+    store.add_tasks("Review", (NewTask(items, metadata=metadata(number)) for number, items in enumerate(walks)))
+    with store.write() as session:
+        tasks = session.execute(select(Task.id, Task.items).filter_by(collection_id=collection)).all()
+        session.execute(insert(Annotation), [row for task, items in tasks for row in answers(task, len(items))])
+        if not store.is_sqlite:
+            session.execute(text("ANALYZE"))
+        recount(session, Task.collection_id == collection)
+    return collection
+
+
+def measure_review(store: Store, port: int, size: int) -> None:
+    """A page's time is that of all its requests. The CPU is the app's, without PostgreSQL's."""
+    path = f"/api/review/collections/{fill_for_review(store, size)}"
+    client, frame = Client(port), ["/api/review/collections", f"{path}?brief=true"]
+    app = next(child for child in psutil.Process().children() if "serve" in child.cmdline())
+
+    def row(case: str, paths: list[str], method: str = "GET") -> Any:
+        walls, cpus = [], []
+        for _ in range(5 if method == "GET" else 1):
+            before = sum(app.cpu_times()[:2])
+            answers, times = zip(*(client.timed(one, method) for one in paths), strict=True)
+            walls.append(sum(times))
+            cpus.append(1000 * (sum(app.cpu_times()[:2]) - before))
+        print(f"| {case} | {median(walls):.0f} | {median(cpus):.0f} |", flush=True)
+        return answers[-1]
+
+    print(f"\n| /review, {size:,} tasks | Median, ms | CPU, ms |\n|---|---|---|")
+    row("Progress", [frame[0], path])
+    for asked in (*(f"view={view}" for view in get_args(View)), "search=walk+77", "where=genre%3Dgenre+3"):
+        row(f"Tasks, {asked}", [*frame, f"{path}/tasks?{asked}"])
+    two = "view=disputed&where=checked%3Dtrue&where=year%3D2000"
+    task = row("Disputes, two filters", [*frame, f"{path}/tasks?{two}"])["tasks"][0]
+    row("A filter's values", [f"{path}/metadata?name=author"])
+    row("One task", [*frame, f"/api/review/tasks/{task['id']}"])
+    settled = row("Settling by majority", [f"{path}/settlements"], "POST")
+    row(f"Tasks, with {settled['tasks']:,} settled", [*frame, f"{path}/tasks?view=decided"])
+    row("Undoing it", [f"{path}/settlements/{settled['id']}"], "DELETE")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--db")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--sizes", type=int, nargs="*", default=[10_000, 100_000])
+    parser.add_argument("--review", type=int, default=50_000)
     parser.add_argument("--rounds", type=int, default=200)
     options = parser.parse_args()
     random.seed(0)
@@ -113,21 +191,10 @@ def main() -> None:
                 sys.exit(f"{store.name} has tasks. The benchmark needs an empty database.")
         store.add_tasks("Benchmark", [])
         with serving(db) as port:
-            print("| Case | Next task, ms: median (95th percentile) | Save, ms |\n|---|---|---|")
-            for before, size in zip([0, *options.sizes], options.sizes, strict=False):
-                grow(store, range(before, size))
-                for queue in get_args(Queue):
-                    measure(store, port, options.rounds, f"{size:,} tasks, {queue}", queue=queue)
-            # The queue's worst case: each search passes every task that waits for this annotator's partner.
-            with store.write() as session:
-                session.execute(update(Annotation).where(Annotation.task_id <= LEAD).values(annotator="timed"))
-            measure(store, port, options.rounds, f"The same, {LEAD:,} ahead of a partner", queue="in_order", overlap=2)
-            save_collection(store, 1, {"overlap": 1})
-            with store.write() as session:
-                session.execute(update(Task).where(Task.id % 2 == 0).values(suggestion=None, confidence=None))
-            save_collection(store, 1, {"queue": "least_confident"})
-            time.sleep(2)
-            measure(store, port, options.rounds, "The same, while the model works")
+            if options.sizes:
+                measure_queue(store, port, options.sizes, options.rounds)
+            if options.review:
+                measure_review(store, port, options.review)
 
 
 if __name__ == "__main__":

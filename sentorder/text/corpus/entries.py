@@ -11,7 +11,6 @@ from sentorder.text.corpus.extras import read_extras
 from sentorder.text.corpus.listed import as_list, item_texts, ranked_ids
 from sentorder.text.language import NOT_ENGLISH, language_of
 from sentorder.text.limits import MAX_CHARACTERS, check_characters
-from sentorder.text.numbering import split_labels
 from sentorder.text.paste import Passage, Split, parse_part
 from sentorder.text.sentences import split_sentences
 from sentorder.text.titles import title_of
@@ -104,7 +103,6 @@ class Scan:
             if isinstance(content, list) and set(map(type, content)) == {dict}:
                 (labels, content), gold, paragraphs = item_texts(content), gold or ranked_ids(row), None
             _check(content, key)
-            labels = labels or ([label for label, _ in split_labels(content)] if gold or others else [])
             extras = read_extras(others or {}, content, labels, gold) if content and (gold or others) else {}
         except InputError as error:
             return refused(place, str(error))

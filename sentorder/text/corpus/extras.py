@@ -9,6 +9,7 @@ from typing import Any
 from sentorder.errors import InputError
 from sentorder.text.corpus.listed import as_list
 from sentorder.text.corpus.names import plain_name
+from sentorder.text.numbering import split_labels
 
 METADATA_PREFIX = "metadata."  # of an exported column
 MAX_ALSO = 120  # for a task: every order of five sentences
@@ -50,13 +51,21 @@ def suggested_order(suggestion: object, labels: Sequence[str]) -> list[int] | No
     """None for a remark in words, which is metadata."""
     text = str(suggestion).strip()
     order = _order(suggestion, labels)
-    if order or text.lower() in _NO or re.search(r"[^\W\dA-Z]{2}", text):
+    letters = set(filter(str.isalpha, text.lower())) - {"s", *ascii_lowercase[: len(labels) + 1]}
+    if order or text.lower() in _NO or letters or re.search("[a-z]{2} [a-z]{2}", text):
         return order
     raise InputError(f"The suggestion {text[:40]!r} is not an order of all {len(labels)} sentences, as in 2 1 3.")
 
 
-def read_extras(fields: Mapping[str, Any], sentences: list[str], labels: Sequence[str], gold: object) -> dict[str, Any]:
-    """An entry's `gold`, and from the fields that have no other use its `also`, `suggestion` and `metadata`."""
+def read_extras(
+    fields: Mapping[str, Any], sentences: list[str], ids: Sequence[str] | None, gold: object
+) -> dict[str, Any]:
+    """An entry's `gold`, and from the fields that have no other use its `also`, `suggestion` and `metadata`.
+
+    `ids` are the names that the file gives the sentences, apart from their text.
+    """
+    has_orders = gold or any(plain_name(name) in ORDER_FIELDS for name in fields)
+    labels = ids or ([label for label, _ in split_labels(sentences)] if has_orders else [])
     places = _places(fields, sentences)
 
     def placed(order: list[int] | None) -> list[int] | None:

@@ -18,7 +18,8 @@ export const changeDecision = (task, changes) => keepDecision(task, { ...unsaved
 
 /** `decision()` gives the `order` and the orders that are marked as right, `also`. */
 export function decisionForm(task, place, decision, account) {
-  const start = { comment: task.adjudication?.comment, gold: Boolean(task.gold), ...unsavedDecision(task) };
+  const byHand = task.adjudication?.settlement ? null : task.adjudication;
+  const start = { comment: byHand?.comment, gold: Boolean(task.gold), ...unsavedDecision(task) };
   const oninput = () => changeDecision(task, { comment: comment.value });
   const comment = input("text", { maxlength: 2000, value: start.comment, oninput });
   const name = input("text", { maxlength: 100, placeholder: "admin", value: rememberedName() });

@@ -61,7 +61,7 @@ export async function tasksPanel({ report, place }) {
       h("form", { role: "search", onsubmit }, search, h("button.small", "Search")),
     ),
     metadataFilters(report, place, view),
-    ["disputed", "decided"].includes(view) && majorityControls(report, view === "disputed" && !isNarrowed),
+    majorityControls(report, view === "disputed" && !isNarrowed),
     h("ul.tasks", tasks.map(row)),
     !total &&
       h(
