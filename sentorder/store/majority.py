@@ -44,8 +44,8 @@ def undo(database: Database, collection_id: int, settlement: str) -> int:
     """Withdraws those of its decisions that no one has saved anew or withdrawn. Returns their number."""
     with database.write() as session:
         is_here = Task.collection_id == find(session, Collection, collection_id).id
-        which = Adjudication.task_id.in_(select(Task.id).where(is_here))
-        which &= Adjudication.settlement == checked_text("settlement", settlement, 100)
+        is_its = Adjudication.settlement == checked_text("settlement", settlement, 100)
+        which = is_its & Adjudication.task_id.in_(select(Task.id).where(is_here))
         decisions = select(*(getattr(Adjudication, name) for name in DECISION_FIELDS)).where(which)
         session.connection().execute(insert(PastAdjudication).from_select(DECISION_FIELDS, decisions))
         if not (count := session.connection().execute(delete(Adjudication).where(which)).rowcount):

@@ -79,8 +79,8 @@ def _gold_taus(session: Session, is_here: ColumnElement[bool]) -> dict[str, list
     answers = select(Annotation.annotator, Annotation.order, Annotation.also, Task.items, Task.gold, rights)
     answers = answers.join_from(Annotation, Task).outerjoin(Adjudication).where(is_here, Task.state == "gold")
     taus: dict[str, list[float | None]] = defaultdict(list)
-    for annotator, order, also, items, *gold in session.execute(answers.where(IS_ANSWER)):
-        taus[annotator].append(nearest_tau(ballot(items, order, also), ballot(items, *gold)) if order else None)
+    for annotator, order, also, items, gold, others in session.execute(answers.where(IS_ANSWER)):
+        taus[annotator].append(nearest_tau(ballot(items, order, also), ballot(items, gold, others)) if order else None)
     return taus
 
 

@@ -18,8 +18,9 @@ def ballots_by_task(session: Session, which: ColumnElement[bool]) -> dict[int, d
     """Each annotator's, the earliest first."""
     answers = select(Task.id, Annotation.annotator, Task.items, Annotation.order, Annotation.also).join(Annotation)
     ballots: dict[int, dict[str, list[Order]]] = defaultdict(dict)
-    for task_id, name, *answer in session.connection().execute(answers.where(which, IS_ANSWER).order_by(Annotation.id)):
-        ballots[task_id][name] = ballot(*answer)
+    for row in session.connection().execute(answers.where(which, IS_ANSWER).order_by(Annotation.id)):
+        task_id, name, items, order, also = row
+        ballots[task_id][name] = ballot(items, order, also)
     return ballots
 
 

@@ -48,7 +48,8 @@ def make_version(
     staged = versions.root() / "unfinished"
     versions.discard(staged)  # what a crash left
     try:
-        record = _train_and_compare(labelled, budget, device, staged, current) | {"collections": list(collections)}
+        record = _train_and_compare(labelled, budget, device, staged, current)
+        record["collections"] = list(collections)
         current.version = versions.add(staged, record | {"seconds": round(time.time() - current.started, 1)})
     finally:
         with suppress(OSError):  # or it would hide why the run ended
