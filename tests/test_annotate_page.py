@@ -163,7 +163,7 @@ def test_a_login_and_a_blind_collection(store, serve, open_page):
         page.get_by_label("Password").fill(password)
         desk.button("Sign in").click()
         desk.shows("is wrong" if password == "wrong" else "This collection shows no suggestion.")
-    expect(page.get_by_role("link", name="Review")).to_be_hidden()
+    expect(page.locator("#navbar a")).to_have_text(["Order", "Draft", "Exercises", "Inspect", "Annotate"])
     shown = desk.sentences.all_inner_texts()
     assert shown != BAKING
     desk.button("Save").click()

@@ -12,7 +12,7 @@ from sentorder.web.access.guard import Guard
 from sentorder.web.access.login import account_routes, login_routes
 from sentorder.web.access.rules import ANYONE, Rules
 from sentorder.web.clients import WatchingClients, with_enough_threads
-from sentorder.web.pages import PAGES
+from sentorder.web.pages import PAGES, Page
 from sentorder.web.services import Services
 from sentorder.web.statuses import EXCEPTION_HANDLERS
 
@@ -63,7 +63,6 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
         path="/",
         theme=_THEME,
         css=browser_code.styles(),
-        head=browser_code.NAVBAR,
         favicon_path=str(_HERE / "icon.png"),
         pwa=True,
         footer_links=[],
@@ -77,10 +76,20 @@ def create_app(services: Services, *, public: bool = False) -> FastAPI:
 def _build_pages(services: Services) -> gr.Blocks:
     first, *others = PAGES
     with gr.Blocks(title="sentorder", analytics_enabled=False) as pages:
-        gr.Navbar(main_page_name=first.title)
-        first.module("page").build(services)
+        _build_page(first, services)
     for page in others:
         with pages.route(page.title, page.path):
-            gr.Navbar(main_page_name=first.title)
-            page.module("page").build(services)
+            _build_page(page, services)
     return pages
+
+
+def _build_page(page: Page, services: Services) -> None:
+    gr.HTML(
+        html_template="",
+        js_on_load='import("/modules/static/navbar.js").then((bar) => element.after(bar.navbar(props)));',
+        apply_default_css=False,
+        elem_id="navbar",
+        pages=[other._asdict() for other in PAGES],
+        here=page.path,
+    )
+    page.module("page").build(services)

@@ -12,8 +12,6 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 _WEB = Path(__file__).parent
 
-NAVBAR = '<script type="module" src="/modules/static/navbar.js"></script>'
-
 
 def component(folder: str, kind: str | None = None) -> gr.HTML:
     """An element of class `kind`, which the default export of the page's `page.js` fills.

@@ -14,6 +14,7 @@ class Page(NamedTuple):
     path: str
     role: Literal["annotator", "admin"]
     folder: str
+    group: str = ""  # the menu that holds its link. Without one, the link is always in view
 
     def module(self, name: str) -> ModuleType:
         return import_module(f"{__name__}.{self.folder}.{name}")
@@ -23,9 +24,9 @@ PAGES = [
     Page("Order", "/", "annotator", "order"),
     Page("Draft", "/draft", "annotator", "draft"),
     Page("Exercises", "/exercises", "annotator", "exercises"),
-    Page("Inspect", "/inspect", "annotator", "inspect"),
-    Page("Evaluate", "/evaluate", "admin", "evaluate"),
-    Page("Annotate", "/annotate", "annotator", "annotate"),
-    Page("Review", "/review", "admin", "review"),
-    Page("Models", "/models", "admin", "models"),
+    Page("Inspect", "/inspect", "annotator", "inspect", "Research"),
+    Page("Evaluate", "/evaluate", "admin", "evaluate", "Research"),
+    Page("Annotate", "/annotate", "annotator", "annotate", "Annotation"),
+    Page("Review", "/review", "admin", "review", "Annotation"),
+    Page("Models", "/models", "admin", "models", "Annotation"),
 ]
