@@ -7,6 +7,7 @@ import json
 
 import docx
 import pytest
+from printing import pdf, typeset
 from test_batch import Alphabetical
 from test_corpus import FORMS, STORIES, table
 from test_import_files import saved, workbook, zipped
@@ -46,6 +47,7 @@ ALL_FORMS = FORMS | {
     "xlsx": lambda stories: workbook(texts(stories)),
     "xlsx of sentences": lambda stories: workbook(a_sentence_a_row(stories)),
     "docx": word,
+    "pdf": lambda stories: pdf(typeset([" ".join(story) for story in stories])),
     "gzip": lambda stories: gzip.compress(FORMS["roc"](stories).encode()),
     "bz2": lambda stories: bz2.compress(FORMS["jsonl"](stories).encode()),
     "zip": lambda stories: zipped({"roc.csv": FORMS["roc"](stories), "__MACOSX/._roc.csv": "\0"}),

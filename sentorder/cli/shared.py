@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from sentorder.store import Store
 
-FILE_FORMS = "Text, docx, xlsx, CSV, TSV, JSON or JSON Lines, compressed or not."
+FILE_FORMS = "Text, Markdown, docx, PDF, xlsx, CSV, TSV, JSON or JSON Lines, compressed or not."
 
 Method = Annotated[str, Option(help=f"The proposer: {', '.join(METHODS)}.")]
 Verify = Annotated[bool, Option(help="Rescore with CoVer.")]

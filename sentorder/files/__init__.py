@@ -1,1 +1,1 @@
-"""Plumbing: bytes to text, unpacking, sheets of rows, Word and Excel files, modules inside HTML."""
+"""Plumbing: bytes to text, unpacking, sheets of rows, Word, Excel, PDF and Markdown files, modules inside HTML."""

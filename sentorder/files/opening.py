@@ -1,4 +1,4 @@
-"""Opening any file as what it holds: text, or the sheets of a Word or Excel file."""
+"""Opening any file as what it holds: text, or the sheets of a Word, Excel or PDF file."""
 
 import bz2
 import gzip
@@ -12,7 +12,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 from sentorder.errors import InputError
-from sentorder.files import archives
+from sentorder.files import archives, pdf
 from sentorder.files.decoding import DecodedText
 from sentorder.files.sheets import Sheet
 
@@ -22,7 +22,7 @@ MAX_UNPACKED_TEXT_BYTES = 100_000_000
 
 _UNREAD_KINDS = {
     b"PAR1\x15": "a Parquet file. Save it as JSON Lines or CSV.",
-    b"%PDF-": "a PDF. Save it as a .txt file, or paste its text.",
+    pdf.SIGNATURE: "a PDF, which cannot be used here. Open the file that it was made from, or paste its text.",
     b"{\\rtf": "an RTF file. Save it as .docx or .txt, or paste its text.",
     b"\xd0\xcf\x11\xe0": "an old Excel or Word file, or has a password. Save it as plain .xlsx or .docx.",
 }
@@ -61,6 +61,9 @@ def opened(
             if sheets is not None:
                 yield sheets
                 return
+        if stream.peek(8).startswith(pdf.SIGNATURE):
+            yield [pdf.read_pdf(stream.read(pdf.MAX_BYTES + 1), name)]
+            return
         refuse_unread_kinds(stream.peek(8), name)
         yield DecodedText(stream, name, encoding)
 

@@ -14,6 +14,11 @@ T = TypeVar("T")
 SEPARATORS = "\t,;|"
 NO_SEPARATOR = "\0"
 PARAGRAPH = "paragraph"  # the unit of a Word file's text
+PRINTED_LINE = "line"  # and of a PDF's
+CAPTION = re.compile(
+    r"(?i:fig(?:ure|ura|\.)|tab(?:le|la|leau|elle)|abb(?:ildung|\.)|map|chart|diagram|photo|exhibit|plate) ?"
+    r"\d+(?:[.–-]\d+)*[a-z]?(?:[.:]?$|[.:]? ?[–—|(]|[.:] | +[A-Z])"
+)
 MAX_ROWS = 1_048_576  # as in Excel
 MAX_LINE_CHARACTERS = 2_000_000
 MAX_BLANK_CHARACTERS = 20_000_000  # Excel may write all its rows, as bare separators
@@ -39,6 +44,8 @@ class SheetRow(NamedTuple):
     width: int = 0  # with them
     problem: str = ""  # why it has no cells
     heading: str = ""  # what Word marks as one is in no cell
+    page: int = 0  # of a PDF
+    runs_on: bool = False  # whether its paragraph goes on in the next row
 
     def cell(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
@@ -50,7 +57,8 @@ class Sheet(NamedTuple):
     unit: str = "row"
 
     def place(self, row: SheetRow) -> str:
-        return f"{self.name}, {self.unit} {row.number}".removeprefix(", ")
+        within = f"page {row.page}" if row.page else self.name
+        return f"{within}, {self.unit} {row.number}".removeprefix(", ")
 
 
 def row_of(number: int, values: Iterable[str]) -> SheetRow:

@@ -7,6 +7,7 @@ from sentorder.errors import InputError
 from sentorder.files.opening import File, opened
 from sentorder.files.sheets import (
     PARAGRAPH,
+    PRINTED_LINE,
     TOO_LONG,
     Sheet,
     SheetRow,
@@ -19,12 +20,19 @@ from sentorder.files.sheets import (
 )
 from sentorder.text.corpus.columns import named_header, separator_of
 from sentorder.text.corpus.entries import HEAD_CHARACTERS, MAX_UNUSABLE, Entry, Scan, peek
-from sentorder.text.corpus.prose import read_prose
+from sentorder.text.corpus.printed import unwrapped
+from sentorder.text.corpus.prose import read_prose, row_size
 from sentorder.text.corpus.records import is_json, read_records
 from sentorder.text.corpus.tables import read_table
 
+MAX_MARKDOWN_CHARACTERS = 2_000_000
+
 _FENCE = re.compile(r"```\w*")  # around a table copied from a chat or from Markdown
 _LIST_LINE = re.compile(r"(?!.*<eos>)\s*(?:\S+\t)?[^\t]*\s*")
+_MARKDOWN_NAME = re.compile(r"(?i)\.(?:md|markdown|mdown|mkd|qmd|rmd)(?:\.(?:gz|bz2|zip))?$")
+_MARKUP = re.compile(
+    r"\S\*|\*\S|\b_[^\W_]|[`|<{]|~~|\][(\[]|\[\^|\$\$|&\w+;|\A(?:---|\+\+\+)"
+)  # that a paste would keep
 
 
 def read_entries(file: File, name: str, scan: Scan, *, is_bounded: bool = False) -> Iterator[Entry]:
@@ -46,8 +54,11 @@ def _read_file(file: File, name: str, scan: Scan, is_bounded: bool) -> Iterator[
         if isinstance(content, list):
             yield from _read_sheets(content, name, scan)
             return
-        lines = (line for line in text_lines(content) if not _FENCE.fullmatch(line.text))
-        yield from _read_lines(bounded(lines) if is_bounded else lines, name, scan)
+        if _MARKDOWN_NAME.search(name):
+            yield from _read_markdown(content.read(MAX_MARKDOWN_CHARACTERS), name, scan)
+        else:
+            lines = _unfenced(content)
+            yield from _read_lines(bounded(lines) if is_bounded else lines, name, scan)
         if not (scan.choices.encoding or content.encoding.startswith("utf")):
             scan.note(
                 f"The file is not UTF-8, and was read as {content.encoding}. "
@@ -57,11 +68,31 @@ def _read_file(file: File, name: str, scan: Scan, is_bounded: bool) -> Iterator[
 
 def is_paste(text: str, name: str) -> bool:
     """Whether a text is plain, or a list with a tab after each label."""
+    if _MARKDOWN_NAME.search(name) and _MARKUP.search(text):
+        return False
     head = [line for line in text_lines([text[:HEAD_CHARACTERS]]) if line.text.strip()]
     if not head or is_json(head):
         return not head
     is_list = all(_LIST_LINE.fullmatch(line.text) for line in head) and not named_header(delimited(head, "\t", head))
     return separator_of(head, name) in (None, "\t" if is_list else None)
+
+
+def _unfenced(blocks: Iterable[str]) -> Iterator[TextLine]:
+    return (line for line in text_lines(blocks) if not _FENCE.fullmatch(line.text))
+
+
+def _read_markdown(text: str, name: str, scan: Scan) -> Iterator[Entry]:
+    """A file that is little but a table or a fenced block has its passages there."""
+    from sentorder.files.markdown import read_markdown  # the library is slow to import
+
+    if len(text) > MAX_MARKDOWN_CHARACTERS:
+        raise InputError(f"{name} is longer than the limit of {MAX_MARKDOWN_CHARACTERS:,} characters. Split it.")
+    sheet = read_markdown(text)
+    prose = sum(map(row_size, sheet.rows))
+    head = [line for line in _unfenced([text[:HEAD_CHARACTERS]]) if line.text.strip()]
+    is_data = prose < len(text) / 4 and head and (is_json(head) or separator_of(head, name))
+    is_fenced = not prose and text.lstrip().startswith("```")
+    return _read_lines(_unfenced([text]), name, scan) if is_data or is_fenced else read_prose(sheet, scan)
 
 
 def _read_lines(lines: Iterable[TextLine], name: str, scan: Scan) -> Iterator[Entry]:
@@ -83,6 +114,9 @@ def _read_lines(lines: Iterable[TextLine], name: str, scan: Scan) -> Iterator[En
 
 def _read_sheets(sheets: list[Sheet], name: str, scan: Scan) -> Iterator[Entry]:
     """Where some sheets have a header that we know, the others are taken for notes."""
+    if sheets and sheets[0].unit == PRINTED_LINE:
+        yield from read_prose(unwrapped(sheets[0], scan), scan)
+        return
     sheets = [sheet for sheet in sheets if any(row.cells for row in sheet.rows)]
     headed = [sheet for sheet in sheets if sheet.unit != PARAGRAPH and named_header(sheet.rows)]
     for sheet in sheets:
