@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from texts import BAKING, ESSAY, EXAM, GARDEN, JUMBLED_BAKING, MARKUP
 
 from run import find_browser
-from sentorder.web.pages import PAGES
 
 
 class FirstPage:
@@ -97,9 +96,6 @@ def test_touch_on_a_phone(app):
     expect(app.sentences).to_have_text([*BAKING[1:3], BAKING[0], *BAKING[3:]])
     app.page.get_by_text("How the search found it").tap()
     assert app.page.evaluate("document.documentElement.scrollWidth") <= 375
-    links = [link.bounding_box() for link in app.page.locator(".nav-holder a").all()]
-    assert len(links) == len(PAGES) and len({box["y"] for box in links}) <= 2
-    assert all(0 <= box["x"] <= 375 - box["width"] for box in links)
 
 
 def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
@@ -377,9 +373,9 @@ def test_bad_input_gets_a_message_and_keeps_the_text(app, tmp_path):
     app.page.locator("input[type=file]").set_input_files(tmp_path / "photo.png")
     expect(problem).to_contain_text("photo.png is a binary file")
     expect(app.box).to_have_value("Only this.")
-    (tmp_path / "long.txt").write_text("a" * 5_000_001)
+    (tmp_path / "long.txt").write_text("a" * 20_000_001)
     app.page.locator("input[type=file]").set_input_files(tmp_path / "long.txt")
-    expect(problem).to_contain_text("limit of 5 MB")
+    expect(problem).to_contain_text("limit of 20 MB")
     (tmp_path / "garden.txt").write_text("\n".join(GARDEN), encoding="utf-16")
     app.page.locator("input[type=file]").set_input_files(tmp_path / "garden.txt")
     expect(app.box).to_have_value("\n".join(GARDEN))

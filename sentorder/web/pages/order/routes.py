@@ -1,6 +1,5 @@
 """/api/first-page: opening a file, splitting a paste, and ordering the mended split. Nothing is kept."""
 
-import io
 import json
 from dataclasses import asdict, replace
 from typing import Annotated, Any
@@ -15,15 +14,14 @@ from sentorder.result import separator
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
 from sentorder.systems import METHODS, VERIFIERS, titles
-from sentorder.text.corpus import read_passage
+from sentorder.text.corpus.uses import MAX_PASSAGE_BYTES
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
 from sentorder.text.passage import Choice
 from sentorder.text.paste import Passage, Split, as_split, parse
 from sentorder.web.bodies import file_label, json_router, upload
+from sentorder.web.pages.order.opening import open_file
 from sentorder.web.services import Services
 from sentorder.web.streams import Send, stream
-
-MAX_FILE_BYTES = 5_000_000
 
 
 class PasteBody(StrictModel):
@@ -70,14 +68,15 @@ def routes(services: Services) -> APIRouter:
             "examples": examples,
             "options": options,
             "defaults": {name: getattr(Options, name) for name in options},
-            "limits": {"fewest": MIN_ITEMS, "most": MAX_ITEMS, "bytes": MAX_FILE_BYTES},
+            "limits": {"fewest": MIN_ITEMS, "most": MAX_ITEMS, "bytes": MAX_PASSAGE_BYTES},
             "is_local": request.state.account is None,  # without a login, no other computer is answered
         }
 
     @router.post("/open")
-    def open_(data: Annotated[bytes, Depends(upload(MAX_FILE_BYTES))], name: str = "") -> dict[str, str]:
-        found = read_passage(io.BytesIO(data), file_label(name) or "The file")
-        return {"text": "\n".join(found.splitlines() if isinstance(found, str) else found)}
+    def open_(
+        data: Annotated[bytes, Depends(upload(MAX_PASSAGE_BYTES))], name: str = "", unit: Split = "auto"
+    ) -> dict[str, Any]:
+        return open_file(data, file_label(name) or "The file", unit)
 
     @router.post("/split")
     def split(body: PasteBody) -> dict[str, Any]:

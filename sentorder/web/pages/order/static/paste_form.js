@@ -1,11 +1,13 @@
 // The box for the text, with its buttons and options.
 
-import { h } from "../../../static/dom.js";
+import { h, showMessage } from "../../../static/dom.js";
 import { checkFile, filePicker } from "../../../static/files.js";
 import { handOver } from "../../../static/hand_over.js";
 import { askJson, query } from "../../../static/requests.js";
+import { notify } from "../../../static/undo.js";
 import { button, fold, hint } from "../../../static/widgets.js";
 import { order, showFailure } from "./ordering.js";
+import { pickPassage } from "./passage_picker.js";
 import { currentSplit, shuffled } from "./split.js";
 import { onUpdate, undoable, update, work } from "./work.js";
 
@@ -38,10 +40,29 @@ async function shuffle() {
   update({ paste: split.paste, split, shown: null });
 }
 
+let latestOpening;
+
 async function open(file, limit) {
   await checkFile(file, limit);
-  const { text } = await askJson(`first-page/open?${query({ name: file.name })}`, file);
-  startOver(`${file.name} replaced your text.`, text, work.paste.unit);
+  const [{ name }, { unit }] = [file, work.paste];
+  const opening = (latestOpening = askJson(`first-page/open?${query({ name, unit })}`, file));
+  const found = await opening;
+  if (opening !== latestOpening) return;
+  update({ file: found.passages.length ? { ...found, name, unit } : null });
+  if (work.file) return choosePassage();
+  startOver(`${name} replaced your text.`, found.text, unit);
+  if (found.notes.length) notify(`${name}: ${found.notes.join(" ")}`);
+}
+
+function choosePassage() {
+  const { name, unit } = work.file;
+  pickPassage(work.file, work.paste.text, (text) => startOver(`${name} replaced your text.`, text, unit));
+}
+
+function anotherPassage() {
+  const another = button("", choosePassage, { class: "grey another" });
+  onUpdate(() => showMessage(another, work.file && `Choose a passage of ${work.file.name}…`));
+  return another;
 }
 
 function textBox({ fewest, most }) {
@@ -59,7 +80,7 @@ function textBox({ fewest, most }) {
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey || (event.shiftKey && event.target === box))) return;
     event.preventDefault();
-    order();
+    if (!event.target.closest("dialog")) order();
   });
   return box;
 }
@@ -84,6 +105,7 @@ export function pasteForm({ examples, options, limits }) {
       grey("Open…", () => picker.click()),
       picker,
     ),
+    anotherPassage(),
     h("div.examples", Object.entries(examples).map(example)),
     fold({}, "Options", h("div.options", Object.entries(OPTIONS).map(option))),
   );

@@ -5,6 +5,7 @@ import { offerUndo } from "../../../static/undo.js";
 export const work = {
   paste: { text: "", unit: "auto", keep: [] }, // `keep` has the left-out pieces that were put back
   options: {},
+  file: null, // the last one opened, if it has several passages. See passage_picker.js
   split: null, // see split.js. It lags behind the paste until the app has answered
   shown: null, // the last result, with the person's `order` and holds. See ordering.js
 };
