@@ -32,15 +32,15 @@ def lines(*texts, top=100, size=10):
 
 @pytest.mark.parametrize("style", ["", "body { columns: 2; text-align: justify } p { margin: 0; text-indent: 2em }"])
 def test_a_chapter_that_a_browser_printed(browser, style):
-    page, paragraphs = browser.new_page(), [f"Case {number} is like this. {RIVER}" for number in range(24)]
+    page, paragraphs = browser.new_page(), [f"Case {number} is like this. {RIVER}" for number in range(36)]
     body = [f"<p>{text}</p>".replace("²", "<sup>2</sup>").replace("chann", "chan&shy;n") for text in paragraphs]
     body[0] = f"<h1>Rivers</h1>{body[0]}"
     body[5] += "<p style='font-size: 9pt'>Figure 1. A delta from above.</p>"
-    body[9] += "<table cellpadding=9><tr><td>Nile<td>Africa<td>6650<tr><td>Rhine<td>Europe<td>1230</table>"
-    body[12] += "<h2>Deltas</h2><pre>flow = width * depth\nprint(flow)</pre>"
+    body[9] += "<table cellpadding=7><tr><td>Nile<td>Africa<td>6650<tr><td>Rhine<td>Europe<td>1230</table>"
+    body[12] += "<h2>Deltas</h2><pre>flow = 2 * w\nprint(flow)</pre>"
     drop_cap = "h1 + p::first-letter { float: left; font-size: 3em; line-height: 1 }"
-    page.set_content(f"<title>Earth</title><style>{style} {drop_cap}</style>{''.join(body)}")
-    data = page.pdf(format="A5", display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
+    page.set_content(f"<!doctype html><title>Earth</title><style>{style} {drop_cap}</style>{''.join(body)}")
+    data = page.pdf(format="A4", display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
     page.close()
     entries = list(read_entries(data, "a.pdf", scan := Scan()))
     assert [entry.text for entry in entries] == [*paragraphs[:6], "Figure 1. A delta from above.", *paragraphs[6:]]

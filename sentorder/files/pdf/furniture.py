@@ -20,7 +20,7 @@ def without_furniture(pages: Sequence[list[Line]], heights: Sequence[float]) -> 
         repeats = max(seen[sign] for sign in _signs(line))
         if line.size > 0.95 * body and (line.has_stop or LABEL.match(line.text)):
             return repeats > max(3, len(pages) / 2)
-        is_outside = not _MARGIN < line.baseline / heights[line.page - 1] < 1 - _MARGIN and line.size < 0.95 * body
+        is_outside = not _MARGIN < line.baseline / heights[line.page - 1] < 1 - _MARGIN
         return repeats > 1 or is_outside or bool(_PAGE_NUMBER.fullmatch(line.text))
 
     found = {(line.page, line.number) for line in edges if is_furniture(line)}

@@ -137,4 +137,4 @@ def _widest_space(spaces: Sequence[float], size: float, words: Sequence[Word]) -
     """Any wider gap parts two cells. A justified line's spaces may be wide too, but they are all alike."""
     if not spaces or (max(spaces) - min(spaces) < 0.2 * size and any(word.text.islower() for word in words[1:])):
         return math.inf
-    return min(3 * size, max(1.1 * size, 2 * min(spaces) * (len(spaces) > 2)))
+    return min(3 * size, max(0.9 * size, 2 * min(spaces) * (len(spaces) > 2)))

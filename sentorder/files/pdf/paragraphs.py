@@ -9,6 +9,7 @@ from itertools import pairwise
 from sentorder.files.pdf.lines import BULLET, LABEL, LEADER, Line, body_size
 from sentorder.files.sheets import CAPTION, SheetRow
 
+_RAISED = re.compile("[⁰¹²³⁴-⁹†]")
 _NEAR = 4  # lines above and below, which show where a column ends
 _MOST_ASIDES = 60  # paragraphs inside another, such as a table's cells
 _LONGEST_HEADING = 150
@@ -84,7 +85,8 @@ def _blocks(lines: Sequence[Line], leadings: dict[float, float]) -> Iterator[ran
     for at, (line, following) in enumerate(pairwise(lines), start=1):
         step, leading = _step(line, following), leadings[line.size]
         is_mid_sentence = not line.has_stop and following.text[:1].islower()  # a formula may push lines apart
-        if not (step and step < leading * (1.6 if is_mid_sentence else 1.15) and following.has_size(line.size)):
+        slack = 1.6 if is_mid_sentence else 1.35 if _RAISED.search(following.text, 1) else 1.15
+        if not (step and step < slack * leading and following.has_size(line.size)):
             yield range(start, at)
             start = at
     yield range(start, len(lines))
@@ -178,4 +180,4 @@ def _start_of(rest: _Paragraph, earlier: Sequence[_Paragraph]) -> _Paragraph | N
 
 
 def _is_aside(paragraph: _Paragraph) -> bool:
-    return bool(CAPTION.match(text := paragraph.lines[0].text) or re.match("[⁰¹²³⁴-⁹†]", text))
+    return bool(CAPTION.match(text := paragraph.lines[0].text) or _RAISED.match(text))
