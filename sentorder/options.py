@@ -18,6 +18,8 @@ MAX_BEAM_SIZE = 128
 MAX_WEIGHT = 100
 AHEAD_CHARACTERS = 3500  # of the passages that are read together: about one pass
 
+_NOT_OFFERED = "Give your own to sentorder serve or evaluate as --proposer or --verifier, or to Python as a function."
+
 Places = Sequence[Sequence[int]] | Mapping[int, int]  # (item, position) pairs, or {item: position}
 
 
@@ -40,6 +42,8 @@ class Options:
             object.__setattr__(self, "pins", list(self.pins.items()))
         for role, table in (("method", methods()), ("verifier", verifiers())):
             if not isinstance(name := getattr(self, role), Own):
+                if isinstance(name, str) and is_own(name) and name not in table:
+                    raise InputError(f"Unknown {role} {shown(name)}. {_NOT_OFFERED}")
                 check_choice(role, name, table)
                 object.__setattr__(self, role, next(key for key in table if key == name))  # with its row, if it has one
         check_choice("effort", self.effort, EFFORTS)

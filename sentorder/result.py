@@ -118,7 +118,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         names = item_names(len(self.items), self.labels)
-        return trace_html(self.trace, self.items, names, self.confidence, self.notes)
+        return trace_html(self.trace, self.items, names, self.confidence, self.notes, self.options.system)
 
     def to_dict(self) -> dict[str, Any]:
         plain = ("order", "sentences", "text", "answer", "confidence", "coherence", "notes", "items", "labels")

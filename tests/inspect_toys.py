@@ -1,6 +1,7 @@
 """The real search over random scores, so that the inspector can be tested on many cases, and without models."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class ToyReading:
         logits = np.triu(rng.normal(size=(size, size)), 1)
         self._preferences = 1 / (1 + np.exp(logits.T - logits))
 
-    def order(self, on_step=None, **choices):
+    def order(self, on_progress=None, on_step=None, **choices):
         options = Options(**choices)
         return Result(self.items, self._search(options).run(on_step), 0.5, options=options)
 
@@ -31,6 +32,9 @@ class ToyReading:
 
     def follow(self, order, **choices):
         return self._search(Options(**choices)).follow(order)
+
+    def explain(self, **choices):
+        return SimpleNamespace(meanings={}, apart=lambda candidate: candidate, step_apart=lambda step: step)
 
     def preferences(self, method, effort="balanced"):
         return self._preferences

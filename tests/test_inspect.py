@@ -3,18 +3,22 @@
 import json
 from itertools import permutations
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from inspect_toys import ToyReading
-from texts import EXAM, GARDEN, MARKUP
+from texts import BAKING, EXAM, GARDEN, MARKUP
 
-from sentorder import InputError
+from sentorder import InputError, Orderer
 from sentorder.inspection import trace_file
 from sentorder.inspection.run import inspect, with_wider_beams
 from sentorder.inspection.verdict import KINDS, diagnose
+from sentorder.search import ChainScores
+from sentorder.systems.joint import JointProposer
 from sentorder.web.pages.inspect.request import SearchBody
 
+FRAMED = "\n".join(map(": ".join, zip(["S1", *"PQRS", "S6"], [*BAKING, GARDEN[0]], strict=True)))
 LETTERS = list("abcd")
 ORDERS = [list(order) for order in permutations(range(4))]
 
@@ -70,9 +74,65 @@ def test_a_search_error_has_its_margin_and_the_smallest_beam_that_mends_it():
         assert found.margin == (rival.total - lost.total if lost.verified else rival.promise - lost.promise)
         assert found.smallest_beam == next(k for k in (2, 4, 8, 16, 32) if reading.order(beam_size=k).order == best)
         assert f"at step {found.step}, by {found.margin:.2f}. A beam of {found.smallest_beam} keeps" in found.summary
+        assert found.summary.endswith("keeps it, and it then wins.")
         assert diagnose(reading, run.result, best, wider_beams=[32, 16, 8, 4, 2]) == found
         causes.add(found.cause)
     assert causes == {"pruned", "not shortlisted"}
+
+
+def test_a_beam_that_keeps_the_true_order_says_whether_it_wins():
+    outcomes = set()
+    for seed in range(30):
+        reading = ToyReading(LETTERS, seed)
+        second = list(reading.order(beam_size=24).trace.finalists[1].prefix)
+        found = diagnose(reading, reading.order(beam_size=1), second, wider_beams=[2, 4, 24])
+        if found.kind == "search error":
+            best = reading.order(beam_size=found.smallest_beam).trace.finalists[0]
+            wins, lead = list(best.prefix) == second, best.total - found.path[-1].total
+            assert ("it then wins" if wins else f"another order then wins by {lead:.2f}") in found.summary
+            outcomes.add(wins)
+    assert outcomes == {True, False}
+
+
+def test_a_wrong_start_is_one_join_so_a_first_items_lack_of_context_blames_nothing():
+    reading = ToyReading(LETTERS)
+    reading._joins[1, :-1] += 50  # any item is far likelier after another than at the start
+    result = reading.order()
+    truth = result.order[1:] + result.order[:1]
+    found = diagnose(reading, result, truth)
+    [join] = found.joins
+    assert (join.item, join.after, join.truly_after) == (truth[0], result.order[0], None)
+    leads = {name: term - found.path[-1].terms[name] for name, term in result.trace.finalists[0].terms.items()}
+    assert join.terms == pytest.approx(leads)
+
+
+@pytest.mark.parametrize("size", [9, 10, 14])
+def test_the_proposer_term_is_joints_own_and_the_verdict_knows_what_the_models_prefer(size, monkeypatch):
+    rng, items = np.random.default_rng(size), [f"Line {number}." for number in range(size)]
+    logits = np.triu(rng.normal(size=(size, size)), 1)
+    precedes = -np.logaddexp(0, logits.T - logits) * (1 - np.eye(size))
+    scores = ChainScores(precedes, rng.normal(size=(size, size)), *rng.normal(size=(2, size)))
+    monkeypatch.setattr(JointProposer, "scores", lambda _: scores)
+    monkeypatch.setattr(JointProposer, "read_with", lambda *_: None)
+    monkeypatch.setattr(JointProposer, "tokenizer", None)
+    reading, streamed = Orderer().read(items), []
+    result = reading.order(verify=False)
+    moves = [[*(o := result.order)[:i], *o[i:j][::-1], *o[j:]] for j in range(size + 1) for i in range(j - 1)]
+    own, *others = reading.joint_scores([result.order, *moves])
+    lead, truth = max(zip(np.subtract(others, own), moves, strict=True))
+    run = inspect(reading, truth, verify=False, on_step=streamed.append)
+    best, found = run.trace.finalists[0], run.diagnosis
+    assert streamed == run.trace.steps
+    assert best.total == pytest.approx(result.trace.finalists[0].total)
+    assert found.path[-1].terms["proposer"] - best.terms["proposer"] == pytest.approx(lead)
+    assert list(best.terms) == list(run.meanings) == ["proposer", "precedence"][: 1 + (size >= 10)]
+    assert ("log-probability" in run.meanings["proposer"]) == (size <= 13)
+    assert (found.gap < 0, lead > 0) == (True, size == 14)  # so that both verdicts are met
+    if lead > 0:
+        assert (found.kind, list(with_wider_beams(reading, run))) == ("search error", [])
+        assert f"but {lead:.2f} more without the precedence term" in found.summary
+    else:
+        assert found.kind == "model error"
 
 
 def test_pins_that_contradict_the_truth_are_named_and_equal_items_satisfy_a_pin():
@@ -91,6 +151,11 @@ def test_pins_that_contradict_the_truth_are_named_and_equal_items_satisfy_a_pin(
         ({"text": EXAM, "truth": "qrp"}, [1, 2, 0]),
         ({"items": GARDEN, "labels": ["S1.", "(ii)", "A"], "truth": "ii-a-S1"}, [1, 2, 0]),
         ({"items": GARDEN}, None),
+        *(
+            ({"text": FRAMED, "truth": text}, [0, 2, 1, 4, 3, 5])
+            for text in ("QPSR", "q p s r", "S1 QPSR S6", "S1QPSRS6")
+        ),
+        ({"items": [*"abcdefghijkl"], "truth": "12 11 10 9 8 7 6 5 4 3 2 1"}, [*range(12)][::-1]),
     ],
 )
 def test_a_true_order_is_read_as_people_write_it(body, truth):

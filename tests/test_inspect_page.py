@@ -8,8 +8,10 @@ import pytest
 from browsing import PHONE
 from inspect_toys import ToyReading
 from playwright.sync_api import expect
+from test_plugins import short_first, shrinking
 from texts import EXAM, GARDEN, MARKUP
 
+from sentorder import Orderer
 from sentorder.inspection import trace_file
 from sentorder.inspection.example import EXAMPLE
 from sentorder.inspection.report import report_html
@@ -240,6 +242,47 @@ def test_cycles_are_marked_and_every_figure_saves_with_markup_as_text(open_repor
     expect(app.page.locator(".cycles")).to_have_text("1 cycle of three:1 → 2 → 3 → 1")
     expect(app.page.locator(".preferences .cycle[data-ends]")).to_have_count(3)
     expect(app.page.locator(".heat-map .cell .ring")).to_have_count(3)
+
+
+def test_at_1024_px_nothing_is_cut_off_and_the_true_strip_selects_only_the_true_order(open_report):
+    reading = ToyReading(
+        [f"Sentence {number} of a passage that is long enough to fill its row." for number in range(12)]
+    )
+    pinned = inspect(reading, range(12), prefix=[0, 2])
+    app = open_report(report_html([pinned, inspect(reading, range(12))]), viewport={"width": 1024, "height": 768})
+    app.page.get_by_role("button", name="True, place 5").click()
+    expect(app.selected).to_have_text(reading.items[:5])
+    expect(app.page.locator("tr.selected td").last).to_have_text("ruled out")
+    expect(app.page.locator("tr.selected td b")).to_have_text("–")
+    app.press("Show run: What if")
+    app.page.get_by_role("button", name="Output, wrong place").last.click()
+    for tab in ("Steps", "CoVer’s graph"):
+        app.open(tab)
+        box = app.page.locator("[role=tabpanel] .scroll")
+        assert box.evaluate("box => box.scrollWidth - box.clientWidth") == 0
+
+
+def test_a_total_without_the_judges_term_is_not_set_beside_those_with_it(open_report):
+    run = inspect(ToyReading(GARDEN), beam_size=6)
+    run.trace.finalists[0].terms["judge"] = 100  # as in a trace of format 1
+    app = open_report(report_html([run]))
+    expect(app.rows.locator("td b")).to_have_text([f"{run.trace.finalists[0].total:.2f}", *"–" * 5])
+    assert run.result._repr_html_().count(f">{run.trace.finalists[1].total:.2f}<") == 0
+
+
+def test_plug_ins_are_shown_under_their_names_and_a_server_without_them_says_so(serve, open_page, tmp_path):
+    app = Inspector(open_page(serve(tmp_path / "test.db").url + "inspect"))
+    run = inspect(Orderer().read(GARDEN), range(3), proposer=short_first, verifier=shrinking)
+    app.open_trace(trace_file.dumps([run]))
+    views = app.page.locator(".viewer")
+    for tab, name in {"Steps": "test_plugins:shrinking reads", "Preferences": "of test_plugins:short_first"}.items():
+        app.open(tab)
+        expect(views).to_contain_text(name)
+        assert not re.search("CoVer|Joint|confident", views.inner_text() + run.result._repr_html_())
+    app.page.reload()
+    app.open("What if")
+    app.press("Run what-if")
+    expect(app.page.get_by_role("alert")).to_contain_text("Unknown method 'test_plugins:short_first'. Give your own")
 
 
 def test_the_example_gets_a_verdict(app):

@@ -53,7 +53,7 @@ def plan(passes: Passes, options: Options, pins: Pins) -> Search:
     """The search that `options` ask for, over items in canonical order."""
     method = method_row(options.method)
     proposal = load(method.code)(passes, options.readings).propose(pins, options.verify)
-    ranking = _ranking(passes, options, method) if options.verify else None
+    ranking = ranking_of(passes, options, method) if options.verify else None
     weight = options.weight("proposer") * (ranking.proposer_weight if ranking else 1)
     tied = {item for run in pins.runs for item in run}  # unlike other items, these cannot stand in for their equals
     search = Search(
@@ -77,7 +77,7 @@ def fitted(models: ModelSet, options: Options) -> System:
     return found or models.calibration.systems[Options(verify=options.verify).system]
 
 
-def _ranking(passes: Passes, options: Options, method: Method) -> Ranking:
+def ranking_of(passes: Passes, options: Options, method: Method) -> Ranking:
     verifier = passes.verifier(options.verifier)
     weight = 1.0 if is_own(options.verifier) else fitted(passes.models, options).weight
     papers = method.rankings.get(options.verifier)

@@ -12,6 +12,7 @@ from sentorder.decoding.multiple_choice import among
 from sentorder.decoding.odd_one_out import Parted, parted, stray_marks, with_stray
 from sentorder.decoding.plan import canonical_order, fitted, plan
 from sentorder.decoding.sharing import characters, read_together, run_job, waiting_alike
+from sentorder.decoding.terms import Terms
 from sentorder.errors import InputError, is_index_list, shown
 from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import long_items
@@ -139,6 +140,13 @@ class Reading:
             replace(candidate.renumbered(numbers), proposed=candidate.proposed and is_allowed)
             for candidate, is_allowed in zip(path, allowed, strict=True)
         ]
+
+    def explain(self, **given: Any) -> Terms:
+        """What the terms of a search with these options are."""
+        options = self._options(given)
+        pins = options.constraints(self.items)
+        places = _inverse(canonical_order(self._texts, pins))
+        return self.run(lambda: Terms(self.passes, options, pins.renumbered(places), places), options)
 
     def preferences(self, method: str = "joint", effort: str = "balanced") -> Scores:
         """(n, n): the probability that i stands before j, by this `method` at this `effort`. The diagonal is a half."""

@@ -18,6 +18,8 @@ OnTrying = Callable[[int], object]  # is told the beam's size, at each step
 class BeamTrial:
     beam_size: int
     keeps_truth: bool
+    wins: bool | None = None  # if it is kept. Older traces do not say
+    behind: float | None = None  # by how much another order then wins
 
 
 class _Lost(Exception):
@@ -37,9 +39,11 @@ def try_beams(
                 raise _Lost
 
         try:
-            reading.order(**asdict(replace(options, beam_size=size)), on_step=watch)
+            finalists = reading.order(**asdict(replace(options, beam_size=size)), on_step=watch).trace.finalists
         except _Lost:
             yield BeamTrial(size, keeps_truth=False)
         else:
-            yield BeamTrial(size, keeps_truth=True)
+            best, kept = finalists[0], with_same_text(finalists, reading.items, truth)
+            behind = best.total - kept.total if kept and kept is not best else None
+            yield BeamTrial(size, keeps_truth=True, wins=behind is None, behind=behind)
             return

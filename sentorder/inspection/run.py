@@ -1,7 +1,8 @@
 """One inspected search, with all that the views need, so that looking at it calls no model."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import WrapValidator
@@ -11,7 +12,7 @@ from sentorder.inspection.truth import checked_truth
 from sentorder.inspection.verdict import Diagnosis, diagnose
 from sentorder.options import MAX_BEAM_SIZE, Options
 from sentorder.result import Result
-from sentorder.search import Trace
+from sentorder.search import Step, Trace
 from sentorder.systems import is_own
 from sentorder.systems.plugins import recorded
 
@@ -48,6 +49,7 @@ class Inspection:
     preferences: list[list[float]]  # the proposer's P(i before j)
     shares: dict[str, list[float]]  # by `share_key`: the graph logit's share of the paragraph node, then of each item
     diagnosis: Diagnosis | None
+    meanings: dict[str, str] = field(default_factory=dict)  # of the terms, in words
 
     @property
     def result(self) -> Result:
@@ -66,11 +68,22 @@ def share_key(prefix: Sequence[int]) -> str:
     return " ".join(map(str, prefix))
 
 
-def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: Any) -> Inspection:
+def inspect(
+    reading: "Reading",
+    truth: Sequence[int] | None = None,
+    *,
+    on_progress: Callable[[float, str], object] | None = None,
+    on_step: Callable[[Step], object] | None = None,
+    **options: Any,
+) -> Inspection:
     """Order the passage with the options of `Reading.order`. Given `truth`, as indices, also diagnose it."""
     if truth is not None:
         truth = checked_truth(truth, len(reading.items))
-    result = reading.order(**options)
+    options = vars(Options.of(**options))
+    terms = cache(lambda: reading.explain(**options))  # not before the search, which tells how its reading goes
+    result = reading.order(
+        **options, on_progress=on_progress, on_step=on_step and (lambda step: on_step(terms().step_apart(step)))
+    )
     diagnosis = None if truth is None else diagnose(reading, result, truth)
     candidates = [candidate for step in result.trace.steps for candidate in step.candidates]
     verified = {
@@ -82,12 +95,13 @@ def inspect(reading: "Reading", truth: Sequence[int] | None = None, **options: A
         result.items,
         result.labels,
         result.options,
-        result.trace,
+        Trace([*map(terms().step_apart, result.trace.steps)]),
         result.probability,
         list(dict.fromkeys([MISREAD] * bool(reading.doubts) + result.notes)),
         reading.preferences(result.options.method, result.options.effort).tolist(),
         {key: own for key, own in shares.items() if own},
         diagnosis,
+        terms().meanings,
     )
 
 
@@ -102,7 +116,7 @@ def _wider_beams(run: Inspection) -> list[int]:
 
 def with_wider_beams(reading: "Reading", run: Inspection, on_trying: OnTrying | None = None) -> Iterator[Inspection]:
     """For a search error: `run` again after each wider beam that is tried, with the trials in its diagnosis."""
-    if (diagnosis := run.diagnosis) and diagnosis.kind == "search error":
+    if (diagnosis := run.diagnosis) and diagnosis.needs_wider_beam:
         for trial in try_beams(reading, run.options, diagnosis.truth, _wider_beams(run), on_trying):
             diagnosis = replace(diagnosis, beams=[*diagnosis.beams, trial])
             yield replace(run, diagnosis=diagnosis)

@@ -12,13 +12,14 @@ from sentorder.files.decoding import decoded
 from sentorder.files.opening import refuse_unread_kinds
 from sentorder.inspection.run import Inspection
 from sentorder.inspection.truth import checked_labels, checked_truth
-from sentorder.inspection.verdict import Diagnosis
+from sentorder.inspection.verdict import Diagnosis, netted
 from sentorder.text.limits import check_characters, checked_items
 
 FORMAT_VERSION = 2
 MAX_BYTES = 80_000_000  # two runs of the most items at the widest beam
 MAX_CONTAINERS = 1_500_000  # lists and objects
 
+_CONSENSUS = "in this older trace, either Joint’s log-probability or a scaled consensus of sampled orders"
 _REMEDY = "Choose a file that “Save trace” wrote."
 
 
@@ -57,6 +58,8 @@ def loads(data: bytes, name: str = "The file") -> list[Inspection]:
         runs = _File.model_validate(_from_format_1(fields) if version == 1 else fields).runs
         for run in runs:
             _check(run)
+            if run.diagnosis:
+                run.diagnosis.joins[:] = netted(run.diagnosis.joins)  # older traces have the start apart
         _require(len({len(run.items) for run in runs}) == 1, "its two runs are of different passages")
         return runs
     except ValidationError as error:
@@ -73,6 +76,8 @@ def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
         for run in fields["runs"]:
             if "judge" in (weights := run["options"]["weights"] or {}):
                 run["notes"].append(f"The judge’s term had the weight {weights.pop('judge')}.")
+            if len(run["items"]) >= 10 and (run["options"]["method"], run["options"]["verify"]) == ("joint", True):
+                run["meanings"] = {"proposer": _CONSENSUS}
     return fields
 
 
@@ -85,7 +90,9 @@ def _check(run: Inspection) -> None:
     """What the views rely on, beyond the types."""
     size = len(checked_items(run.items))
     checked_labels(run.labels, size)
-    check_characters("".join(run.notes))
+    check_characters(
+        "".join([*run.notes, *run.meanings, *run.meanings.values(), run.options.method, run.options.verifier])
+    )
     run.options.check(run.items)
     _require([len(row) for row in run.preferences] == [size] * size, f"the preferences are not {size} by {size}")
     _require(len(run.trace.steps) == size, f"it has {len(run.trace.steps)} steps for {size} items")

@@ -1,5 +1,6 @@
 """A true order: reading it from a user, and finding it in a trace. Items with equal text are interchangeable."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from sentorder.errors import InputError, is_index_list, shown
@@ -22,8 +23,24 @@ def checked_labels(labels: object, size: int) -> list[str] | None:
     return labels
 
 
-def named_truth(text: str, names: Sequence[str]) -> list[int]:
-    truth = named_items(text, names, "The true order")
+def named_order(text: str, names: Sequence[str], what: str) -> list[int]:
+    """As `named_items`, but lettered labels may run together even beside longer ones, as in "S1 QPSR S6"."""
+    bare = sorted((re.sub(r"\W", "", name) for name in names), key=len, reverse=True)
+    label = re.compile("|".join(name for name in bare if not name.isdigit()), re.IGNORECASE)
+
+    def spaced(word: re.Match[str]) -> str:
+        return " ".join(parts) if "".join(parts := label.findall(word[0])) == word[0] else word[0]
+
+    return named_items(re.sub(r"\w+", spaced, text), names, what)
+
+
+def named_truth(text: str, names: Sequence[str], first: int | None = None, last: int | None = None) -> list[int]:
+    """It may leave out a fixed `first` or `last` item, as an exam's answer does."""
+    truth = named_order(text, names, "The true order")
+    if first is not None and first not in truth:
+        truth.insert(0, first)
+    if last is not None and last not in truth:
+        truth.append(last)
     if missing := [name for index, name in enumerate(names) if index not in truth]:
         raise InputError(f"The true order leaves out {', '.join(missing)}. Name each sentence once.")
     return truth

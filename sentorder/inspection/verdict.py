@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from sentorder.inspection.beams import BeamTrial, try_beams
 from sentorder.inspection.truth import as_searched, checked_truth, kept_path, with_same_text
 from sentorder.result import Result
-from sentorder.search import Candidate
+from sentorder.search import PRECEDENCE, Candidate
 
 if TYPE_CHECKING:
     from sentorder.decoding.reading import Reading
@@ -23,7 +23,10 @@ _TIE = 1e-6
 
 @dataclass(frozen=True)
 class Join:
-    """An item that the output puts after the wrong one. None stands for the start of the passage."""
+    """An item that the output puts after the wrong one. None stands for the start of the passage.
+
+    The join of the true first item also holds what the output's own first item adds.
+    """
 
     item: int
     after: int | None
@@ -46,6 +49,11 @@ class Diagnosis:
     joins: list[Join] = field(default_factory=list)  # those that favour the output most come first
     beams: list[BeamTrial] = field(default_factory=list)
     path: list[Candidate] = field(default_factory=list, repr=False)  # each true prefix, as this search scores it
+    models_gap: float | None = None  # `gap` without the precedence term, where there is one
+
+    @property
+    def needs_wider_beam(self) -> bool:
+        return self.kind == "search error" and (self.gap or 0) > _TIE
 
     @property
     def smallest_beam(self) -> int | None:
@@ -57,7 +65,7 @@ class Diagnosis:
             return "The output is the true order."
         if self.cause == "pinned out":
             return "The pins or the forced prefix rule the true order out."
-        standing = "The true order has no score." if self.gap is None else _standing(self.gap)
+        standing = "The true order has no score." if self.gap is None else _standing(self.gap, self.models_gap)
         return " ".join(filter(None, [standing, self._loss(), self._remedy()]))
 
     def to_dict(self) -> dict[str, Any]:
@@ -73,8 +81,10 @@ class Diagnosis:
     def _remedy(self) -> str:
         if self.unoffered_step:
             return f"The proposer does not offer its step {self.unoffered_step}, so no beam size reaches it."
+        if self.kind == "search error" and not self.needs_wider_beam:
+            return "While that term counts, no beam size would choose it."
         if self.smallest_beam:
-            return f"A beam of {self.smallest_beam} keeps it."
+            return f"A beam of {self.smallest_beam} keeps it{_outcome(self.beams[-1])}."
         return f"A beam of {self.beams[-1].beam_size} still loses it." if self.beams else ""
 
 
@@ -83,36 +93,67 @@ def diagnose(reading: "Reading", result: Result, truth: Sequence[int], *, wider_
     smallest first, until one keeps the true order.
 
     An output that outscores the true order is a model error even if the search also lost it: no search would mend it.
+    But if it does so only by the precedence term, which is the search's doing, that is a search error.
     """
     truth = as_searched(result, checked_truth(truth, len(result.items)))
-    output = kept_path(result, result.order)
+    apart = reading.explain(**vars(result.options)).apart
+    output = [*map(apart, kept_path(result, result.order))]
     if truth == result.order:
         return Diagnosis("right", truth, path=output)
-    path = kept_path(result, truth)
+    path = [*map(apart, kept_path(result, truth))]
     step = len(path) + 1 if len(path) < len(truth) else None
     if not result.options.constraints(result.items).allow_order(truth):
         return Diagnosis("never proposed", truth, None, step, "pinned out", path=path)
     if step:
-        path += reading.follow(truth, **asdict(result.options))[len(path) :]
+        path += map(apart, reading.follow(truth, **vars(result.options))[len(path) :])
     unoffered_step = next((len(candidate.prefix) for candidate in path if not candidate.proposed), None)
     cause, rival, margin = _cut(result, truth[:step]) if step else (None, None, None)
     if not math.isfinite(gap := path[-1].total - output[-1].total):  # an own proposer can rule a step out
         scored = [candidate for candidate in path if math.isfinite(candidate.total)]
         return Diagnosis("never proposed", truth, None, step, cause, rival, margin, unoffered_step, path=scored)
-    kind: Kind = "never proposed" if unoffered_step and gap > -_TIE else "search error" if gap > _TIE else "model error"
-    beams = list(try_beams(reading, result.options, truth, wider_beams)) if kind == "search error" else []
-    joins = _wrong_joins(result.items, output, path)
-    return Diagnosis(kind, truth, gap, step, cause, rival, margin, unoffered_step, joins, beams, path)
+    ours, theirs = (own[-1].terms.get(PRECEDENCE) for own in (path, output))
+    models_gap = None if ours is None or theirs is None else gap - (ours - theirs)
+    blamed: Kind = "search error" if max(gap, models_gap or 0) > _TIE else "model error"
+    kind: Kind = "never proposed" if unoffered_step and gap > -_TIE else blamed
+    joins = netted(_wrong_joins(result.items, output, path))
+    found = Diagnosis(kind, truth, gap, step, cause, rival, margin, unoffered_step, joins, [], path, models_gap)
+    sizes = wider_beams if found.needs_wider_beam else ()
+    return replace(found, beams=list(try_beams(reading, result.options, truth, sizes)))
+
+
+def netted(joins: Sequence[Join]) -> list[Join]:
+    """A first item gains no likelihood from what came before. So a wrong start would show as one large gain, for the
+    true first item, and one large loss. Those two become one join. The joins that favour the output most come first.
+    """
+    start = next((join.terms for join in joins if join.after is None), {})
+    joins = [
+        replace(join, terms={name: term + start.get(name, 0) for name, term in join.terms.items()})
+        if join.truly_after is None
+        else join
+        for join in joins
+        if join.after is not None
+    ]
+    return sorted(joins, key=lambda join: -math.fsum(join.terms.values()))
 
 
 def _amount(points: float) -> str:
     return f"{points:.2f}" if points >= 0.005 else "under 0.01"
 
 
-def _standing(gap: float) -> str:
-    if abs(gap) <= _TIE:
-        return "The true order scores the same as the output."
-    return f"The true order scores {_amount(abs(gap))} {'more' if gap > 0 else 'less'} than the output."
+def _standing(gap: float, models_gap: float | None) -> str:
+    def lead(points: float) -> str:
+        return f"{_amount(abs(points))} {'more' if points > 0 else 'less'}"
+
+    standing = "the same as the output" if abs(gap) <= _TIE else f"{lead(gap)} than the output"
+    if models_gap is not None and (models_gap > _TIE) != (gap > _TIE):
+        standing += f", but {lead(models_gap)} without the precedence term"
+    return f"The true order scores {standing}."
+
+
+def _outcome(trial: BeamTrial) -> str:
+    if trial.behind is not None:
+        return f", but another order then wins by {_amount(trial.behind)}, so the scores are wrong too"
+    return ", and it then wins" if trial.wins else ""
 
 
 def _cut(result: Result, prefix: Sequence[int]) -> tuple[Cause, list[int] | None, float | None]:
@@ -138,7 +179,7 @@ def _wrong_joins(items: Sequence[str], output: Sequence[Candidate], truth: Seque
         truly_after, true_gain = true_gains[item]
         if text(after) != text(truly_after):
             joins.append(Join(item, after, truly_after, {name: gain[name] - true_gain[name] for name in gain}))
-    return sorted(joins, key=lambda join: -math.fsum(join.terms.values()))
+    return joins
 
 
 def _gains(path: Sequence[Candidate]) -> dict[int, tuple[int | None, dict[str, float]]]:

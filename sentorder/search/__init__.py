@@ -4,9 +4,10 @@ from sentorder.search.beam import Beam, Proposer, Search, Verdict, Verifier
 from sentorder.search.chain import ChainProposer, ChainScores, NearestNeighbour
 from sentorder.search.constraints import Pins
 from sentorder.search.topological import LookAhead, PairProposer
-from sentorder.search.trace import Candidate, Prefix, Step, Trace
+from sentorder.search.trace import PRECEDENCE, Candidate, Prefix, Step, Trace
 
 __all__ = [
+    "PRECEDENCE",
     "Beam",
     "Candidate",
     "ChainProposer",

@@ -8,6 +8,8 @@ import numpy as np
 
 Prefix = tuple[int, ...]
 
+PRECEDENCE = "precedence"  # the part of the proposer's term that is the search's doing. The inspector shows it apart
+
 
 @dataclass(frozen=True)
 class Candidate:

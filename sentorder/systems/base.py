@@ -2,7 +2,8 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,12 +17,14 @@ from sentorder.systems import load, verifier_row
 SAMPLED_ORDERS = 200
 
 T = TypeVar("T")
+Meanings = Mapping[str, tuple[float, str]]  # by term: a weight, and in words what it multiplies
 
 
 class VerifierModel(ABC):
     """Scores the prefixes of one passage."""
 
     tokenizer: Tokenizer | None = None
+    meanings: Meanings = MappingProxyType({})
 
     @abstractmethod
     def __call__(self, prefixes: Sequence[Prefix], /) -> Sequence[Verdict]: ...
@@ -56,6 +59,10 @@ class Proposal(NamedTuple):
     proposer: Proposer
     offers: Callable[[Prefix], Collection[int]] | None = None  # which of its items are tried; by default all
     is_in_reach: bool = True  # whether the search can hope for the exact order
+    meaning: str = "the proposer’s log-probability of the prefix"  # what its steps add up to
+    fitted: Proposer | None = (
+        None  # the model's own scores, which `meaning` then describes, if `proposer` reweighs them
+    )
 
 
 class Ranking(NamedTuple):
@@ -64,6 +71,7 @@ class Ranking(NamedTuple):
     proposer_weight: float
     verifier: Verifier
     verifier_weight: float = 1.0
+    meanings: Meanings | None = None  # if they are not the verifier's own
 
 
 class ProposerModel(ABC):

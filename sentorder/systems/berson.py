@@ -41,4 +41,4 @@ def equation_2(verifier: Verifier, alpha: float) -> Ranking:
             Verdict({"graph": sum(sigmoids[node] for node in path)}, verdicts[path[-1]].coherence) for path in paths
         ]
 
-    return Ranking(alpha, verify)
+    return Ranking(alpha, verify, meanings={"graph": (1.0, "the sum of each step’s sigmoid of the graph’s logit")})

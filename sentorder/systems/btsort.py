@@ -39,7 +39,10 @@ class PairModel(ProposerModel):
 class TopologicalSort(PairModel):
     def propose(self, pins: Pins, is_verified: bool) -> Proposal:
         precedes = self.precedes()
-        return Proposal(PairProposer(precedes), LookAhead(precedes, LOOK_AHEAD if is_verified else 1, pins))
+        offers = LookAhead(precedes, LOOK_AHEAD if is_verified else 1, pins)
+        return Proposal(
+            PairProposer(precedes), offers, meaning="the log-probability of the pairs that the prefix settles"
+        )
 
 
 def algorithm_1(verifier: Verifier, weight: float) -> Ranking:

@@ -11,11 +11,17 @@ from sentorder.models.model_set import ModelSet
 from sentorder.search import Prefix, Verdict
 from sentorder.systems.base import VerifierModel
 
+_MEANINGS = {
+    "likelihood": "the prefix’s log-likelihood, less that of each sentence alone",
+    "graph": "the logit of CoVer’s graph",
+}
+
 
 class Cover(VerifierModel):
     def __init__(self, reader: EvidenceReader, weights: Mapping[str, float], coherence: Sequence[float]) -> None:
         self.reader, self.tokenizer, self._weights, self._coherence = reader, reader.tokenizer, weights, coherence
         self._baseline = cache(reader.baseline)  # asked for later, when its items have shared a pass with others
+        self.meanings = {name: (weight, _MEANINGS[name]) for name, weight in weights.items()}
 
     def __call__(self, prefixes: Sequence[Prefix], /) -> list[Verdict]:
         verdicts = []

@@ -18,6 +18,9 @@ OUT_OF_REACH = 0.001  # Joint's probability for its favourite order
 FEWEST_OUT_OF_REACH = 10  # items
 LEADING_PRECEDES = 1.0  # the weight of that term
 
+_EXACT = "Joint’s log-probability of the prefix"
+_LOSS = "what the prefix loses in Joint’s score, against the best choice for each pair and join"
+
 
 class JointProposer(ProposerModel):
     @property
@@ -26,12 +29,13 @@ class JointProposer(ProposerModel):
 
     def propose(self, pins: Pins, is_verified: bool) -> Proposal:
         size, scores, weights = len(self.passes.items), self.scores(), self.passes.models.calibration.joint
+        fitted, meaning = ChainProposer(scores.weighted(*weights), pins), _EXACT if size <= MAX_EXACT_ITEMS else _LOSS
         if size <= MAX_EXACT_ITEMS:
-            proposer = ChainProposer(scores.weighted(*weights), pins)
-            favourite = Search(range(size), proposer, Beam(1), pins=pins)
+            favourite = Search(range(size), fitted, Beam(1), pins=pins)
             if size < FEWEST_OUT_OF_REACH or favourite.run().finalists[0].total >= np.log(OUT_OF_REACH):
-                return Proposal(proposer)
-        return Proposal(ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins), is_in_reach=False)
+                return Proposal(fitted, meaning=meaning)
+        leading = ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins)
+        return Proposal(leading, is_in_reach=False, meaning=meaning, fitted=fitted)
 
     def scores(self) -> ChainScores:
         """From the mean of its logits over the readings."""

@@ -19,13 +19,15 @@ MAX_SCORE = 1e100  # so that sums stay finite
 class OwnProposer(ProposerModel):
     def __init__(self, name: str, read: Reader, passes: Passes, readings: int) -> None:
         super().__init__(passes, readings)
-        self._who, self._read = f"The proposer {name}", read
+        self._name, self._read = name, read
 
     def propose(self, pins: Pins, is_verified: bool) -> Proposal:
-        return Proposal(self.passes.once(self._read, self._checked))
+        return Proposal(
+            self.passes.once(self._read, self._checked), meaning=f"the sum of the steps’ scores by {self._name}"
+        )
 
     def _checked(self) -> Proposer:
-        who, size = self._who, len(self.passes.items)
+        who, size = f"The proposer {self._name}", len(self.passes.items)
         ask = _asker(who, self._read, self.passes.items)
 
         def propose(prefix: Prefix) -> dict[int, float]:
@@ -46,6 +48,7 @@ class OwnVerifier(VerifierModel):
     def __init__(self, name: str, read: Reader, models: ModelSet, items: Sequence[str]) -> None:
         self._who = f"The verifier {name}"
         self._ask = _asker(self._who, read, items)
+        self.meanings = {OWN_TERM: (1.0, f"the prefix’s score by {name}")}
 
     def __call__(self, prefixes: Sequence[Prefix], /) -> list[Verdict]:
         answer = self._ask(list(prefixes))

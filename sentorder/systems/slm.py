@@ -20,7 +20,10 @@ class SuccessorSearch(ProposerModel):
         ends = np.zeros(len(successors))
         chain = ChainProposer(ChainScores(np.zeros_like(successors), successors, ends, ends), pins, best_only=True)
         is_greedy = self.passes.models.get(Slm).settings["search"] == "greedy"
-        return Proposal(chain, NearestNeighbour(successors, pins) if is_greedy else None)
+        offers = NearestNeighbour(successors, pins) if is_greedy else None
+        return Proposal(
+            chain, offers, meaning="what the prefix loses in SLM’s successor scores, against the best choices"
+        )
 
     def successors(self) -> Scores:
         """(n, n) scores for j directly after i."""

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sentorder.inspection.truth import checked_labels, checked_truth, named_truth
+from sentorder.inspection.truth import checked_labels, checked_truth, named_order, named_truth
 from sentorder.options import Options
 from sentorder.runtime.validation import StrictModel
-from sentorder.text.naming import item_names, named_items
+from sentorder.text.naming import item_names
 from sentorder.text.paste import Passage
 from sentorder.web.api import OPTION_NAMES, PassageBody
 
@@ -33,13 +33,13 @@ class SearchBody(PassageBody):
             passage = replace(passage, labels=self.labels, doubts=self.doubts or [])
         size, truth = len(passage.items), self.truth
         names = item_names(size, checked_labels(passage.labels, size))
+        chosen: dict[str, Any] = {"first": passage.first, "last": passage.last} | self.options.others
+        if isinstance(chosen.get("prefix"), str):
+            chosen["prefix"] = named_order(chosen["prefix"], names, "The forced prefix")
+        options = Options(**chosen)
+        options.check(passage.items)
         if truth is True:
             truth = range(size)
         elif isinstance(truth, str):
-            truth = named_truth(truth, names)
-        chosen: dict[str, Any] = {"first": passage.first, "last": passage.last} | self.options.others
-        if isinstance(chosen.get("prefix"), str):
-            chosen["prefix"] = named_items(chosen["prefix"], names, "The forced prefix")
-        options = Options(**chosen)
-        options.check(passage.items)
+            truth = named_truth(truth, names, options.first, options.last)
         return Question(passage, None if truth is None else checked_truth(truth, size), options)

@@ -6,7 +6,7 @@ import { leadsTo, namesOf } from "../../../static/sentences.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { hint } from "../../../static/widgets.js";
 import { figuresOf, marksOf, optionsInWords, sentenceList } from "./pieces.js";
-import { isTrue, isWinner } from "./runs.js";
+import { hasCover, isScored, isTrue, isWinner } from "./runs.js";
 
 export const RUN_TITLES = ["Original", "What if"];
 const COMPARED_PREFIXES = 4;
@@ -39,8 +39,11 @@ function runColumn(runs, place, step) {
   };
   const kept = (run.steps[Math.min(step, run.steps.length - 1)] ?? []).filter((node) => node.kept);
   const leaders = kept.filter((node, rank) => rank < COMPARED_PREFIXES || isTrue(run, node) || isWinner(run, node));
-  const leader = (node) =>
-    tableRow([`${namesOf(run, node.prefix)} ${marksOf(run, node)}`, decimal(node.total), decimal(node.coherence)]);
+  const cells = (title, total, cover) => [title, total, ...(hasCover(run) ? [cover] : [])];
+  const leader = (node) => {
+    const total = decimal(isScored(run, node) ? node.total : null);
+    return tableRow(cells(`${namesOf(run, node.prefix)} ${marksOf(run, node)}`, total, decimal(node.coherence)));
+  };
   return h(
     "section",
     { class: winner ? "run" : "searching", "data-kind": diagnosis?.kind },
@@ -52,7 +55,7 @@ function runColumn(runs, place, step) {
         ? joined([`Total ${decimal(winner.total)}`, figuresOf(run)])
         : `Placed ${run.steps.length} of ${run.items.length}.`,
     ),
-    kept.length > 0 && table([`Leading at step ${kept[0].prefix.length}`, "Total", "CoVer"], leaders.map(leader)),
+    kept.length > 0 && table(cells(`Leading at step ${kept[0].prefix.length}`, "Total", "CoVer"), leaders.map(leader)),
     diagnosis && hint(diagnosis.summary),
   );
 }

@@ -44,7 +44,7 @@ export function coverView({ run, selected }) {
     figure("graph", drawing("CoVer’s graph of the selected prefix", width, height, legend, shapes, details)),
     hint(
       `The shares add up to the graph’s logit, ${decimal(sum(shares))}. `,
-      `The graph term, ${decimal(selected.terms.graph)}, is made from it. `,
+      `The graph term, ${decimal(selected.terms.graph)}, is ${run.meanings?.graph ?? "made from it"}. `,
       "Point at a node to see its sentence and its edges alone.",
     ),
   );

@@ -15,6 +15,12 @@ export function form(className, submit, ...children) {
   return root;
 }
 
+/** A trace may name a plug-in that this server lacks. It stays the choice, and running it says what to do. */
+function choose(menu, name) {
+  if (![...menu.options].some((option) => option.value === name)) menu.append(h("option", name));
+  menu.value = name;
+}
+
 export function optionFields(choices) {
   const method = select(choices.methods);
   const verifier = select([...choices.verifiers, NO_VERIFIER]);
@@ -23,8 +29,8 @@ export function optionFields(choices) {
 
   function write(options) {
     const full = { ...choices.defaults, ...options };
-    method.value = full.method;
-    verifier.value = full.verify ? full.verifier : NO_VERIFIER;
+    choose(method, full.method);
+    choose(verifier, full.verify ? full.verifier : NO_VERIFIER);
     effort.value = full.effort;
     beam.value = full.beam_size ?? "";
   }

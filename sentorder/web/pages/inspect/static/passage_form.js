@@ -31,6 +31,7 @@ export function passageForm(choices, run, tryExample) {
   }
 
   function restore(kept) {
+    options.write(kept.loaded?.passage.options); // which may name a plug-in that the menus lack
     enter(root, kept.entries);
     [loaded, truth.disabled] = [kept.loaded, isInOrder.checked];
   }

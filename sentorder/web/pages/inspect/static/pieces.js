@@ -1,18 +1,28 @@
 // Small things that several views draw. Anything with `data-prefix` selects that prefix; `data-tip` is its tooltip.
 
 import { h } from "../../../static/dom.js";
-import { chance, decimal, joined } from "../../../static/format.js";
+import { capitalised, chance, decimal, joined } from "../../../static/format.js";
 import { nameOf, namesOf, sentence } from "../../../static/sentences.js";
-import { isTrue, isWinner } from "./runs.js";
+import { hasCover, isOwn, isTrue, isWinner } from "./runs.js";
 
 export const WINNER = "★";
 export const TRUE = "◆";
 
-export const figuresOf = ({ confidence, doubts, winner }) =>
-  joined([
-    !doubts.length && `${chance(confidence)} confident`,
-    winner.verified && `CoVer score ${decimal(winner.coherence)}`,
+export function figuresOf(run) {
+  const { confidence, doubts, winner, options } = run;
+  const isFitted = !isOwn(options.method) && (hasCover(run) || !options.verify);
+  return joined([
+    !doubts.length && `${chance(confidence)} ${isFitted ? "confident" : "by its own scores"}`,
+    hasCover(run) && `CoVer score ${decimal(winner.coherence)}`,
   ]);
+}
+
+/** What each term is, in this run. */
+export function termMeanings({ meanings = {} }) {
+  const line = ([term, meaning]) => h("li", h("b", capitalised(term)), `: ${meaning}.`);
+  return h("ul.meanings.hint", Object.entries(meanings).map(line));
+}
+
 export const sentenceOf = (run, item) => `${nameOf(run, item)}: ${run.items[item]}`;
 export const marksOf = (run, node) => (isWinner(run, node) ? WINNER : "") + (isTrue(run, node) ? TRUE : "");
 
@@ -20,7 +30,7 @@ export function optionsInWords(run) {
   const { method, verify, verifier, effort, beam_size, first, last, prefix, weights, pins, together } = run.options;
   const words = [
     method,
-    verify ? `CoVer (${verifier})` : "no verifier",
+    hasCover(run) ? `CoVer (${verifier})` : verify ? verifier : "no verifier",
     verify && (!beam_size || effort !== "balanced") && `${effort} effort`,
     beam_size && `beam ${beam_size}`,
     first != null && `${nameOf(run, first)} pinned first`,

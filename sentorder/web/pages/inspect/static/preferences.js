@@ -6,7 +6,7 @@ import { button, hint } from "../../../static/widgets.js";
 import { arcDiagram, bothWays, edgeSample, pairsOf, vertexOf } from "./arcs.js";
 import { drawing, figure, label } from "./figure.js";
 import { heatMap } from "./heat_map.js";
-import { isTrue, isWinner, keyOf } from "./runs.js";
+import { isOwn, isTrue, isWinner, keyOf } from "./runs.js";
 
 const SHOWN_CYCLES = 6;
 
@@ -60,7 +60,9 @@ export function preferencesView(view) {
   ];
   const sides = [label(reach, 8, "agrees", "end faint"), label(reach + 36, 8, "disagrees", "faint")];
   const arcs = s("g", { transform: "translate(0 20)" }, shapes);
-  const diagram = drawing("The proposer’s preferences", 2 * reach + 36, height + 20, legend, sides, arcs);
+  const { method } = run.options;
+  const title = isOwn(method) ? `The preferences of ${method}` : "The proposer’s preferences";
+  const diagram = drawing(title, 2 * reach + 36, height + 20, legend, sides, arcs);
 
   const buttons = cycles.slice(0, SHOWN_CYCLES).map(({ places, weakest }, index) => {
     const path = [...places, places[0]].map((place) => nodes[place].name).join(" → ");
@@ -81,6 +83,7 @@ export function preferencesView(view) {
     h("div.cycles", h("span", count), buttons),
     hint(
       `The order shown begins with the selected prefix. The proposer disagrees with it on ${against} of ${plural(edges.length, "pair")}.`,
+      isOwn(method) && " The figures are shares of orders that were sampled from it.",
     ),
   );
 }

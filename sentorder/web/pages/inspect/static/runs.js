@@ -8,14 +8,20 @@ const MISREAD = "The text may have been misread, so no confidence is shown."; //
 export const keyOf = (prefix) => prefix.join(" ");
 export const totalOf = (scored) => sum(Object.values(scored.terms));
 
+/** A user's own proposer or verifier is named "module:name". */
+export const isOwn = (name) => name.includes(":");
+export const hasCover = ({ options }) => options.verify && !isOwn(options.verifier);
+export const verifierName = ({ options }) => (isOwn(options.verifier) ? options.verifier : "CoVer");
+
 const preparedSteps = new WeakMap(); // an unfinished run is prepared again as each step arrives
 
-/** A step's candidates, each with its `shift`: how many places CoVer moved it up from the proposer's ranking. */
+/** A step's candidates, each with its `shift`: how many places the verifier moved it up from the proposer's ranking. */
 function nodesOf(step) {
   if (!preparedSteps.has(step)) {
     const nodes = step.candidates.map((candidate) => ({ ...nodeOf(candidate), shift: 0 }));
     const read = nodes.filter((node) => node.verified);
-    const lead = (one, other) => (one.terms.proposer ?? 0) - (other.terms.proposer ?? 0);
+    const proposed = ({ terms }) => (terms.proposer ?? 0) + (terms.precedence ?? 0);
+    const lead = (one, other) => proposed(one) - proposed(other);
     read.forEach((node, rank) => {
       const overtaken = read.slice(rank + 1).filter((other) => lead(other, node) > 0);
       const overtakers = read.slice(0, rank).filter((other) => lead(other, node) < 0);
@@ -30,8 +36,10 @@ const nodeOf = (candidate) => ({ ...candidate, key: keyOf(candidate.prefix), tot
 
 export function prepared(saved) {
   const steps = saved.trace.steps.map(nodesOf);
-  // Where the search never scored the true order, the diagnosis did so afterwards.
-  (saved.diagnosis?.path ?? []).map(nodeOf).forEach((late, index) => {
+  // Where the search never scored the true order, the diagnosis did so afterwards, unless it was ruled out.
+  const { truth = [], path } = saved.diagnosis ?? {};
+  truth.forEach((_, index) => {
+    const late = nodeOf(path[index] ?? { prefix: truth.slice(0, index + 1), terms: {}, isRuledOut: true });
     const place = steps[index].findIndex((node) => node.key === late.key);
     if (place < 0) steps[index] = [...steps[index], { ...late, kept: false, afterwards: true, unreached: true }];
     else if (late.verified && !steps[index][place].verified)
@@ -53,11 +61,13 @@ export function prepared(saved) {
 export const isWinner = (run, node) => leadsTo(node.prefix, run.winner?.prefix);
 export const isTrue = (run, node) => leadsTo(node.prefix, run.truth);
 
-/** Whether it has every term, so that its total can be compared. */
-export const isScored = (run, node) => node.verified || !run.options.verify;
+/** Whether it has every term that its step's leader has, so that its total can be compared. */
+export const isScored = (run, node) =>
+  Object.keys(run.steps[node.prefix.length - 1][0].terms).every((term) => term in node.terms);
 
 export function fateOf(run, node) {
+  if (node.isRuledOut) return "ruled out";
   if (node.unreached) return node.proposed === false ? "not offered" : "not reached";
   if (node.kept) return "kept";
-  return isScored(run, node) && !node.afterwards ? "pruned" : "not verified";
+  return (node.verified || !run.options.verify) && !node.afterwards ? "pruned" : "not verified";
 }

@@ -7,8 +7,8 @@ import { table, tableRow } from "../../../static/tables.js";
 import { button, hint } from "../../../static/widgets.js";
 import { axesOf, bar, barShapes, meter } from "./bars.js";
 import { CHARACTER_WIDTH, drawing, figureHeading, label } from "./figure.js";
-import { marksOf, sentenceOf, TRUE, WINNER } from "./pieces.js";
-import { fateOf, isScored, isTrue } from "./runs.js";
+import { marksOf, sentenceOf, TRUE, termMeanings, WINNER } from "./pieces.js";
+import { fateOf, hasCover, isScored, isTrue, verifierName } from "./runs.js";
 import { saveSvg } from "./save_svg.js";
 
 export const RUNNERS_UP = 3; // shown below the cut
@@ -50,10 +50,10 @@ function stepTable(run, nodes) {
     const name = h("button", { "data-tip": sentenceOf(run, node.prefix.at(-1)) }, names(node));
     const title = h("span.prefix", name, h("span.marks", marksOf(run, node)));
     const moved = node.shift
-      ? `CoVer moved it ${node.shift > 0 ? "up" : "down"} ${plural(Math.abs(node.shift), "place")}`
+      ? `${verifierName(run)} moved it ${node.shift > 0 ? "up" : "down"} ${plural(Math.abs(node.shift), "place")}`
       : null;
     const verified = [
-      meter(node.coherence),
+      ...(hasCover(run) ? [meter(node.coherence)] : []),
       h("span.shift", { role: moved && "img", "aria-label": moved, "data-tip": moved }, shiftOf(node)),
       decimal(node.promise),
     ];
@@ -63,8 +63,9 @@ function stepTable(run, nodes) {
     const kinds = [node.kept ? "kept" : "lost", node.afterwards && "afterwards"];
     return tableRow(cells, { class: kinds, "data-prefix": node.key });
   };
+  const verifying = [...(hasCover(run) ? ["CoVer"] : []), "Moved", "Promise"];
   const titles = ["Order so far", ...termsOf(nodes).map(capitalised), "Total"];
-  return table([...titles, ...(verify ? ["CoVer", "Moved", "Promise"] : []), "Fate"], nodes.map(line));
+  return table([...titles, ...(verify ? verifying : []), "Fate"], nodes.map(line));
 }
 
 function stepDrawing(run, nodes, title) {
@@ -73,7 +74,8 @@ function stepDrawing(run, nodes, title) {
   const left = 50 + CHARACTER_WIDTH * Math.max(10, ...nodes.map((node) => names(node).length));
   const startOf = (index) => left + numberWidth * (index + 1) + sum(axes.slice(0, index).map((axis) => axis.width));
   const right = startOf(axes.length) - numberWidth + 24;
-  const columns = (y, texts, className) => texts.map((text, index) => label(right + 70 * index, y, text, className));
+  const columns = (y, [total, cover, ...rest], className) =>
+    [total, ...(hasCover(run) ? [cover] : []), ...rest].map((text, index) => label(right + 70 * index, y, text, className));
   const line = (node, place) => {
     const y = rowHeight * (place + 1.5);
     const bars = termsOf(nodes).map((term, index) => barShapes(node.terms[term], axes[index], startOf(index), y));
@@ -124,15 +126,16 @@ export function stepsView({ run, step, selected }) {
     "figure.candidates",
     figureHeading(title, save),
     body,
+    termMeanings(run),
     hint(
       `${WINNER} leads to the output. `,
       run.truth && `${TRUE} is true. `,
       run.options.verify &&
-        "The terms add up to the total. CoVer reads the prefixes of highest promise. ▲ and ▼ count the places that " +
-          "it then moved them from the proposer’s ranking; under the slider, ▲ marks a change of leader. ",
+        `The terms add up to the total. ${verifierName(run)} reads the prefixes of highest promise. ▲ and ▼ count the ` +
+          "places that it then moved them from the proposer’s ranking; under the slider, ▲ marks a change of leader. ",
       "judge" in all[0].terms && "The judge, a larger model, reads the complete orders of highest total. ",
       run.diagnosis?.step && "✕ marks where the true order left the beam. ",
-      all.some((node) => node.afterwards) && "Scores in italics were computed after the search, for the verdict.",
+      all.some((node) => node.afterwards && !node.isRuledOut) && "Scores in italics were computed after the search, for the verdict.",
     ),
   );
 }

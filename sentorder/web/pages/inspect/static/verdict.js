@@ -7,14 +7,14 @@ import { table, tableRow } from "../../../static/tables.js";
 import { hint, note } from "../../../static/widgets.js";
 import { axesOf, bar } from "./bars.js";
 import { figuresOf, optionsInWords, sentenceOf, TRUE, WINNER } from "./pieces.js";
-import { keyOf, totalOf } from "./runs.js";
+import { keyOf, totalOf, verifierName } from "./runs.js";
 
 const SHOWN_JOINS = 3;
 const LEAD_WIDTH = 72;
 const KIND_MEANINGS = {
   right: "",
-  "search error": "The models prefer the true order to the output, but the search lost it.",
-  "model error": "The models do not prefer the true order, so a better search would not mend this.",
+  "search error": "The search is to blame.",
+  "model error": "The scores do not favour the true order, so a better search would not mend this.",
   "never proposed": "The search cannot reach the true order.",
 };
 
@@ -40,12 +40,13 @@ function whereItFell(run) {
   const { step, cause, rival, truth } = run.diagnosis;
   if (!step || !rival) return null;
   const [lost, ahead] = [truth.slice(0, step), rival].map((prefix) => prefixLink(run, prefix));
-  const cut = cause === "pruned" ? "the lowest total that was kept" : "the least promising prefix that CoVer read";
+  const cut = cause === "pruned" ? "the lowest total that was kept" : `the least promising prefix that ${verifierName(run)} read`;
   return h("p", `At step ${step}, the true prefix `, lost, " stood behind ", ahead, `, ${cut}.`);
 }
 
 function beamsTried({ beams }) {
-  const outcomes = beams.map((trial) => `${trial.beam_size} ${trial.keeps_truth ? "keeps" : "loses"} it`);
+  const outcome = (trial) => (trial.wins ? "chooses" : trial.keeps_truth ? "keeps" : "loses");
+  const outcomes = beams.map((trial) => `${trial.beam_size} ${outcome(trial)} it`);
   return beams.length > 0 && hint(`Beams tried: ${outcomes.join(", ")}.`);
 }
 
@@ -60,19 +61,25 @@ function termsTable(run) {
 }
 
 function joinsTable(run) {
-  const { joins, gap } = run.diagnosis;
+  const { joins, gap, path, truth } = run.diagnosis;
   const shown = joins.filter((join) => totalOf(join) > 0).slice(0, SHOWN_JOINS);
   const rest = -gap - sum(shown.map(totalOf));
   const [axis] = axesOf([[rest, ...shown.map(totalOf)]], LEAD_WIDTH);
   const joinOf = (before, item) => {
     const tip = [before, item].filter((one) => one != null).map((one) => sentenceOf(run, one));
     const from = before == null ? "start" : nameOf(run, before);
-    return h("span", { "data-tip": tip.join("\n") }, `${from} → ${nameOf(run, item)}`);
+    return h("div.join", { "data-tip": tip.join("\n") }, `${from} → ${nameOf(run, item)}`);
   };
   const line = (join) => {
     const [[mainTerm]] = Object.entries(join.terms).sort(([, a], [, b]) => b - a);
-    const both = [join.after, join.truly_after].map((before) => joinOf(before, join.item));
-    return tableRow([...both, mainTerm, bar(totalOf(join), axis, signed)]);
+    const isOutvoted = run.winner.terms[mainTerm] < path.at(-1).terms[mainTerm]; // in all, it favours the true order
+    const both = [join.after, join.truly_after].map((before) => [joinOf(before, join.item)]);
+    if (join.truly_after == null) {
+      const [first] = run.winner.prefix;
+      both[0].unshift(joinOf(null, first));
+      both[1].push(joinOf(truth[truth.indexOf(first) - 1], first));
+    }
+    return tableRow([...both, isOutvoted ? `${mainTerm}, here only` : mainTerm, bar(totalOf(join), axis, signed)]);
   };
   const rows = [...shown.map(line), tableRow(["The rest", "", "", bar(rest, axis, signed)])];
   return shown.length > 0 && table(["Wrong join", "True join", "Mostly", "Output’s lead"], rows);
@@ -96,6 +103,6 @@ export function verdictCard(run) {
       !diagnosis && hint("Give the true order to see whether the search or the model is to blame for a mistake."),
       run.notes.map(note),
     ),
-    isWrong && diagnosis.gap != null && h("div", termsTable(run), diagnosis.kind === "model error" && joinsTable(run)),
+    isWrong && diagnosis.gap != null && h("div", termsTable(run), diagnosis.gap < 0 && joinsTable(run)),
   );
 }

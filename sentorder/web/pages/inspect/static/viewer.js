@@ -7,12 +7,14 @@ import { comparisonView, RUN_TITLES } from "./comparison.js";
 import { coverView } from "./cover_graph.js";
 import { player } from "./player.js";
 import { arrangement, preferencesView } from "./preferences.js";
-import { fateOf, isTrue, isWinner, keyOf, prepared } from "./runs.js";
+import { fateOf, isOwn, isTrue, isWinner, keyOf, prepared } from "./runs.js";
 import { selectionCard } from "./selection.js";
 import { leadingNodes, RUNNERS_UP, stepsView } from "./steps.js";
 import { tooltip } from "./tooltip.js";
 import { treeView } from "./tree.js";
 import { verdictCard } from "./verdict.js";
+
+const GRAPH = "CoVer’s graph";
 
 /** A slot whose `draw(view)` runs again only when something in `dependencies(view)` has changed. */
 function slot(draw, dependencies) {
@@ -52,7 +54,7 @@ export function viewer(whatIf) {
       ]),
     ],
     "Search tree": [slot(treeView, ({ run }) => [run])],
-    "CoVer’s graph": [slot(coverView, ({ run, selected }) => [run, selected])],
+    [GRAPH]: [slot(coverView, ({ run, selected }) => [run, selected])],
     Preferences: [slot(preferencesView, (view) => [view.run, keyOf(arrangement(view))])],
     "What if": [whatIf, slot(comparisonView, ({ runs, step }) => [runs[0], runs[1], step])].filter(Boolean),
   };
@@ -97,6 +99,8 @@ export function viewer(whatIf) {
     root.hidden = !run?.steps.length;
     if (root.hidden) return;
     step = Math.min(step, run.steps.length - 1);
+    const hasNoGraph = run.options.verify && isOwn(run.options.verifier);
+    if (hasNoGraph && tab === GRAPH) tab = "Steps";
     const view = { runs, run, step, selected: selectedIn(run) };
     const hadFocus = panel.contains(document.activeElement);
     for (const part of [verdict, selection, ...panels[tab]]) part.update(view);
@@ -107,6 +111,7 @@ export function viewer(whatIf) {
       const isOpen = each.textContent === tab;
       Object.assign(each, { ariaSelected: isOpen, tabIndex: isOpen ? 0 : -1 });
     }
+    tabs.find((each) => each.textContent === GRAPH).hidden = hasNoGraph;
     tabs.at(-1).hidden = !whatIf && runs.length < 2;
     switcher.hidden = !runs[1]?.steps.length;
     switches.forEach((each, place) => (each.ariaPressed = place === shown));

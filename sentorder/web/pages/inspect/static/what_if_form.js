@@ -22,12 +22,19 @@ export function whatIfForm(choices, run) {
     if (edits) offerUndo("The what-if was reset.", () => edits, restore);
     edits = null;
     load(view.runs[0]);
+    showWeights();
   });
   let [view, filledFor] = [null, null];
   let edits = null; // what was entered, and for which items. They return whenever those items do
 
-  const noteEdits = () => (edits = { items: filledFor, entries: entriesOf(root) });
+  const noteEdits = () => ((edits = { items: filledFor, entries: entriesOf(root) }), showWeights());
+  const showWeights = () => weights.forEach(([term, box]) => (box.disabled = box.parentNode.hidden = !applies(term)));
   const hasEditsFor = (items) => JSON.stringify(edits?.items) === JSON.stringify(items);
+
+  function applies(term) {
+    const { verify, verifier } = options.read();
+    return term === "proposer" || (verify && Boolean(choices.terms[verifier]?.includes(term)));
+  }
 
   function restore(kept) {
     [edits, filledFor] = [kept, null];
@@ -47,7 +54,7 @@ export function whatIfForm(choices, run) {
 
   function submit() {
     const [original] = view.runs;
-    const changed = weights.map(([term, box]) => [term, Number(box.value)]).filter(([, weight]) => weight !== 1);
+    const changed = weights.filter(([term]) => applies(term)).map(([term, box]) => [term, Number(box.value)]).filter(([, weight]) => weight !== 1);
     run({
       items: [...editors.querySelectorAll("textarea")].map((editor) => editor.value),
       labels: original.labels,
@@ -70,6 +77,7 @@ export function whatIfForm(choices, run) {
       if (hasEditsFor(original.items)) enter(root, edits.entries);
     }
     filledFor = original.items;
+    showWeights();
     forceTruth.hidden = !view.run.truth;
     start.disabled = !original.isFinished;
   }
