@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 import torch
 from texts import BAKING
+from transformers import AutoTokenizer, MistralModel, T5EncoderModel
 
+from sentorder import Orderer
 from sentorder.learning.objectives.permutations import Contrast
 from sentorder.learning.objectives.slm import successor_loss
+from sentorder.models.checkpoints import save_model
 from sentorder.models.cover.encoder import EncoderCover
 from sentorder.models.cover.evidence import EncoderReader
 from sentorder.models.cover.graph import Graph
@@ -47,6 +50,20 @@ def test_slm_depends_on_the_set_and_not_on_its_order_or_its_batch(tiny_bases):
     assert torch.allclose(whole[SHUFFLE][:, SHUFFLE], shuffled, atol=1e-3)
     assert torch.allclose(part, slm([items[:3]])[0], atol=1e-3)
     assert not torch.allclose(part, whole[:3, :3], atol=1e-3)
+
+
+@pytest.mark.parametrize("family", [T5EncoderModel, MistralModel])
+def test_slm_takes_encoders_of_other_families(family, tiny_bases, tmp_path):
+    tokenizer = AutoTokenizer.from_pretrained(tiny_bases["encoder"], cls_token=None, sep_token=None, pad_token=None)
+    heads = {"num_heads": 2} if family is T5EncoderModel else {"num_attention_heads": 2, "num_key_value_heads": 2}
+    shape = {"vocab_size": len(tokenizer), "hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
+    family(family.config_class(**shape, **heads)).save_pretrained(tmp_path)
+    tokenizer.save_pretrained(tmp_path)
+    save_model(trained := Slm(str(tmp_path), tune_encoder=True), tmp_path / "out" / "slm.safetensors")
+    assert not trained.encoder.get_input_embeddings().weight.requires_grad
+    orderer = Orderer(tmp_path / "out")
+    texts = {orderer.order(items, method="slm", verify=False).text for items in (BAKING, BAKING[::-1])}
+    assert [len(text) for text in texts] == [len(" ".join(BAKING))]
 
 
 def test_slms_loss_for_two_items():

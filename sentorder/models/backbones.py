@@ -36,7 +36,7 @@ def load_tokenizer(name: str) -> Tokenizer:
 
 
 def load_encoder(name: str) -> tuple[Any, Tokenizer]:
-    """An encoder without its pooler, and its tokenizer."""
+    """An encoder without its pooler or its decoder, and its tokenizer."""
     from transformers import AutoConfig, AutoModel
 
     def load(folder: Path) -> Any:
@@ -44,6 +44,8 @@ def load_encoder(name: str) -> tuple[Any, Tokenizer]:
         if getattr(config, "hidden_act", None) == "gelu_new":
             config.hidden_act = "gelu"  # one fused kernel in place of an approximation in eight
         encoder = AutoModel.from_pretrained(folder, config=config, dtype=torch.float32)
+        if hasattr(encoder, "decoder"):  # as T5 has
+            encoder = encoder.encoder
         if hasattr(encoder, "pooler"):
             encoder.pooler = None
         for parameter in encoder.parameters():  # or the last one that stays would keep the whole file mapped

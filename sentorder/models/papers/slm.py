@@ -1,6 +1,8 @@
 """SLM (Golestani et al. 2021): predict each sentence's successor as an embedding, and compare by cosine."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
 
 import torch
 from torch import Tensor, nn
@@ -41,7 +43,8 @@ class Slm(Storable):
             "dropout": dropout,
         }
         self.encoder, self.tokenizer = load_encoder(base)
-        self.encoder.requires_grad_(tune_encoder).embeddings.requires_grad_(False)
+        self.encoder.requires_grad_(tune_encoder)
+        getattr(self.encoder, "embeddings", self.encoder.get_input_embeddings()).requires_grad_(False)
         size = self.encoder.config.hidden_size
         self.register_buffer("centre", torch.zeros(size))
         self.register_buffer("spread", torch.ones(size))
@@ -49,14 +52,22 @@ class Slm(Storable):
         self.predictor = PREDICTORS[predictor](size, dropout)
         self.output = nn.Sequential(nn.LayerNorm(size), nn.Linear(size, size))
 
+    @classmethod
+    def for_inference(cls, path: Path, device: torch.device) -> Self:
+        model = super().for_inference(path, device)
+        for module in model.encoder.modules():
+            if hasattr(module, "wo") and not isinstance(module.wo, nn.Linear):
+                module.wo.weight = None  # T5 looks for it, in a packed layer too
+        return model
+
     def encode(self, items: Sequence[str]) -> Encoded:
-        start, end = self.tokenizer.special["cls"], self.tokenizer.special["sep"]
-        return [[start, *shorten(ids), end] for ids in self.tokenizer(items)]
+        start, end = self.tokenizer.special["cls"], self.tokenizer.special["sep"]  # only BERT's kin have these
+        return [[token for token in (start, *shorten(ids), end) if token is not None] for ids in self.tokenizer(items)]
 
     def embed(self, items: Encoded) -> Tensor:
         """(n, size): each item read alone."""
         rows = [torch.tensor(ids, device=self.centre.device) for ids in items]
-        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.special["pad"])
+        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.special["pad"] or 0)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
         layers = self.encoder(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
         if self.settings["pooling"] == "mean":
