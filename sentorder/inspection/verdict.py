@@ -82,7 +82,7 @@ class Diagnosis:
         if self.unoffered_step:
             return f"The proposer does not offer its step {self.unoffered_step}, so no beam size reaches it."
         if self.kind == "search error" and not self.needs_wider_beam:
-            return "While that term counts, no beam size would choose it."
+            return "While precedence counts, no beam size would choose it."
         if self.smallest_beam:
             return f"A beam of {self.smallest_beam} keeps it{_outcome(self.beams[-1])}."
         return f"A beam of {self.beams[-1].beam_size} still loses it." if self.beams else ""

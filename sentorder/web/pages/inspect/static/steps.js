@@ -44,7 +44,7 @@ function termAxes(nodes, width) {
 }
 
 function stepTable(run, nodes) {
-  const [axes, names] = [termAxes(nodes, 140), abbreviator(run, nodes)];
+  const [axes, names] = [termAxes(nodes, termsOf(nodes).length > 3 ? 80 : 140), abbreviator(run, nodes)];
   const { verify } = run.options;
   const line = (node) => {
     const name = h("button", { "data-tip": sentenceOf(run, node.prefix.at(-1)) }, names(node));
@@ -75,7 +75,9 @@ function stepDrawing(run, nodes, title) {
   const startOf = (index) => left + numberWidth * (index + 1) + sum(axes.slice(0, index).map((axis) => axis.width));
   const right = startOf(axes.length) - numberWidth + 24;
   const columns = (y, [total, cover, ...rest], className) =>
-    [total, ...(hasCover(run) ? [cover] : []), ...rest].map((text, index) => label(right + 70 * index, y, text, className));
+    [total, ...(hasCover(run) ? [cover] : []), ...rest].map((text, index) =>
+      label(right + 70 * index, y, text, className),
+    );
   const line = (node, place) => {
     const y = rowHeight * (place + 1.5);
     const bars = termsOf(nodes).map((term, index) => barShapes(node.terms[term], axes[index], startOf(index), y));
@@ -135,7 +137,8 @@ export function stepsView({ run, step, selected }) {
           "places that it then moved them from the proposer’s ranking; under the slider, ▲ marks a change of leader. ",
       "judge" in all[0].terms && "The judge, a larger model, reads the complete orders of highest total. ",
       run.diagnosis?.step && "✕ marks where the true order left the beam. ",
-      all.some((node) => node.afterwards && !node.isRuledOut) && "Scores in italics were computed after the search, for the verdict.",
+      all.some((node) => node.afterwards && !node.isRuledOut) &&
+        "Scores in italics were computed after the search, for the verdict.",
     ),
   );
 }

@@ -40,7 +40,8 @@ function whereItFell(run) {
   const { step, cause, rival, truth } = run.diagnosis;
   if (!step || !rival) return null;
   const [lost, ahead] = [truth.slice(0, step), rival].map((prefix) => prefixLink(run, prefix));
-  const cut = cause === "pruned" ? "the lowest total that was kept" : `the least promising prefix that ${verifierName(run)} read`;
+  const cut =
+    cause === "pruned" ? "the lowest total that was kept" : `the least promising prefix that ${verifierName(run)} read`;
   return h("p", `At step ${step}, the true prefix `, lost, " stood behind ", ahead, `, ${cut}.`);
 }
 
@@ -79,7 +80,7 @@ function joinsTable(run) {
       both[0].unshift(joinOf(null, first));
       both[1].push(joinOf(truth[truth.indexOf(first) - 1], first));
     }
-    return tableRow([...both, isOutvoted ? `${mainTerm}, here only` : mainTerm, bar(totalOf(join), axis, signed)]);
+    return tableRow([...both, [mainTerm, isOutvoted && h("div.hint", "here only")], bar(totalOf(join), axis, signed)]);
   };
   const rows = [...shown.map(line), tableRow(["The rest", "", "", bar(rest, axis, signed)])];
   return shown.length > 0 && table(["Wrong join", "True join", "Mostly", "Output’s lead"], rows);

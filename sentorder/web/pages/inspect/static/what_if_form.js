@@ -54,7 +54,10 @@ export function whatIfForm(choices, run) {
 
   function submit() {
     const [original] = view.runs;
-    const changed = weights.filter(([term]) => applies(term)).map(([term, box]) => [term, Number(box.value)]).filter(([, weight]) => weight !== 1);
+    const changed = weights
+      .filter(([term]) => applies(term))
+      .map(([term, box]) => [term, Number(box.value)])
+      .filter(([, weight]) => weight !== 1);
     run({
       items: [...editors.querySelectorAll("textarea")].map((editor) => editor.value),
       labels: original.labels,
