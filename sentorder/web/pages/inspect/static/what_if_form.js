@@ -11,8 +11,7 @@ import { form, optionFields, wideField } from "./forms.js";
 export function whatIfForm(choices, run) {
   const options = optionFields(choices);
   const prefix = input("text", { placeholder: "none", autocomplete: "off" });
-  const terms = [...new Set(["proposer", ...Object.values(choices.terms).flat()])];
-  const weights = terms.map((term) => [term, input("number", { min: 0, step: "any", required: true })]);
+  const weights = choices.terms.map((term) => [term, input("number", { min: 0, step: "any", required: true })]);
   const editors = h("div.editors");
   const start = h("button.primary", "Run what-if");
   const force = (items) => ((prefix.value = namesOf(view.run, items)), noteEdits());
@@ -33,7 +32,7 @@ export function whatIfForm(choices, run) {
 
   function applies(term) {
     const { verify, verifier } = options.read();
-    return term === "proposer" || (verify && Boolean(choices.terms[verifier]?.includes(term)));
+    return term === "proposer" || (verify && Boolean(choices.verifier_terms[verifier]?.includes(term)));
   }
 
   function restore(kept) {
