@@ -1,6 +1,7 @@
 """Text and Markdown drafts: what is a paragraph, and what a move does to the file."""
 
 from collections import Counter
+from random import Random
 
 import lxml.html
 import pytest
@@ -50,6 +51,30 @@ def after_move(text, item, to, name="draft.md"):
     document = read_document(text, name)
     document.paragraphs[0].move(item, to)
     return document.text
+
+
+def changed_at_random(document, rng, steps):
+    """Returns the sentences that it removed."""
+    removed = []
+    for step in range(steps):
+        paragraph, other = rng.sample(document.paragraphs, 2)
+        size, kind = len(paragraph.items), rng.choice(["move", "leave", "leave", "remove", "split", "add", "section"])
+        item = rng.randrange(size)
+        if kind == "section" or size == 1:
+            section = rng.choice(document.sections)
+            section.move(*rng.sample(range(len(section.items)), 2))
+        elif kind == "move":
+            paragraph.move(*rng.sample(range(size), 2))
+        elif kind == "leave":
+            paragraph.move_to(item, other, rng.randint(0, len(other.items)))
+        elif kind == "remove":
+            removed.append(paragraph.items[item])
+            paragraph.remove(item)
+        elif kind == "split":
+            paragraph.split(item or 1)
+        else:
+            paragraph.insert(item, f"New day {step} came.")
+    return removed
 
 
 def test_only_paragraphs_of_markdown_are_read_and_changed():
@@ -204,10 +229,57 @@ def test_paragraphs_move_only_within_their_section():
     section.move(1, 0)
     document.paragraphs[0].move(0, 1)
     assert document.text == f"# A\n\n{SEED}\n\n\n{FLOWERS} {SPROUT}\n\n# B\n\n{BAKING[0]}\n"
-    assert document.passages() == [document.paragraphs[0]]
+    assert document.passages(paragraph_order=False) == [document.paragraphs[0]]
     assert document.passages(paragraph_order=True) == [document.paragraphs[0], section]
     single = read_document("\n\n".join(GARDEN))
     assert [passage.items for passage in single.passages()] == [GARDEN]
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "expected"),
+    [
+        ("a.md", "*It grew. It fell.[^a]* We left\n\nIt rained.", "*It grew.*\n\nWe left\n\n*It fell.[^a]* It rained."),
+        (
+            "a.txt",
+            "  It grew. It fell. We left.\r\n  It rained. So.",
+            "  It grew.\r\n  We left.\r\n  It fell. It rained. So.",
+        ),
+        (
+            "a.txt",
+            "It grew up. It fell\ndown. We left it.\n\nIt rained.",
+            "It grew up.\n\nWe left it.\n\nIt fell down. It rained.",
+        ),
+        (
+            "a.md",
+            "It grew. It fell. # Is a sign.\n\n# B\n\nIt rained.",
+            "It grew.\n\n\\# Is a sign.\n\n# B\n\nIt fell. It rained.",
+        ),
+    ],
+)
+def test_a_sentence_leaves_its_paragraph_and_the_rest_is_split(name, before, expected):
+    document = read_document(before, name)
+    first, second = document.paragraphs
+    first.move_to(1, second, 0)
+    assert first.split(1).name == "Paragraph 1, part 2"
+    assert document.text == expected
+
+
+def test_a_sentence_can_cross_a_line_break_inside_a_paragraph():
+    document = read_document(f"{SEED} {SPROUT}  \n{FLOWERS} {BAKING[0]}", "a.md")
+    document.paragraphs[0].move_to(1, document.paragraphs[1], 0)
+    assert document.to_bytes().decode() == f"{SEED}  \n{SPROUT} {FLOWERS} {BAKING[0]}"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_any_sequence_of_changes_loses_nothing_and_can_be_undone(seed):
+    original = f"{' '.join(GARDEN)}\n\n**{BAKING[0]}** {BAKING[1]}\n\n# More\n\n*{' '.join(BAKING[2:])}*\n"
+    document = read_document(original, "a.md")
+    removed = changed_at_random(document, Random(seed), 12)
+    written = sentences(document.text, "a.md")
+    assert written == [paragraph.items for run in document.runs for paragraph in run.paragraphs]
+    assert sorted(s for part in [*written, removed] for s in part if "New day" not in s) == sorted(GARDEN + BAKING)
+    assert [document.undo() for _ in range(13)] == [True] * 12 + [False]
+    assert document.to_bytes() == original.encode()
 
 
 def test_a_heading_in_the_line_and_a_lead_in_keep_their_ends():
@@ -267,6 +339,11 @@ def test_a_bad_change_changes_nothing():
         (paragraph.insert, 4, "It died."),
         (paragraph.insert, 0, " "),
         (paragraph.insert, 0, "A \x01."),
+        (paragraph.split, 0),
+        (paragraph.remove, 3),
+        (paragraph.move_to, 0, paragraph, 1),
+        (paragraph.move_to, 0, read_document(SEED).paragraphs[0], 0),
+        (read_document(SEED).paragraphs[0].remove, 0),
         (paragraph.arrange, [0, 1]),
         (paragraph.arrange, [0, 1, 1, 2]),
         (paragraph.arrange, [0, 1, None]),

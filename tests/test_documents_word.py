@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from texts import BAKING, GARDEN
 
-from sentorder import read_document
+from sentorder import InputError, read_document
 
 SEED, SPROUT, FLOWERS = GARDEN
 
@@ -149,6 +149,26 @@ def test_footnotes_are_stored_in_the_order_of_their_marks():
     notes = parse_xml(parts(document.to_bytes())["word/footnotes.xml"])
     stored = [(*note.attrib.values(), note[0].text) for note in notes]
     assert stored == [("0", "Separator"), ("1", "On the seed"), ("2", "On May")]
+
+
+def test_a_sentence_takes_its_footnote_and_comment_to_another_paragraph_and_a_removed_one_leaves_no_note():
+    first = run(SEED) + NOTE.replace('"2"', '"1"') + run(" ") + START + run(SPROUT, "<w:b/>") + END + NOTE
+    document = draft(run(FLOWERS), first + run(f" {BAKING[0]}"), footnotes=["Separator", "On the seed", "On May"])
+    target, source = document.paragraphs
+    source.move_to(1, target, 0)
+    source.remove(0)
+    assert outline(document) == f"{OPENS}<b>{SPROUT}{CLOSES}<footnoteReference> {FLOWERS}"
+    assert reopened(document).element.xpath("//w:footnoteReference/@w:id") == ["1"]
+    notes = parse_xml(parts(document.to_bytes())["word/footnotes.xml"])
+    assert [(*note.attrib.values(), note[0].text) for note in notes] == [("0", "Separator"), ("1", "On May")]
+
+
+def test_a_split_follows_the_authors_empty_lines_and_half_a_comment_stays_in_its_paragraph():
+    document = draft(run(f"{SEED} {SPROUT} ") + START + run(FLOWERS), "", run(BAKING[0]) + END)
+    rest = document.paragraphs[0].split(1)
+    assert [paragraph.text for paragraph in reopened(document).paragraphs] == [SEED, "", rest.text, "", BAKING[0]]
+    with pytest.raises(InputError, match="a comment or bookmark reaches beyond it"):
+        rest.move_to(1, document.paragraphs[-1], 1)
 
 
 def test_a_divided_tracked_change_stays_tracked_and_a_new_sentence_is_plain():

@@ -1,13 +1,17 @@
 """/draft in Chromium, and its routes."""
 
 import io
+import json
+import re
 
 import docx
 import pytest
 from browsing import PHONE, warns_before_leaving
+from fake_checks import MENDED, PLANTED, FakeOrderer
 from playwright.sync_api import expect
 from texts import BAKING, GARDEN, MARKUP
 
+from sentorder import read_document
 from sentorder.decoding.draft import DraftCheck, Move, moved
 
 
@@ -77,6 +81,7 @@ def test_reject_accept_undo_cancel_and_paragraph_order_by_keyboard_on_a_phone(ap
         "**/api/check", lambda route: waiting.append(route) if MARKUP[0] in route.request.post_data else answer(route)
     )
     paste(page, f"Cats ran. Ants hid. Bees flew.\n\n{' '.join(MARKUP)}")
+    page.get_by_role("checkbox", name="Check the order of the paragraphs").uncheck()
     expect(page.locator(".summary")).to_have_text("Checked 1 of 2 · 1 place to look at")
     reads(page, 2, MARKUP)
     press(page, "Cancel")
@@ -102,7 +107,7 @@ def test_reject_accept_undo_cancel_and_paragraph_order_by_keyboard_on_a_phone(ap
     expect(page.get_by_role("textbox", name="Your draft")).to_be_focused()
     paste(page, "Title\n\nCats ran. Dogs sat.\n\nAnts hid. Bees flew.")
     expect(page.locator(".summary")).to_have_text("Nothing to move · Not saved")
-    page.get_by_label("Check the order of the paragraphs too").check()
+    page.get_by_label("Check the order of the paragraphs").check()
     press(page.get_by_role("group", name="Swap paragraphs 1 and 2"), "Accept")
     reads(page, 1, ["Ants hid.", "Bees flew."])
     press(page, "Copy")
@@ -125,6 +130,47 @@ def saved_copy(page):
     with page.expect_download() as download:
         press(page, "Save a copy")
     return download.value.path()
+
+
+def test_each_kind_of_finding_is_shown_decided_undone_and_saved(app, open_page):
+    page, orderer = open_page(app.url + "draft"), FakeOrderer()
+    page.route(re.compile("/api/(check|home)"), orderer.answer)
+    paste(page, PLANTED.replace("Pigs chat", "**Pi**gs[^1]  chat"))
+    for option in ("Check the order of the paragraphs", "Look for missing breaks"):
+        page.get_by_role("checkbox", name=option).check()
+    expect(page.locator(".summary")).to_have_text("5 places to look at")
+    assert [len(asked) for asked in orderer.asked] == [4, 2, 3, 3, 3, 2, 2, 2, 6]  # paragraphs, homes, the section
+    assert "".join(paragraph(page, 3).locator(".sentences mark").all_inner_texts()) == "Pigs"
+    expect(paragraph(page, 3)).to_contain_text("Pigs in sentence 1 seems to point back to sentence 3.")
+    expect(paragraph(page, 2).locator("[data-arrival]")).to_have_count(1)
+    expect(page.get_by_role("group", name="Move sentence 3 to paragraph 2")).to_contain_text("81% sure")
+
+    def decide(title, answer="Accept"):
+        press(page.get_by_role("group", name=title, exact=True), answer)
+        expect(page.locator("progress")).to_be_hidden()
+
+    decide("Start a new paragraph at sentence 2")
+    decide("Remove sentence 2")
+    reads(page, 4, ["Rats arrive.", "Rats chat."])
+    press(page, "Undo")
+    expect(page.locator(".summary")).to_have_text("4 places to look at · 1 change, not saved")
+    with page.expect_download() as download:
+        press(page, "Save with tracked changes")
+    tracked = read_document(download.value.path().read_bytes(), download.value.suggested_filename)
+    assert (tracked.name, tracked.text.replace("[^1] ", "")) == ("draft (tracked).docx", MENDED)
+
+    decide("Remove sentence 2", "Reject")
+    decide("Move sentence 3 to paragraph 2")
+    decide("Move paragraph 7 before paragraph 1")
+    page.reload()
+    decide("Move sentence 1 after sentence 3")
+    assert saved_copy(page).read_text("utf-8") == MENDED.replace("Pigs chat", "**Pi**gs[^1]  chat")
+    orderer.asked.clear()
+    press(page, "Edit text")
+    expect(page.get_by_role("textbox", name="Your draft")).to_be_focused()
+    paste(page, MENDED.replace("Ants bathe", "Ants build"))
+    expect(page.locator(".summary")).to_have_text("Nothing to move · Not saved")
+    assert [asked[:1] for asked in orderer.asked] == [["Ants arrive."], ["Ants arrive. Ants build."]]
 
 
 def test_a_draft_is_never_lost_and_has_one_live_copy(app, open_page):
@@ -187,9 +233,20 @@ def test_bad_requests_are_refused_without_the_models(app):
         ]:
             response = client.post(f"api/{route}", json=body)
             assert (response.status_code, message in response.json()["detail"]) == (422, True), response.text
-        for orders in (b"[]", b"{", b"[[0, 1]]", b"[[0, 1, 2, null]]", b"[7]"):
-            assert client.post("api/draft/save", content=orders + b"\n" + text, headers=file).status_code == 422
-        assert client.post("api/draft/save", content=b"[[0, 1, 2]]\n" + text, headers=file).content == text
+
+        def save(orders, origins=(0, None), proposals=()):
+            layout = json.dumps({"orders": orders, "origins": origins, "proposals": proposals}).encode()
+            return client.post("api/draft/save", content=layout + b"\n" + text, headers=file)
+
+        good, stray = [[0, 1, 2], [0]], {"kind": "stray", "id": 0, "item": 0, "probability": 1}
+        for bad in [
+            *([orders] for orders in (7, [], [[0, 0], [0]], [[], [0]], [[3], [0]], [[0], [1]], [[0], ["a"]])),
+            [[[0], [0], [1]], [0, None, 0]],
+            *([good, [0, None], [stray | change]] for change in ({"id": 1}, {"item": 3}, {"home": 1})),
+        ]:
+            assert save(*bad).status_code == 422, bad
+        assert client.post("api/draft/save", content=b"{\n" + text, headers=file).status_code == 422
+        assert save(good).content == text
         assert client.post("api/draft/open", content=text).status_code == 415
 
 
@@ -197,8 +254,8 @@ def test_the_page_is_told_how_a_last_sentence_reads_once_another_follows(app):
     file = {"Content-Type": "application/octet-stream"}
     with app.client() as client:
         prose, steps = (
-            client.post("api/draft/open", content=text, headers=file).json()["passages"][0]
+            client.post("api/draft/open", content=text, headers=file).json()
             for text in ("It rained. We left[^1]\n\n# End", "boil it\npour it")
         )
-    assert prose["followed"] == {"sentence": "We left.", "runs": [["We left.", []], ["*", ["note"]]]}
-    assert (prose["one_a_line"], steps["one_a_line"], steps["followed"]["sentence"]) == (False, True, "pour it")
+    assert prose["sentences"][1]["followed"] == {"text": "We left.", "runs": [["We left.", []], ["*", ["note"]]]}
+    assert (prose["one_a_line"], steps["one_a_line"]) == ([False], [True])

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def score(orderer, monkeypatch, capsys, tmp_path):
 
 def test_a_finding_is_accepted_once_and_a_new_sentence_finds_its_place(orderer):
     document = sentorder.read_document(DRAFT)
-    good, doubtful = document.check(orderer)
+    good, doubtful = document.check(orderer, paragraph_order=False)
     good.accept()
     doubtful.accept(doubtful.check.moves[0])
     assert document.text == MENDED
@@ -45,11 +46,10 @@ def test_a_finding_is_accepted_once_and_a_new_sentence_finds_its_place(orderer):
 
 
 def test_score_reports_and_writes_the_mended_copy(score):
-    status, out, err = score("tales.md", "--output", "mended.md")
-    assert (status, err) == (0, "Saved mended.md, with 1 move.\n")
-    assert out.startswith("Coherence: 0.")
+    status, out, err = score("tales.md", "--no-paragraph-order", "--output", "mended.md")
+    assert (status, err) == (0, "Saved mended.md, with 1 change.\n")
     assert "  Weak join between sentences 1 and 2\n" in out
-    assert "  Move sentence 1 after sentence 5: “In the end, his sister" in out
+    assert re.search(r"  Move sentence 1 after sentence 5 \(\d\d%\): “In the end, his sister", out)
     assert (Path("tales.md").read_text(), Path("mended.md").read_text()) == (DRAFT, MENDED)
 
 
@@ -69,7 +69,13 @@ def test_score_can_mend_the_order_of_paragraphs(score):
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
-    [(["tales.md", "--output", "tales.md"], "is the original"), (["none.md"], "Cannot read"), ([], "is empty")],
+    [
+        (["tales.md", "--output", "tales.md"], "is the original"),
+        (["none.md"], "Cannot read"),
+        (["tales.md", "--track-changes"], "needs --output"),
+        (["tales.md", "--track-changes", "--output", "a.md"], "with .docx"),
+        ([], "is empty"),
+    ],
 )
 def test_bad_input_is_refused_before_the_models_load(score, monkeypatch, arguments, message):
     monkeypatch.setattr(sentorder, "Orderer", None)

@@ -13,6 +13,7 @@ class Atom(NamedTuple):
     wrappers: tuple[Any, ...] = ()  # the emphasis, links and runs around it, outermost first
     styles: frozenset[str] = frozenset()  # how to show it: bold, italic, underline, struck, code, link, raised, note
     tied: bool = False  # to the atom before it
+    held: bool = False  # in its paragraph, as one edge of a range whose other edge is in another
 
 
 def literal(text: str) -> list[Atom]:

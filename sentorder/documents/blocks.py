@@ -1,9 +1,9 @@
 """What every format reads a file into. Only blocks of the kind "paragraph" are ever changed."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from sentorder.documents.atoms import Atom
 from sentorder.text.sentences import ends_sentence
@@ -24,22 +24,7 @@ class Block:
     anchored: bool = False  # its sentences may move, but it may not
     keeps_first: bool = False  # whether no proposal may change that end
     keeps_last: bool = False
-
-
-Rewritten = Mapping[Block, Sequence[Atom]]
-Moved = Mapping[Block, Block]  # for the place of each key, the block that now stands there
-
-
-class Source(Protocol):
-    """A file that was read."""
-
-    @property
-    def format(self) -> str: ...
-
-    blocks: list[Block]
-    words: int
-
-    def write(self, rewritten: Rewritten, moved: Moved) -> bytes: ...
+    level: int = 1  # of a heading
 
 
 def has_stop(text: str) -> bool:

@@ -44,6 +44,7 @@ class Markdown(TextSource):
             place = trimmed(text, starts[token.map[0]], starts[token.map[1]])
             block = Block(_KINDS.get(token.type, "other"), text[place], place)
             if block.kind == "heading":
+                block.level = int(token.tag[1])
                 block.text = text_of(markdown_inline.read(tokens[index + 1].content, self._links))
             elif token.type == "paragraph_open" and not _EXTENSION.search(block.text):
                 block.atoms = markdown_inline.read(block.text, self._links)
@@ -51,6 +52,9 @@ class Markdown(TextSource):
                 block.kind = kind_of(text_of(block.atoms))
             blocks.append(block)
         return blocks
+
+    def link_target(self, atom: Atom) -> str | None:
+        return markdown_inline.link_target(atom.source, self._links) if "link" in atom.styles else None
 
     def _spell(self, atoms: Sequence[Atom]) -> str:
         return markdown_inline.spell(atoms, self._links)

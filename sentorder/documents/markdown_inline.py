@@ -86,6 +86,11 @@ def _reading(token: Token, links: dict[str, Any]) -> tuple[str, set[str]]:
     return "".join(texts), {_STYLES[part.tag] for part in parts[:1] if part.tag in _STYLES}
 
 
+def link_target(source: str, links: dict[str, Any]) -> str | None:
+    parts = _READER.inline.parse(source, _READER, links, [])
+    return next((str(part.attrs["href"]) for part in parts if part.type == "link_open"), None)
+
+
 def spell(atoms: Sequence[Atom], links: dict[str, Any]) -> str:
     """In the author's own marks, unless the new order would change their meaning. Then with escapes, or with tags."""
     escaped = [atom._replace(source="\\" + atom.source) if atom.source in _MARKUP else atom for atom in atoms]

@@ -1,18 +1,51 @@
-"""Cutting a paragraph's atoms into sentences, and joining them again in another order."""
+"""Cutting a paragraph's atoms into sentences, and joining sentences of any paragraphs again."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from sentorder.documents.atoms import Atom, literal, text_of
 from sentorder.documents.blocks import has_stop
 from sentorder.documents.endings import closed, full_stop
 from sentorder.text.sentences import split_sentences
 
-Entry = int | str  # the index of a sentence, or a new sentence
-
 _SILENT = dict.fromkeys(map(ord, "¹²³⁰⁴⁵⁶⁷⁸⁹†‡\u200b\u200e\u200f\u2060\u00ad"))
+
+
+@dataclass(eq=False)
+class Sentence:
+    """It stays the same object wherever it goes."""
+
+    atoms: Sequence[Atom]
+    is_new: bool = False
+    stop: str = ""  # the one that it may lack, as the last of its paragraph or line
+    stays_first: bool = False  # whether no proposal may take it from that end
+    stays_last: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.atoms)
+
+    @cached_property
+    def followed(self) -> Sequence[Atom]:
+        """As it stands once another follows it on the line."""
+        return closed(self.atoms, self.stop) if self.stop else self.atoms
+
+    @property
+    def is_held(self) -> bool:
+        return any(atom.held for atom in self.atoms)
+
+
+class Placed(NamedTuple):
+    """A sentence as it stands in a paragraph, after the space that leads to it."""
+
+    gap: Sequence[Atom]
+    sentence: Sentence
+    atoms: Sequence[Atom]
 
 
 class Prose:
@@ -20,9 +53,10 @@ class Prose:
         filled = [index for index, atom in enumerate(atoms) if not atom.text.isspace()]
         start, end = filled[0], filled[-1] + 1
         gaps = [(start, start), *_gaps(atoms, language), (end, end)]
-        self._lead, self._tail = atoms[:start], atoms[end:]
+        self.lead, self.tail = atoms[:start], atoms[end:]
         self._gaps = [atoms[first:last] for first, last in gaps[1:-1]]  # each follows the sentence of its index
-        self.sentences = [atoms[before[1] : after[0]] for before, after in pairwise(gaps)]
+        self.sentences = [Sentence(atoms[before[1] : after[0]]) for before, after in pairwise(gaps)]
+        self._indices = {sentence: index for index, sentence in enumerate(self.sentences)}
 
     def lines(self) -> list[range]:
         """The sentences between the author's line breaks; or all of them, if each has a line of its own."""
@@ -33,27 +67,40 @@ class Prose:
     def is_one_a_line(self, span: range) -> bool:
         return any(atom.text == "\n" for atom in _usual(self._gaps[span.start : span.stop - 1]))
 
-    def followed(self, span: range) -> Sequence[Atom]:
-        """The last sentence of this stretch, as it stands once another follows it."""
-        last = self.sentences[span[-1]]
-        return last if self.is_one_a_line(span) else closed(last, full_stop(text_of(self.sentences[span[0]])))
+    def mark_open_ends(self, span: range) -> None:
+        own = self.sentences[span.start : span.stop]
+        for sentence in own if self.is_one_a_line(span) else own[-1:]:
+            sentence.stop = full_stop(own[0].text)
 
-    def arranged(self, parts: Sequence[tuple[range, Sequence[Entry]]]) -> list[Atom]:
-        """The paragraph, given the new order of each stretch of its sentences."""
-        atoms: list[Atom] = []
-        for span, entries in parts:
-            usual = _usual(self._gaps[span.start : span.stop - 1])
-            for before, entry in zip([None, *entries], entries, strict=False):
-                sentence: Sequence[Atom] = literal(entry) if isinstance(entry, str) else self.sentences[entry]
-                if entry == span[-1] != entries[-1]:
-                    sentence = self.followed(span)
-                if isinstance(before, int) and entry == before + 1:
-                    atoms += self._gaps[before]
-                elif atoms:
-                    gap = usual if before is not None else self._gaps[span.start - 1] or usual
-                    atoms += _between(atoms[-1], gap, sentence[0])
-                atoms += sentence
-        return [*_between(None, self._lead, atoms[0]), *atoms, *_between(atoms[-1], self._tail, None)]
+    def as_written(self) -> list[Placed]:
+        return [Placed(gap, one, one.atoms) for gap, one in zip([(), *self._gaps], self.sentences, strict=True)]
+
+    def placed(self, span: range, sentences: Sequence[Sentence], after: Placed | None = None) -> list[Placed]:
+        """These sentences, set as those of this stretch are. They open a paragraph, or go on `after` a sentence."""
+        usual, is_one_a_line = _usual(self._gaps[span.start : span.stop - 1]), self.is_one_a_line(span)
+        placed: list[Placed] = []
+        for sentence in sentences:
+            atoms = sentence.atoms if is_one_a_line or sentence is sentences[-1] else sentence.followed
+            index, before = self._indices.get(sentence), placed[-1] if placed else after
+            if index is None:
+                atoms = _unwrapped(atoms)
+            if before is None:
+                gap: Sequence[Atom] = ()
+            elif index and index in (span[1:] if placed else span[:1]) and self.sentences[index - 1] is before.sentence:
+                gap = self._gaps[index - 1]
+            else:
+                gap = between(before.atoms[-1], usual if placed else self._gaps[span.start - 1] or usual, atoms[0])
+            placed.append(Placed(gap, sentence, atoms))
+        return placed
+
+
+def _unwrapped(atoms: Sequence[Atom]) -> list[Atom]:
+    """Without the line ends of another paragraph's margin."""
+    return [a._replace(source=a.text) if a.text in ("", " ") and _is_space(a.source) else a for a in atoms]
+
+
+def _is_space(source: object) -> bool:
+    return isinstance(source, str) and source.isspace()
 
 
 def _usual(gaps: Sequence[Sequence[Atom]]) -> Sequence[Atom]:
@@ -63,7 +110,7 @@ def _usual(gaps: Sequence[Sequence[Atom]]) -> Sequence[Atom]:
     return gaps[spellings.index(counts.most_common(1)[0][0])] if counts else literal(" ")
 
 
-def _between(before: Atom | None, gap: Sequence[Atom], after: Atom | None) -> list[Atom]:
+def between(before: Atom | None, gap: Sequence[Atom], after: Atom | None) -> list[Atom]:
     """Space between new neighbours has only the formatting that they share."""
     pairs = zip(before.wrappers, after.wrappers, strict=False) if before and after else ()
     shared = tuple(wrapper for wrapper, _ in takewhile(lambda pair: pair[0] is pair[1], pairs))

@@ -3,8 +3,8 @@
 import re
 from pathlib import PurePath
 
-from sentorder.documents.blocks import Source
 from sentorder.documents.limits import MAX_DOCUMENT_CHARACTERS, check_bytes, counted_words
+from sentorder.documents.pieces import Source
 from sentorder.documents.plain import PlainText
 from sentorder.errors import InputError
 from sentorder.files import archives

@@ -2,12 +2,15 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import pairwise, product
 
 from sentorder.documents.atoms import Atom
-from sentorder.documents.blocks import Block, Moved, Rewritten
+from sentorder.documents.blocks import Block
+from sentorder.documents.pieces import Piece, Stretch, by_slot
+from sentorder.documents.prose import Sentence
 from sentorder.text.sentences import ends_sentence
 
 NEWLINE = r"(?:\r\n|\r|\n)"
@@ -35,25 +38,46 @@ class TextSource(ABC):
         """Keep a paragraph from being read as something else."""
         return paragraph
 
-    def text(self, rewritten: Rewritten, moved: Moved) -> str:
-        pieces, position = [], 0
-        for slot in self.blocks:
-            if (block := moved.get(slot, slot)) is not slot or block in rewritten:
-                paragraph = self._text[block.place]
-                if block in rewritten:
-                    paragraph = self._protect(self._wrapped_like(paragraph, block.atoms, rewritten[block]))
-                pieces += [self._text[position : slot.place.start], paragraph]
-                position = slot.place.stop
-        return "".join([*pieces, self._text[position:]])
+    def text(self, stretches: Sequence[Stretch]) -> str:
+        written, position = [], 0
+        for slot, pieces in by_slot(stretches).items():
+            paragraphs = [self._paragraph(piece) for piece in pieces]
+            separator = self._separator(slot) if len(paragraphs) > 1 else ""
+            written += [self._text[position : slot.place.start], separator.join(paragraphs)]
+            position = slot.place.stop
+        return "".join([*written, self._text[position:]])
 
-    def write(self, rewritten: Rewritten, moved: Moved) -> bytes:
+    def write(self, stretches: Sequence[Stretch]) -> bytes:
         """In the file's own encoding, unless that lacks a new character."""
-        text = self.text(rewritten, moved)
+        text = self.text(stretches)
         for mark, codec in product(["", _BOM], [self._encoding, f"{self._encoding}-be"]):  # "utf-16" is either
             with suppress(UnicodeError, LookupError):
                 if (mark + self._text).encode(codec) == self._data:
                     return (mark + text).encode(codec)
         return (_BOM + text).encode()
+
+    def write_tracked(self, stretches: Sequence[Stretch], comments: Mapping[Sentence, str]) -> bytes:
+        """As a Word file."""
+        from sentorder.documents.word_export import tracked_copy  # python-docx is slow to import
+
+        return tracked_copy(self.blocks, self.link_target, stretches, comments)
+
+    def link_target(self, atom: Atom) -> str | None:
+        return None
+
+    def _paragraph(self, piece: Piece) -> str:
+        original = self._text[piece.block.place]
+        if piece.is_as_written:
+            return original
+        return self._protect(self._wrapped_like(original, piece.block.atoms, piece.atoms))
+
+    def _separator(self, slot: Block) -> str:
+        """What this author puts between paragraphs, indent and all."""
+        pairs = ((a.place, b.place) for a, b in pairwise(self.blocks) if a.kind == b.kind == "paragraph")
+        gaps = Counter(gap for a, b in pairs if (gap := self._text[a.stop : b.start]).isspace())
+        newline, before = re.search(NEWLINE, self._text), self._text[: slot.place.start]
+        indent = before[len(before.rstrip(" \t")) :]
+        return gaps.most_common(1)[0][0] if gaps else 2 * (newline[0] if newline else "\n") + indent
 
     def _wrapped_like(self, original: str, old: Sequence[Atom], new: Sequence[Atom]) -> str:
         """A paragraph whose lines broke at a margin gets that margin again."""

@@ -1,19 +1,17 @@
 """Word files. Saving rewrites the changed paragraphs and the numbers of their notes, and copies all else as it is."""
 
-import io
-import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
-from itertools import count
-from shutil import copyfileobj
 from typing import Any
 
-from docx.opc.oxml import serialize_part_xml
-
-from sentorder.documents.blocks import Block, Moved, Rewritten, kind_of
+from sentorder.documents.blocks import Block, kind_of
 from sentorder.documents.limits import counted_words
+from sentorder.documents.pieces import Piece, Stretch, by_slot
+from sentorder.documents.prose import Sentence
+from sentorder.documents.word_copy import WordCopy
 from sentorder.documents.word_spreads import Spread
-from sentorder.files.archives import Archive, naming_damage, unless_broken
+from sentorder.documents.word_tracking import Tracker
+from sentorder.files.archives import Archive, naming_damage
 from sentorder.files.word import W, WordFile, plain_text, runs_on, text_of
 
 
@@ -24,34 +22,28 @@ class Word:
         with naming_damage(name):
             self._file = WordFile(Archive(data, name))
             self._root = self._file.root
-            self._notes = {kind: part for kind in ("footnote", "endnote") for part in self._file.linked(f"{kind}s")}
             self.words = counted_words(plain_text(self._root.body), name)
             self.blocks = list(self._read())
 
-    def write(self, rewritten: Rewritten, moved: Moved) -> bytes:
-        root = deepcopy(self._root)
-        twins = dict(zip(self._root.iter(f"{W}p"), root.iter(f"{W}p"), strict=True))
-        for slot in {*rewritten, *moved}:
-            block, old = moved.get(slot, slot), [twins[paragraph] for paragraph in slot.place.paragraphs]
-            new = block.place.rebuilt(rewritten[block]) if block in rewritten else map(deepcopy, block.place.paragraphs)
-            for paragraph in new:
-                old[0].addprevious(paragraph)
-            for paragraph in old:
-                paragraph.getparent().remove(paragraph)
-        _renumber_repeats(root)
-        changed = {self._file.part: root}
-        for kind, (name, notes) in self._notes.items():
-            if _renumber_notes(root, renumbered := deepcopy(notes), kind):
-                changed[name] = renumbered
-        output, original = io.BytesIO(), self._file.archive.zip
-        with zipfile.ZipFile(output, "w") as copy:
-            for part in original.infolist():
-                if part.filename in changed:
-                    copy.writestr(deepcopy(part), serialize_part_xml(changed[part.filename]))
-                    continue
-                with copy.open(deepcopy(part), "w") as target, unless_broken(), original.open(part) as source:
-                    copyfileobj(source, target)
-        return output.getvalue()
+    def text(self, stretches: Sequence[Stretch]) -> str:
+        """Only the words."""
+        changed = {
+            slot: ["".join(atom.text for atom in piece.atoms).strip() for piece in pieces]
+            for slot, pieces in by_slot(stretches).items()
+        }
+        return "\n\n".join(text for block in self.blocks for text in changed.get(block, [block.text]) if text)
+
+    def write(self, stretches: Sequence[Stretch]) -> bytes:
+        copy = WordCopy(self._file)
+        for slot, (first, *others) in by_slot(stretches).items():
+            paragraphs, spacer = _paragraphs(first), slot.place.spacer
+            for piece in others:
+                paragraphs += [*([] if spacer is None else [deepcopy(spacer)]), *_paragraphs(piece)]
+            copy.replace(slot.place.paragraphs, paragraphs)
+        return copy.to_bytes()
+
+    def write_tracked(self, stretches: Sequence[Stretch], comments: Mapping[Sentence, str]) -> bytes:
+        return Tracker(self._file).write(stretches, comments)
 
     def _read(self) -> Iterator[Block]:
         open_fields = 0  # a table of contents or a bibliography is a field of many paragraphs
@@ -85,28 +77,8 @@ class Word:
         return Block("paragraph", text, spread, atoms, anchored, keeps_first=spread.opens_with_heading)
 
 
-def _renumber_notes(root: Any, notes: Any, kind: str) -> bool:
-    """LibreOffice pairs marks with notes by their order, not their ids. Returns whether any had to move."""
-    marks = list(root.iter(f"{W}{kind}Reference"))
-    wanted = list(dict.fromkeys(mark.get(f"{W}id") for mark in marks))
-    by_id = {note.get(f"{W}id"): note for note in notes}
-    places = [number for number in by_id if number in wanted]
-    new_ids = dict(zip((number for number in wanted if number in by_id), places, strict=True))
-    for old, new in new_ids.items():
-        note = deepcopy(by_id[old])
-        note.set(f"{W}id", new)
-        notes.replace(by_id[new], note)
-    for mark in marks:
-        mark.set(f"{W}id", new_ids.get(mark.get(f"{W}id"), mark.get(f"{W}id")))
-    return any(old != new for old, new in new_ids.items())
-
-
-def _renumber_repeats(root: Any) -> None:
-    """Each half of a tracked change that was divided needs an id of its own."""
-    taken = set(root.xpath("//@w:id"))
-    free = (str(number) for number in count(1) if str(number) not in taken)
-    seen = set()
-    for change in root.iter(f"{W}ins", f"{W}moveTo", f"{W}rPrChange"):
-        if change.get(f"{W}id") in seen:
-            change.set(f"{W}id", next(free))
-        seen.add(change.get(f"{W}id"))
+def _paragraphs(piece: Piece) -> list[Any]:
+    spread: Spread = piece.block.place
+    if piece.is_as_written:
+        return list(map(deepcopy, spread.paragraphs))
+    return spread.rebuilt(piece.atoms, is_first=piece.is_first, is_last=piece.is_last)

@@ -85,19 +85,24 @@ def _with_ranges_kept(atoms: list[Atom]) -> tuple[list[Atom], bool]:
             sides |= {index: -1 if name == "Start" else 1 for name, index in edges.items()}
         else:
             tie(atoms, start, end)
+            if "Start" not in edges or "End" not in edges:
+                atoms[start] = atoms[start]._replace(held=True)
     order = sorted(range(len(atoms)), key=lambda index: sides.get(index, 0))
     kept = [atoms[index]._replace(text=" ") if index in sides else atoms[index] for index in order]  # space stays put
     return kept, any("Start" not in edges or "End" not in edges for edges in ranges.values())
 
 
 def rebuilt(paragraph: Any, atoms: Sequence[Atom]) -> Any:
-    """New spaces and sentences take the look of the paragraph's plainest text."""
+    return _filled(paragraph, housed(paragraph, atoms), 0)
+
+
+def housed(paragraph: Any, atoms: Sequence[Atom]) -> list[Atom]:
+    """Each in a run. New spaces and sentences take the look of the paragraph's plainest text."""
     runs = Counter((atom.wrappers[-1], atom.styles) for atom in atoms if atom.wrappers and atom.text.strip())
     plainest = min(runs, key=lambda run: (len(run[1]), -runs[run]), default=(paragraph.makeelement(f"{W}r"),))[0]
     if plainest.tag != f"{W}r":
         plainest = paragraph.makeelement(f"{W}r")
-    housed = [atom._replace(wrappers=(*atom.wrappers, plainest)) if _lacks_run(atom) else atom for atom in atoms]
-    return _filled(paragraph, housed, 0)
+    return [atom._replace(wrappers=(*atom.wrappers, plainest)) if _lacks_run(atom) else atom for atom in atoms]
 
 
 def _lacks_run(atom: Atom) -> bool:

@@ -12,6 +12,7 @@ from sentorder.files.word import W, plain_text
 
 _INITIAL = r"\W*\w[\u0300-\u036f]*"
 _FIRST_WORD = r"\W*\w+"
+_RUNS_ON = "self::w:vanish or self::w:specVanish or self::w:del or self::w:moveFrom"
 
 
 class Spread:
@@ -43,18 +44,35 @@ class Spread:
             atoms = [*_set_like(word_runs.read(self._cap), atoms), *atoms]
         return word_runs.with_ties(atoms)
 
-    def rebuilt(self, atoms: Sequence[Atom]) -> list[Any]:
+    @property
+    def spacer(self) -> Any:
+        """The empty paragraph that sets this one off from a neighbour, if the author spaces paragraphs so."""
+        for near in (self._last.itersiblings(), self.paragraphs[0].itersiblings(preceding=True)):
+            empty, neighbour = next(near, None), next(near, None)
+            if is_spacer(empty) and neighbour is not None and plain_text(neighbour).strip():
+                return empty
+        return None
+
+    def rebuilt(self, atoms: Sequence[Atom], *, is_first: bool = True, is_last: bool = True) -> list[Any]:
         """The drop cap stays at the start, and takes the letter that now stands there."""
         paragraphs, piece = [], []
-        if size := self._cap_size(atoms):
+        if size := self._cap_size(atoms) if is_first else 0:
             paragraphs.append(word_runs.rebuilt(self._cap, _set_like(atoms[:size], word_runs.read(self._cap))))
         for atom in atoms[size:]:
-            if not _is_mark(atom):
+            if not is_mark(atom):
                 piece.append(atom)
             elif atom.source in self._leading or any(member.text.strip() for member in piece):
                 paragraphs.append(word_runs.rebuilt(atom.source, piece))
                 piece = []
-        return [*paragraphs, word_runs.rebuilt(self._last, piece)]
+        return [*paragraphs, word_runs.rebuilt(self.shell(is_first=is_first, is_last=is_last), piece)]
+
+    def shell(self, *, is_first: bool, is_last: bool) -> Any:
+        """An empty paragraph for one piece of this one. What happens before it or at its end happens only once."""
+        shell = word_runs.rebuilt(self._last, [])
+        not_first, not_last = "w:pPr/w:pageBreakBefore", "w:pPr/w:sectPr | w:pPr/w:rPr/*[" + _RUNS_ON + "]"
+        for setting in [*([] if is_first else shell.xpath(not_first)), *([] if is_last else shell.xpath(not_last))]:
+            setting.getparent().remove(setting)
+        return shell
 
     def _has_own_style(self, paragraph: Any) -> bool:
         return bool(paragraph.style != self._last.style)
@@ -75,7 +93,11 @@ class Spread:
         return 0
 
 
-def _is_mark(atom: Atom) -> bool:
+def is_spacer(element: Any) -> bool:
+    return element is not None and element.tag == f"{W}p" and not element.xpath(".//w:sectPr | *[not(self::w:pPr)]")
+
+
+def is_mark(atom: Atom) -> bool:
     return not isinstance(atom.source, str) and atom.source.tag == f"{W}p"
 
 

@@ -1,5 +1,5 @@
 // An opened document, and what the writer has decided about it. Each decision makes a new one, so Undo is a stack.
-// A passage is a paragraph or a section, and `id` is its index. An order lists original items, and new sentences.
+// A passage is a paragraph or a run of paragraphs. layout.py says what its `id` and its order are.
 
 import { ask, askJson } from "../../../static/requests.js";
 
@@ -11,80 +11,121 @@ const asDataUrl = (file) =>
   });
 const bytesOf = async (dataUrl) => (await fetch(dataUrl)).blob();
 
+export const moved = (list, item, to) => list.toSpliced(item, 1).toSpliced(to, 0, list[item]);
+
 export class Draft {
   static of = (...parts) => Object.assign(new Draft(), ...parts);
 
   static async open(file, name) {
     const content = await asDataUrl(file); // as text, the tab can keep it
     const view = await askJson(`draft/open?${new URLSearchParams({ name })}`, await bytesOf(content));
-    const orders = view.passages.map((passage) => [...(passage.sentences ?? passage.paragraphs).keys()]);
-    return Draft.of({ content, name, view, orders, refused: [], changes: [] });
+    return Draft.of({ content, name, view, orders: view.orders, origins: view.origins, refused: [], changes: [] });
   }
 
-  /** The response holds the file, or only its text. */
-  async saved(asText = false) {
-    const bytes = new Blob([JSON.stringify(this.orders), "\n", await bytesOf(this.content)]);
-    return ask(`draft/save?${new URLSearchParams({ name: this.name, as_text: asText })}`, bytes);
+  /** The response holds the "file", only its "text", or a Word file in which it is "tracked", with `proposals`. */
+  async saved(form, proposals = []) {
+    const layout = JSON.stringify({ orders: this.orders, origins: this.origins, proposals });
+    const bytes = new Blob([layout, "\n", await bytesOf(this.content)]);
+    return ask(`draft/save?${new URLSearchParams({ name: this.name, form })}`, bytes);
   }
 
-  isSection(id) {
-    return "paragraphs" in this.view.passages[id];
+  isRun(id) {
+    return this.origins[id] === null;
   }
 
-  sectionOf(id) {
-    return this.view.passages.findIndex((passage) => passage.paragraphs?.includes(id));
+  runOf(id) {
+    return this.orders.findIndex((order, run) => this.isRun(run) && order.includes(id));
   }
 
-  /** A paragraph's, each {sentence, runs}. Its last one may gain a full stop once another follows it. */
+  /** Their ids, in reading order. */
+  get paragraphs() {
+    return this.orders.filter((_, id) => this.isRun(id)).flat();
+  }
+
+  isOneALine(id) {
+    return this.view.one_a_line[this.origins[id]];
+  }
+
+  /** A paragraph's, each with `text` and `runs`. One may gain a full stop once another follows it. */
   sentences(id) {
-    const { sentences, runs, followed } = this.view.passages[id];
     return this.orders[id].map((entry, position, order) => {
-      if (typeof entry === "string") return { sentence: entry, runs: [[entry, ["new"]]] };
-      const isFollowed = entry === sentences.length - 1 && position < order.length - 1;
-      return isFollowed ? followed : { sentence: sentences[entry], runs: runs[entry] };
+      if (typeof entry === "string") return { text: entry, runs: [[entry, ["new"]]] };
+      const sentence = this.view.sentences[entry];
+      return position < order.length - 1 && !this.isOneALine(id) ? { ...sentence, ...sentence.followed } : sentence;
     });
   }
 
   items(id) {
-    const { paragraphs } = this.view.passages[id];
-    if (paragraphs) return this.orders[id].map((entry) => this.items(paragraphs[entry]).join(" "));
-    return this.sentences(id).map(({ sentence }) => sentence);
+    if (this.isRun(id)) return this.orders[id].map((paragraph) => this.items(paragraph).join(" "));
+    return this.sentences(id).map(({ text }) => text);
   }
 
-  /** The body for /api/check. */
-  question(id) {
-    const { keeps_first, keeps_last } = this.view.passages[id];
-    const ends = [...(keeps_first ? [0] : []), ...(keeps_last ? [this.orders[id].length - 1] : [])];
-    return { items: this.items(id), pins: ends.map((end) => [end, end]) };
+  /** Whether no proposal may change the first item, and the last. */
+  keptEnds(id) {
+    if (this.isRun(id)) return [false, this.keptEnds(this.orders[id].at(-1))[1]];
+    const sentences = this.sentences(id);
+    return [Boolean(sentences[0].stays_first), Boolean(sentences.at(-1).stays_last)];
   }
 
-  /** The moves of a check that the writer has not refused. */
-  openMoves(id, check) {
-    return (check?.moves ?? []).filter((move) => !this.refused.includes(JSON.stringify([id, this.#after(id, move)])));
+  /** The body for /api/check. The items at the positions `kept` stay there. */
+  question(id, kept = []) {
+    const [first, last] = this.keptEnds(id);
+    const stay = new Set([...(first ? [0] : []), ...(last ? [this.orders[id].length - 1] : []), ...kept]);
+    return { items: this.items(id), pins: [...stay].map((item) => [item, item]), are_paragraphs: this.isRun(id) };
+  }
+
+  /** A proposal has `kind`, `id` and `item`. A move has `to`, and a stray may have `home` and `to`. */
+  isOpen(proposal) {
+    const { kind, id, item } = proposal;
+    if (kind === "stray" && this.sentences(id)[item].is_held) return false;
+    if (kind === "break" && item <= this.keptEnds(id)[0]) return false;
+    return !this.refused.includes(this.#keyOf(proposal));
+  }
+
+  /** Of a stray or a break. */
+  hasRefusal(id) {
+    const isRefused = (item) => (kind) => this.refused.includes(this.#keyOf({ kind, id, item }));
+    return this.refused.length > 0 && this.orders[id].some((_, item) => ["stray", "break"].some(isRefused(item)));
   }
 
   /** The way back is refused, or two close orders would be proposed in turn. */
-  accept(id, move) {
-    return this.#refusing(id, this.orders[id]).#arranged(id, this.#after(id, move));
+  accept(proposal) {
+    const { kind, id, item, to, home } = proposal;
+    const order = this.orders[id];
+    if (kind === "move") return this.reject({ ...proposal, to: item }).#changed({ [id]: moved(order, item, to) });
+    if (kind === "break") return this.#split(id, item);
+    const arrival = home === undefined ? {} : { [home]: this.orders[home].toSpliced(to, 0, order[item]) };
+    return this.reject(proposal).#changed({ [id]: order.toSpliced(item, 1), ...arrival });
   }
 
-  reject(id, move) {
-    return this.#refusing(id, this.#after(id, move));
+  reject(proposal) {
+    return Draft.of(this, { refused: [...this.refused, this.#keyOf(proposal)] });
   }
 
   insert(id, position, sentence) {
-    return this.#arranged(id, this.orders[id].toSpliced(position, 0, sentence));
+    return this.#changed({ [id]: this.orders[id].toSpliced(position, 0, sentence) });
   }
 
-  #after(id, move) {
-    return move.order.map((position) => this.orders[id][position]);
+  /** By the words, so that a refusal outlasts an edit. For paragraphs, by the ids, so that it outlasts their changes. */
+  #keyOf({ kind, id, item, to }) {
+    const items = this.isRun(id) ? this.orders[id] : this.items(id).map((text) => text.replace(/[.,:;。]$/u, ""));
+    return JSON.stringify([this.isRun(id) ? "run" : kind, kind === "move" ? moved(items, item, to) : items[item]]);
   }
 
-  #refusing(id, order) {
-    return Draft.of(this, { refused: [...this.refused, JSON.stringify([id, order])] });
+  /** The refusals that still make sense once the text is edited. */
+  get lastingRefusals() {
+    return this.refused.filter((key) => JSON.parse(key)[0] !== "run");
   }
 
-  #arranged(id, order) {
-    return Draft.of(this, { orders: this.orders.with(id, order), changes: [...this.changes, id] });
+  #split(id, item) {
+    const [order, run, rest] = [this.orders[id], this.runOf(id), this.orders.length];
+    const around = this.orders[run].toSpliced(this.orders[run].indexOf(id) + 1, 0, rest);
+    const grown = Draft.of(this, { origins: [...this.origins, this.origins[id]] });
+    return grown.#changed({ [id]: order.slice(0, item), [rest]: order.slice(item), [run]: around });
+  }
+
+  #changed(orders) {
+    const changes = [...this.changes, Object.keys(orders).map(Number)];
+    return Draft.of(this, { orders: Object.assign([...this.orders], orders), changes });
   }
 }

@@ -31,14 +31,14 @@ export function newSentenceForm(id, show, close) {
     };
     const best = probability >= 0.6 ? "The best place." : "The best place, but it is close.";
     const add = button("Add it here", insert, { class: rank ? "small" : "primary" });
-    return choice(title, rank ? "Also possible." : best, () => show(position), add);
+    return choice({ title, detail: rank ? "Also possible." : best, show: () => show(position) }, add);
   }
 
   async function find(event) {
     event.preventDefault();
     forget();
-    const [own, { items, pins }] = [turn, draft.question(id)];
-    const closed = pins.map(([end]) => (end ? items.length : 0));
+    const [own, items] = [turn, draft.items(id)];
+    const closed = [0, items.length].filter((_, end) => draft.keptEnds(id)[end]);
     fill(answer, hint("Looking…"));
     try {
       const { sentence, placements } = await askJson("place", { items, sentence: box.value });

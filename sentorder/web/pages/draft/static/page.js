@@ -2,6 +2,7 @@
 
 import { copyText } from "../../../static/clipboard.js";
 import { fill, h, isCtrl, showMessage, singleClick } from "../../../static/dom.js";
+import { checkbox } from "../../../static/fields.js";
 import { checkFile, download } from "../../../static/files.js";
 import { takeHandOver } from "../../../static/hand_over.js";
 import { keepInTab } from "../../../static/tab_state.js";
@@ -10,14 +11,17 @@ import { actions, announcer, button, note, problem } from "../../../static/widge
 import { Draft } from "./draft.js";
 import {
   canUndo,
+  checkable,
   checker,
+  choose,
   draft,
   isEdited,
   isEditing,
   isUnsaved,
   on,
+  option,
+  proposalsFor,
   restore,
-  sections,
   snapshot,
   stepBack,
   version,
@@ -28,6 +32,7 @@ import { startForm } from "./start.js";
 import { checkStatus, drawStatus } from "./status.js";
 
 const MAX_FILE_BYTES = 50e6;
+const OPTIONS = { paragraph_order: "Check the order of the paragraphs", missing_breaks: "Look for missing breaks" };
 
 const start = startForm({
   openFile: reporting(openFile),
@@ -39,8 +44,16 @@ const notes = h("div");
 const undoButton = button("Undo", undo);
 const another = button("Edit text", singleClick(reporting(() => (isEditing() ? cancelEdit() : openBox()))));
 const copyButton = button("Copy", reporting(copy));
+const trackButton = button("Save with tracked changes", reporting(saveTracked));
 const saveButton = button("Save a copy", reporting(save), { class: "primary" });
-const bar = h("div.bar", { tabindex: -1 }, checkStatus, actions(undoButton, another, copyButton, saveButton));
+const tools = actions(undoButton, another, copyButton, trackButton, saveButton);
+const bar = h("div.bar", { tabindex: -1 }, checkStatus, tools);
+const boxes = Object.keys(OPTIONS).map((name) => [name, checkbox(false, ({ target }) => choose(name, target.checked))]);
+const options = h(
+  "div.options",
+  { hidden: true },
+  boxes.map(([name, box]) => h("label.option", box, OPTIONS[name])),
+);
 const workspace = h("section", { hidden: true }, bar, notes, sheet);
 let openings = 0;
 let isWorkSetAside = false; // only Undo holds it, and it is not saved
@@ -96,6 +109,7 @@ async function checkText() {
   const state = await read(new Blob([work.text]), "", work.text);
   if (!state) return;
   if (isEditing() && isUnsaved()) state.saved = [];
+  if (isEditing()) state.draft.refused = draft.lastingRefusals;
   if (draft?.name) replace(state);
   else {
     closeBox();
@@ -135,9 +149,11 @@ function showWork() {
 }
 
 function draw() {
-  [start.node.hidden, workspace.hidden] = [!work.isBoxOpen, !draft];
+  [start.node.hidden, workspace.hidden, options.hidden] = [!work.isBoxOpen, !draft, !draft];
   if (!draft) return;
-  for (const part of [sheet, notes, checkStatus, undoButton]) part.hidden = isEditing();
+  for (const part of [sheet, notes, checkStatus, undoButton, trackButton]) part.hidden = isEditing();
+  for (const [name, box] of boxes) box.checked = option(name);
+  trackButton.ariaDisabled = checker.isBusy;
   drawSheet(bar);
   drawStatus();
   another.textContent = draft.name ? "Open another" : isEditing() ? "Cancel editing" : "Edit text";
@@ -149,7 +165,7 @@ function undo() {
   if (canUndo()) scrollToPassage(stepBack());
 }
 
-const textOfDraft = async () => (isEditing() ? work.text : (await draft.saved(true)).text());
+const textOfDraft = async () => (isEditing() ? work.text : (await draft.saved("text")).text());
 
 async function copy() {
   const [{ name }, { saved }, copied] = [draft, work, version()];
@@ -157,12 +173,33 @@ async function copy() {
   draw();
 }
 
-async function save() {
+/** `content` is a promise of a Response. */
+async function saveAs(label, content, ownEnding) {
   const [{ name, view }, { saved }, copied] = [draft, work, version()];
   const [, stem, ending = `.${view.format}`] = (name || "draft").match(/^(.+?)(\.\w+)?$/s);
-  await download(`${stem} (checked)${ending}`, isEditing() ? new Response(work.text) : await draft.saved());
+  await download(`${stem} (${label})${ownEnding ?? ending}`, await content);
   saved.push(copied);
   draw();
+}
+
+async function save() {
+  await saveAs("checked", isEditing() ? new Response(work.text) : draft.saved("file"));
+}
+
+/** Not while the check goes on, or the file would lack proposals. */
+async function saveTracked() {
+  if (checker.isBusy) return;
+  const open = checkable()
+    .flatMap(proposalsFor)
+    .filter((proposal) => !proposal.isPending);
+  await saveAs(
+    "tracked",
+    draft.saved(
+      "tracked",
+      open.map(({ cue, ...proposal }) => proposal),
+    ),
+    ".docx",
+  );
 }
 
 export default function mount(root) {
@@ -172,13 +209,12 @@ export default function mount(root) {
   addEventListener("keydown", (event) => {
     if (isCtrl(event, "z") && !event.shiftKey && !event.target.matches("textarea")) undo();
   });
-  const lead = h("p", "Finds sentences that seem out of place. Nothing moves unless you accept it.");
-  const option = h("label.option", sections, "Check the order of the paragraphs too");
-  root.append(h("header", h("h1", "Check my draft"), lead, option), start.node, workspace, announcer);
+  const lead = h("p", "Finds what seems out of place. Nothing moves unless you accept it.");
+  root.append(h("header", h("h1", "Check my draft"), lead, options), start.node, workspace, announcer);
   keepInTab("draft", snapshot, restore);
 
   const given = takeHandOver("draft");
   if (!given) return;
-  replace({ text: given.text, withSections: given.split === "paragraphs" });
+  replace({ text: given.text, options: given.split === "paragraphs" ? { paragraph_order: true } : {} });
   reporting(checkText)();
 }

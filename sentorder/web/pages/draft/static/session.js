@@ -1,6 +1,5 @@
 // The draft in hand, its checks, and the history of decisions.
 
-import { checkbox } from "../../../static/fields.js";
 import { announce } from "../../../static/widgets.js";
 import { Checker } from "./checker.js";
 import { Draft } from "./draft.js";
@@ -22,23 +21,36 @@ export const checker = new Checker(
   () => draft,
   () => on.draw(),
 );
-export const sections = checkbox(false, () => draft && checkAll());
+let chosen = {}; // the options that the writer has set
 
-export const checksSections = () => sections.checked || draft.view.needs_paragraph_order;
+export const option = (name) => chosen[name] ?? draft.view.options[name];
+const checksRuns = () => option("paragraph_order") || draft.view.needs_paragraph_order;
 export const isEditing = () => work.editedFrom !== null;
 export const isEdited = () => isEditing() && work.text !== work.editedFrom;
 export const version = () => (isEdited() ? work.text : JSON.stringify(draft.orders));
 export const isUnsaved = () => Boolean(draft) && !work.saved.includes(version());
 export const canUndo = () => work.past.length > 0 && !isEditing();
-const isCheckable = (id) => draft.orders[id].length > 1 && (checksSections() || !draft.isSection(id));
-export const checkable = () => (draft ? [...draft.orders.keys()].filter(isCheckable) : []);
+const hasSeveral = (id) => draft.orders[id].length > 1;
+export const checkable = () =>
+  draft ? [...draft.paragraphs, ...(checksRuns() ? draft.view.sections : [])].filter(hasSeveral) : [];
 
-export const snapshot = () => ({ ...work, draft, withSections: sections.checked });
+/** Of the kinds that the writer wants. */
+export function proposalsFor(id) {
+  if (!hasSeveral(id) || (draft.isRun(id) && !(checksRuns() && draft.view.sections.includes(id)))) return [];
+  return checker.proposals(id).filter(({ kind }) => kind !== "break" || option("missing_breaks"));
+}
+
+export function choose(name, value) {
+  chosen = { ...chosen, [name]: value };
+  checkAll();
+}
+
+export const snapshot = () => ({ ...work, draft, options: chosen });
 
 /** Takes up a `snapshot`. Whatever it leaves out is blank. */
-export function restore({ draft: kept = null, withSections = sections.checked, ...rest }) {
+export function restore({ draft: kept = null, options = {}, ...rest }) {
   work = { ...structuredClone(BLANK), ...rest };
-  [draft, sections.checked] = [kept && Draft.of(kept), withSections];
+  [draft, chosen] = [kept && Draft.of(kept), { ...chosen, ...options }];
   on.open();
   checkAll();
 }
@@ -50,19 +62,24 @@ export function checkAll() {
   on.draw();
 }
 
-/** Take up a changed draft, and check again the passage that changed. */
+/** Take up a changed draft, and check again what that has made stale. */
 function change(changed, id, message) {
+  const wasDone = checkable().filter((one) => checker.isDone(one));
+  const before = draft;
   draft = changed;
-  on.change(id);
-  const section = draft.sectionOf(id);
-  checker.check([id, ...(section < 0 ? [] : [section])].filter(isCheckable));
+  const isOther = (one) => JSON.stringify(draft.orders[one]) !== JSON.stringify(before.orders[one]);
+  const touched = [id, ...draft.orders.keys()].filter((one) => one === id || isOther(one));
+  const ids = checkable();
+  on.change(touched);
+  checker.keepOnly(ids);
+  checker.check([...touched, ...wasDone].filter((one) => ids.includes(one)));
   on.draw();
   announce(message);
 }
 
 export function decide(changed, id, message) {
-  const { orders, refused, changes } = draft;
-  work.past.push({ decisions: { orders, refused, changes }, id, message });
+  const { orders, origins, refused, changes } = draft;
+  work.past.push({ decisions: { orders, origins, refused, changes }, id, message });
   change(changed, id, message);
 }
 

@@ -3,8 +3,9 @@
 import { h, keepingFocus } from "../../../static/dom.js";
 import { button, hint, note } from "../../../static/widgets.js";
 import { newSentenceForm } from "./new_sentence.js";
-import { gapOf, proposals } from "./proposals.js";
-import { checker, checksSections, draft, work } from "./session.js";
+import { paragraphText, weakJoin } from "./paragraph_text.js";
+import { cardsOf, gapOf, proposalList } from "./proposals.js";
+import { checker, draft, proposalsFor, work } from "./session.js";
 
 const KINDS = { list: "List", table: "Table", code: "Code", quotation: "Quotation" };
 
@@ -18,10 +19,10 @@ export function drawSheet(elsewhere) {
   keepingFocus(sheet, drawRows, () => rows.get(focusedRow)?.node ?? elsewhere);
 }
 
-/** After a change of the passage `id`, or without one of the whole draft. */
-export function forgetNewSentence(id) {
-  if (id === undefined) adding = null;
-  else if (adding?.id === id) adding.forget();
+/** After a change of the passages `ids`, or without any of the whole draft. */
+export function forgetNewSentence(ids) {
+  if (!ids || !draft.orders[adding?.id]) adding = null;
+  else if (ids.includes(adding.id)) adding.forget();
 }
 
 export function scrollToPassage(id) {
@@ -33,14 +34,14 @@ function drawRows() {
   rows = new Map();
   const keep = (key, facts, build) => {
     const shows = JSON.stringify(facts);
-    rows.set(key, before.get(key)?.shows === shows ? before.get(key) : { shows, node: build(facts) });
+    rows.set(key, before.get(key)?.shows === shows ? before.get(key) : { shows, ...build(facts) });
   };
+  const paragraphs = draft.paragraphs;
+  const found = new Map(paragraphs.map((id) => [id, proposalsFor(id)]));
   for (const [index, block] of draft.view.blocks.entries()) {
-    if (!block.paragraphs) keep(`block ${index}`, block, fixedRow);
-    for (const slot of block.paragraphs ?? []) {
-      const facts = factsAt(slot);
+    if (!block.runs) keep(`block ${index}`, block, fixedRow);
+    for (const facts of (block.runs ?? []).flatMap((run) => factsOf(run, paragraphs, found)))
       keep(facts.id, facts, paragraphRow);
-    }
   }
   const nodes = [...rows.values()].map((row) => row.node);
   const kept = new Set(nodes);
@@ -50,78 +51,76 @@ function drawRows() {
   );
 }
 
-/** All that the row shows of whichever paragraph now stands in this slot. */
-function factsAt(slot) {
-  const section = draft.sectionOf(slot);
-  const members = draft.view.passages[section]?.paragraphs;
-  const id = members ? members[draft.orders[section][slot - members[0]]] : slot;
-  const check = checker.answer(id);
-  const facts = { id, number: slot + 1, sentences: draft.sentences(id), check, moves: draft.openMoves(id, check) };
-  Object.assign(facts, {
-    isOneALine: draft.view.passages[id].one_a_line,
-    isBegun: Boolean(work.newSentences[id]) && adding?.id !== id,
+/** All that the rows of a run's paragraphs show. */
+function factsOf(run, paragraphs, found) {
+  const moves = cardsOf(proposalsFor(run));
+  const wide = checker.answer(run);
+  const sent = [...found.values()].flat().filter((proposal) => "home" in proposal);
+  return draft.orders[run].map((id, position) => {
+    const [check, proposals] = [checker.answer(id), found.get(id)];
+    const cards = cardsOf(proposals.filter((proposal) => !proposal.isPending));
+    return {
+      id,
+      number: paragraphs.indexOf(id) + 1,
+      sentences: draft.sentences(id),
+      isOneALine: draft.isOneALine(id),
+      cards,
+      pending: proposals.find((proposal) => proposal.isPending),
+      arrivals: sent
+        .filter(({ home }) => home === id)
+        .map((one) => ({ to: one.to, from: paragraphs.indexOf(one.id) + 1 })),
+      weakJoins: cards[0]?.kind === "move" ? check.weak_joins : [],
+      state: stateOf(id, check, proposals),
+      notes: check?.notes ?? [],
+      isAdding: adding?.id === id,
+      isBegun: Boolean(work.newSentences[id]) && adding?.id !== id,
+      followsWeakly: moves.length > 0 && wide.weak_joins.includes(position - 1),
+      runMoves: moves[0]?.item === position && moves,
+      runProblem: !position && wide?.problem,
+    };
   });
-  Object.assign(facts, { isWaiting: checker.isWaiting(id), isAdding: adding?.id === id });
-  if (members && checksSections()) {
-    const [position, wide] = [slot - members[0], checker.answer(section)];
-    const moves = draft.openMoves(section, wide);
-    facts.followsWeakly = moves.length > 0 && wide.weak_joins.includes(position - 1);
-    if (moves[0]?.item === position) facts.section = { id: section, check: wide, moves, first: members[0] + 1 };
-    if (!position) facts.sectionProblem = wide?.problem;
-  }
-  return facts;
 }
 
 function fixedRow({ kind, text }) {
   const content = kind === "heading" ? h("h2", text) : h("p", text || "A picture, a formula or a page break");
   const label = KINDS[kind] && hint(`${KINDS[kind]}: stays where it is`);
-  return h("div", { class: `line fixed is-${kind}` }, h("div.body", content), h("div.margin", label));
+  return { node: h("div", { class: `line fixed is-${kind}` }, h("div.body", content), h("div.margin", label)) };
 }
 
-const weakJoin = () => h("span.weak", "weak join");
-
 function paragraphRow(facts) {
-  const { id, number, sentences, check, moves, isAdding, section } = facts;
-  const text = h("p.sentences");
-  sentences.forEach(({ runs }, position) => {
-    const words = runs.map(([part, styles]) =>
-      styles.length ? h("span", { class: styles.map((style) => `as-${style}`) }, part) : part,
-    );
-    const label = (moves.length > 0 || isAdding) && h("span.count", position + 1);
-    text.append(h("span.gap"), h("span.sentence", label, h("span.words", words)));
-    if (moves.length && check.weak_joins.includes(position)) text.append(" ", weakJoin());
-    if (position < sentences.length - 1) text.append(facts.isOneALine ? h("br") : " ");
-  });
-  text.append(h("span.gap"));
-  const show = (move) => mark(text, move.item, gapOf(move));
-  if (moves.length && !isAdding) show(moves[0]);
+  const { number, cards, pending, isAdding, runMoves } = facts;
+  const text = paragraphText({ ...facts, isCounted: cards.length > 0 || Boolean(pending) || isAdding });
+  const show = (one) => text.mark({ ...one, gap: { move: gapOf(one), break: one.item }[one.kind] });
+  if ((cards[0] ?? pending) && !isAdding) show(cards[0] ?? pending);
   const margin = h(
     "div.margin",
-    section && proposals({ ...section, noun: "paragraph" }),
-    moves.length > 0 && proposals({ id, check, moves, noun: "sentence", first: 1, show }),
-    h("div.state", hint(stateOf(facts)), !isAdding && addButton(facts)),
-    (check?.notes ?? []).map(note),
-    facts.sectionProblem && note(`The order of these paragraphs was not checked. ${facts.sectionProblem}`),
+    runMoves && proposalList(runMoves),
+    cards.length > 0 && proposalList(cards, show),
+    h("div.state", hint(runMoves ? "" : facts.state), !isAdding && addButton(facts)),
+    facts.notes.map(note),
+    facts.runProblem && note(`The order of these paragraphs was not checked. ${facts.runProblem}`),
     isAdding && adding.node,
   );
   const join = facts.followsWeakly && h("div.between", weakJoin());
   const attributes = { class: "line", role: "group", "aria-label": `Paragraph ${number}`, tabindex: -1 };
-  return h("div", attributes, join, h("div.body", h("span.number", { "aria-hidden": "true" }, number), text), margin);
+  const body = h(
+    "div.body",
+    { class: runMoves && "moving" },
+    h("span.number", { "aria-hidden": "true" }, number),
+    text.node,
+  );
+  return { node: h("div", attributes, join, body, margin), mark: text.mark };
 }
 
-function stateOf({ id, sentences, check, moves, isWaiting }) {
-  if (moves.length) return "";
-  if (sentences.length < 2) return "One sentence";
+function stateOf(id, check, proposals) {
+  const isWaiting = checker.isWaiting(id);
+  if (proposals.some((one) => one.isPending)) return isWaiting ? "Looking for its place…" : "Not fully checked";
+  if (proposals.length) return "";
+  if (draft.orders[id].length < 2) return "One sentence";
   if (!check) return isWaiting ? "Checking…" : "Not checked";
   if (check.problem) return `Not checked. ${check.problem}`;
-  if (check.moves.length) return "✓ Kept as you chose";
-  return draft.changes.includes(id) ? "✓ Changed. Nothing more to move" : "✓ Nothing to move";
-}
-
-/** Highlights a sentence, and the gap that it would fill. Neither takes room, so nothing shifts under the pointer. */
-function mark(text, item, gap) {
-  text.querySelectorAll(".sentence").forEach((node, index) => node.classList.toggle("moving", index === item));
-  text.querySelectorAll(".gap").forEach((node, index) => node.classList.toggle("target", index === gap));
+  if (draft.changes.flat().includes(id)) return "✓ Changed. Nothing more to move";
+  return check.moves.length || draft.hasRefusal(id) ? "✓ Kept as you chose" : "✓ Nothing to move";
 }
 
 function addButton({ id, number, isBegun }) {
@@ -131,7 +130,7 @@ function addButton({ id, number, isBegun }) {
     rows.get(id).node.querySelector(".add").focus();
   };
   const open = () => {
-    adding = newSentenceForm(id, (gap) => mark(rows.get(id).node, null, gap), close);
+    adding = newSentenceForm(id, (gap) => rows.get(id).mark({ gap }), close);
     drawSheet();
     adding.box.focus();
   };

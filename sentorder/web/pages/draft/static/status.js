@@ -3,7 +3,7 @@
 import { h } from "../../../static/dom.js";
 import { joined, plural } from "../../../static/format.js";
 import { announce, button } from "../../../static/widgets.js";
-import { checkAll, checkable, checker, draft, isUnsaved, on } from "./session.js";
+import { checkAll, checkable, checker, draft, isUnsaved, on, proposalsFor } from "./session.js";
 import { sheet } from "./sheet.js";
 
 const title = h("strong.title");
@@ -15,8 +15,8 @@ export const checkStatus = h("div.status", title, summary, progress, pause, next
 
 export function drawStatus() {
   const ids = checkable();
-  const done = ids.filter((id) => checker.answer(id));
-  const doubtful = done.filter((id) => draft.openMoves(id, checker.answer(id)).length).length;
+  const done = ids.filter((id) => checker.isDone(id));
+  const doubtful = done.filter((id) => proposalsFor(id).length).length;
   const failed = done.filter((id) => checker.answer(id).problem).length;
   const isFinished = done.length === ids.length;
   const changes = draft.changes.length;
