@@ -27,7 +27,7 @@ class FirstPage:
     def order(self, text):
         self.box.fill(text)
         self.press("Order")
-        expect(self.score).to_be_visible()
+        expect(self.score).to_be_attached()
 
     def undo(self):
         self.page.locator("#undo").get_by_role("button", name="Undo").click()
@@ -52,7 +52,7 @@ def test_paste_order_drag_and_copy(app, server):
     app.order(" ".join(JUMBLED_BAKING))
     expect(app.items).to_have_count(5)
     expect(app.sentences).to_have_text(BAKING)
-    best = float(app.score.inner_text())
+    best = float(app.score.text_content())
 
     app.page.mouse.move(**centre(app.rows.nth(4)))
     app.page.mouse.down()
@@ -61,7 +61,7 @@ def test_paste_order_drag_and_copy(app, server):
     moved = [BAKING[4], *BAKING[:4]]
     expect(app.sentences).to_have_text(moved)
     expect(app.score).to_have_text(f"{server.call('api/score', {'items': moved})[1]['coherence']:.2f}")
-    assert float(app.score.inner_text()) < best
+    assert float(app.score.text_content()) < best
 
     app.press("Copy")
     expect(app.page.get_by_role("button", name="Copied")).to_be_visible()
@@ -105,7 +105,7 @@ def test_an_exam_with_its_runners_up_and_the_beams_steps(app, server):
         ["Left out: Arrange the sentences.", "Left out: (a) PQR (b) QRP"]
     )
     result = server.call("api/order", {"text": EXAM})[1]
-    app.page.get_by_text("Runners-up").click()
+    app.page.get_by_text("Score and runners-up").click()
     app.page.get_by_role("button", name="Runner-up 1").click()
     expect(app.sentences).to_have_text(result["alternatives"][0]["sentences"])
     expect(app.answer).to_have_text("(a) P Q R")
@@ -406,6 +406,23 @@ def test_the_last_of_quick_requests_is_answered_with_its_options(app, server):
     expect(app.page.locator(".choice")).to_have_count(1 + len(fast["alternatives"]))
     app.press("Shuffle")
     expect(app.page.get_by_text("The order appears here")).to_be_visible()
+
+
+def test_the_odd_one_out_and_the_reasons_for_the_rest(app):
+    bees = ["🐝 Bees collect nectar and pollen from flowers.", "These provide the colony with sugar and protein."]
+    stray = "The train to Leeds was late again."
+    app.order(f"Find the odd one out.\nA. {bees[1]}\nB. {stray}\nC. {bees[0]}")
+    expect(app.answer).to_have_text("B is the odd one out. The rest: C A")
+    app.press("Copy")
+    assert app.clipboard() == " ".join(bees)
+    app.press("Why this order?")
+    expect(app.rows.nth(1).locator("mark")).to_have_text("These")
+    app.rows.nth(2).focus()
+    app.page.keyboard.press("ArrowUp")
+    expect(app.answer).to_have_text("A is the odd one out. The rest: C B")
+    expect(app.page.get_by_text("No single word stands out.")).to_be_visible()
+    app.page.reload()
+    expect(app.answer).to_have_text("A is the odd one out. The rest: C B")
 
 
 def test_chromium_can_install_it_as_an_app(browser, server, tmp_path):

@@ -42,6 +42,7 @@ class SplitBody(StrictModel):
     labels: list[str] | None = None
     choices: list[ChoiceBody] = Field(default_factory=list)
     doubts: list[str] = Field(default_factory=list)
+    has_stray: bool = False
     passed_on = ("effort", "method", "verifier", "first", "last", "pins", "together")
 
     def passage(self) -> Passage:
@@ -50,7 +51,9 @@ class SplitBody(StrictModel):
         are_orders = all(sorted(choice.order) == list(range(len(items))) for choice in choices)
         if not are_orders or len(self.labels or items) != len(items):
             raise InputError("The split does not match the items. Paste the text again.")
-        return Passage(items, self.labels, choices=choices, doubts=self.doubts)
+        return Passage(
+            items, self.labels, choices=choices, doubts=self.doubts, has_stray=self.has_stray and len(items) > MIN_ITEMS
+        )
 
 
 def routes(services: Services) -> APIRouter:
@@ -100,8 +103,17 @@ def routes(services: Services) -> APIRouter:
                 for choice in passage.choices
             ]
             more = {"separator": separator(result.items), "options": asdict(result.options), "offered": offered}
-            send(result=result.to_dict() | more)
+            send(result=_with_stray_last(result.to_dict()) | more)
 
         return stream(work)
 
     return router
+
+
+def _with_stray_last(result: dict[str, Any]) -> dict[str, Any]:
+    """The page lists every item, and takes the last for the odd one out."""
+    if stray := result["stray"]:
+        for found in filter(None, [result, result["rival"], *result["alternatives"]]):
+            found["order"].append(stray["item"])
+        result["notes"] = result["notes"][:-1]  # that one names it
+    return result

@@ -1,6 +1,7 @@
 // What the user holds fixed in a result: `places` by the pinned item, and `successors` by the item kept before them.
 // Both always agree with the order on the screen, so the next search can meet them.
 
+import { belonging } from "./odd_one_out.js";
 import { filledRows, idOfWhole, isSame } from "./split.js";
 
 const pairs = (byItem) => Object.entries(byItem).map(([item, value]) => [Number(item), value]);
@@ -66,7 +67,7 @@ export function holdsOf(shown) {
 export function agreeOnEnds({ split, shown }) {
   for (const [end, item] of Object.entries(shown?.ends ?? {})) {
     const row = split?.rows.find(({ id }) => id === shown.ids[item]);
-    const isHeld = shown.places[item] === (end === "first" ? 0 : shown.order.length - 1);
+    const isHeld = shown.places[item] === (end === "first" ? 0 : belonging(shown.result, shown.order).length - 1);
     if (!row || (isHeld && row.pin === end)) continue;
     shown.ends[end] = null;
     if (isHeld) delete shown.places[item];

@@ -10,6 +10,8 @@ import { announcer, button, fold, heading, note } from "../../../static/widgets.
 import { beamSteps } from "./beam_steps.js";
 import { confidenceInWords, drawRival, joinInWords } from "./doubts.js";
 import { holdsOf } from "./holds.js";
+import { answerInWords, belonging, strayInWords } from "./odd_one_out.js";
+import { reasons } from "./reasons.js";
 import { saveCorrection } from "./save_correction.js";
 import { scoreMeter } from "./score_meter.js";
 import { undoable, update } from "./work.js";
@@ -37,14 +39,20 @@ export function drawResult(shown, orderAgain, putBack) {
   const { list, rows, help, order: currentOrder } = movable;
   const answer = h("strong.answer");
   const verdict = h("p.verdict");
+  const currentText = () => belonging(result, currentOrder());
   const meter = scoreMeter(result, currentOrder);
-  const copyButton = button("Copy", () => copyText(texts(currentOrder()).join(result.separator), copyButton));
+  const why = reasons(
+    result.items,
+    rows.map((row) => row.querySelector(".text")),
+    currentText,
+  );
+  const copyButton = button("Copy", () => copyText(texts(currentText()).join(result.separator), copyButton));
   const choiceButtons = choices.map((choice, rank) =>
     h(
       "button.choice",
       { onclick: () => arrange(choice.order) },
       h("span.hint", rank ? `Runner-up ${rank}` : "Best"),
-      h("span.names", names(choice.order)),
+      h("span.names", names(belonging(result, choice.order))),
       h("span.hint", `CoVer ${decimal(choice.coherence)}`),
     ),
   );
@@ -88,7 +96,8 @@ export function drawResult(shown, orderAgain, putBack) {
     dress(".pin", isPinned, isPinned ? "Pinned" : "Pin", `Pin ${name} at place ${place + 1}`);
     dress(".tie", isTied, isTied ? "Kept together" : "Keep together", `Keep together: ${names([item, next ?? item])}`);
     const { words, isDoubtful } = joinInWords(result, item, next);
-    row.querySelector(".sureness").textContent = words;
+    const isAboveStray = result.stray && place === order.length - 2;
+    row.querySelector(".sureness").textContent = isAboveStray ? strayInWords(result, next) : words;
     row.querySelector(".join").classList.toggle("doubtful", Boolean(isDoubtful));
   }
 
@@ -98,7 +107,7 @@ export function drawResult(shown, orderAgain, putBack) {
     againButton.hidden = !holds.haveChanged();
     releaseButton.hidden = !holds.count();
     rivalButton.textContent = isSame(result.rival?.order) ? "Go back" : "Use it";
-    answer.textContent = result.offered.find((option) => isSame(option.order))?.answer ?? names(order);
+    answer.textContent = result.offered.find((option) => isSame(option.order))?.answer ?? answerInWords(result, order);
     verdict.textContent = isSame(result.order) ? confidenceInWords(result.confidence) : "You changed the order.";
     if (isSame(result.order) && (result.options.pins?.length || result.options.together?.length))
       verdict.append(" This assumes that what you fixed is right.");
@@ -108,6 +117,7 @@ export function drawResult(shown, orderAgain, putBack) {
     }
     choiceButtons.forEach((choice, rank) => choice.setAttribute("aria-pressed", isSame(choices[rank].order)));
     meter.update();
+    why.update();
   }
 
   /** The true order, if one is known: the user's rearrangement, or else the text before Shuffle. */
@@ -123,6 +133,10 @@ export function drawResult(shown, orderAgain, putBack) {
   }
 
   function inspect() {
+    if (result.stray) {
+      const labels = currentText().map((item) => nameOf(result, item));
+      return handOver("inspect", { items: texts(currentText()), labels });
+    }
     const changed = holds.haveChanged() && { first: null, last: null, ...holds.asOptions() };
     const { items, labels, doubts, options } = result;
     handOver("inspect", { items, labels, doubts, options: { ...options, ...changed }, truth: truth() });
@@ -137,18 +151,19 @@ export function drawResult(shown, orderAgain, putBack) {
   }
 
   movable.arrange(shown.order);
+  list.classList.toggle("has-stray", Boolean(result.stray));
 
   const nodes = [
-    heading([result.labels ? "Answer: " : "Order: ", answer], copyButton),
+    heading([result.labels || result.stray ? "Answer: " : "Order: ", answer], copyButton),
     verdict,
     result.notes.map(note),
     shown.leftOut.map(drawLeftOut),
     list,
     h("div.holding", help, releaseButton, againButton),
+    why.node,
     result.rival && drawRival(result, rivalButton),
-    meter.node,
-    saveCorrection(result, currentOrder),
-    choices.length > 1 && fold({ class: "runners-up" }, "Runners-up", choiceGroup),
+    !result.stray && saveCorrection(result, currentOrder),
+    fold({ class: "runners-up" }, "Score and runners-up", meter.node, choices.length > 1 && choiceGroup),
     beamSteps(result, button("Open in the inspector", inspect)),
     announcer,
   ];

@@ -4,6 +4,7 @@ import { h } from "../../../static/dom.js";
 import { decimal } from "../../../static/format.js";
 import { askJson } from "../../../static/requests.js";
 import { isSameOrder } from "../../../static/sentences.js";
+import { belonging } from "./odd_one_out.js";
 
 export function scoreMeter(result, currentOrder) {
   const scores = new Map([result, ...result.alternatives].map((choice) => [String(choice.order), choice.coherence]));
@@ -27,7 +28,7 @@ export function scoreMeter(result, currentOrder) {
       return show(known, isSameOrder(order, result.order) ? "" : `was ${decimal(result.coherence)}`);
     if (isScoring) return;
     isScoring = true;
-    const items = order.map((item) => result.items[item]);
+    const items = belonging(result, order).map((item) => result.items[item]);
     const answer = await askJson("score", { items, verifier: result.options.verifier }).catch(() => null);
     isScoring = false;
     if (!answer) return show(null, "No score: the app did not answer. Is it still running?");

@@ -113,6 +113,7 @@ export function passageOf(split) {
     labels: split.labels && rows.map((row) => row.label),
     unit: split.paste.unit,
     choices: areItemsKept ? split.choices : [],
+    has_stray: Boolean(split.has_stray),
     doubts: isSame(wording(rows), wording(split.read)) ? split.doubts : [],
   };
 }
