@@ -12,6 +12,7 @@ from sentorder.decoding.reading import Reading
 from sentorder.search import Pins
 
 SHOWN_MOVES = 3
+LEAST_ALTERNATIVE = 0.1  # probability
 READ_PLACES = 8
 
 
@@ -73,7 +74,8 @@ def weighed_moves(variants: Sequence[Variant], detector: Detector) -> tuple[list
     weighed = list(zip(variants, softmax(detector.weights, [one.features for one in variants]), strict=True))
     (draft, stay), *others = weighed
     joins = [min(1.0, sum(p for o, p in weighed if join in pairwise(o.order))) for join in pairwise(draft.order)]
-    moves = [Move(o.item, o.to, list(o.order), p) for o, p in sorted(others, key=lambda pair: -pair[1]) if p > stay]
+    least = max(stay, LEAST_ALTERNATIVE)
+    moves = [Move(o.item, o.to, list(o.order), p) for o, p in sorted(others, key=lambda pair: -pair[1]) if p > least]
     return moves[:SHOWN_MOVES] if moves and moves[0].probability >= detector.threshold else [], joins
 
 
