@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Annotated, Self
 
 import numpy as np
-from pydantic import Field, FiniteFloat, TypeAdapter
+from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter
 from pydantic.dataclasses import dataclass
 
 from sentorder.errors import ModelError
@@ -58,17 +58,26 @@ class Calibration(_JsonFile):
 class Detector:
     """One kind of finding."""
 
-    weights: Sequence[FiniteFloat]  # for its features in `decoding.draft_evidence`
+    weights: Sequence[FiniteFloat]  # for its features in `decoding.draft_evidence` or `decoding.homes`
     threshold: FiniteFloat  # the least probability at which it is shown
+
+
+def _weighing(count: int) -> AfterValidator:
+    def checked(detector: Detector) -> Detector:
+        if len(detector.weights) != count:
+            raise ValueError(f"There must be {count} weights.")
+        return detector
+
+    return AfterValidator(checked)
 
 
 @dataclass(frozen=True)
 class DraftCalibration(_JsonFile):
-    moves: Detector
-    paragraph_moves: Detector
-    strays: Detector
-    breaks: Detector
-    homes: Detector
+    moves: Annotated[Detector, _weighing(7)]
+    paragraph_moves: Annotated[Detector, _weighing(5)]
+    strays: Annotated[Detector, _weighing(8)]
+    breaks: Annotated[Detector, _weighing(5)]
+    homes: Annotated[Detector, _weighing(5)]
     places: Three  # weights for the terms of a new sentence's places
     odd_one_out: FiniteFloat  # the weight of Joint's mark
 

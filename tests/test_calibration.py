@@ -3,11 +3,12 @@ import json
 import pytest
 
 from sentorder import ModelError
-from sentorder.calibration import Calibration, PaperSystems
+from sentorder.calibration import Calibration, DraftCalibration, PaperSystems
 from sentorder.runtime.paths import SHIPPED_MODELS
 
 FILES = {
     "calibration.json": Calibration,
+    "drafts.json": DraftCalibration,
     "paper-systems.json": PaperSystems,
 }
 
@@ -26,6 +27,7 @@ def test_a_saved_file_is_the_loaded_one(tmp_path, name):
         ("calibration.json", {"confidence": [1] * 6}),
         ("calibration.json", {"other_joins": []}),
         ("calibration.json", {"graph": float("nan")}),
+        ("drafts.json", {"strays": {"weights": [1], "threshold": 0.5}}),
         ("paper-systems.json", {"encoder_coherence": [1, 1, 1, 1, float("inf")]}),
         ("paper-systems.json", {"systems": {"slm": {"weight": 1, "confidence": [1]}}}),
     ],

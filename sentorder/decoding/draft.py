@@ -13,6 +13,7 @@ from sentorder.search import Pins
 
 SHOWN_MOVES = 3
 LEAST_ALTERNATIVE = 0.1  # probability
+AT_HOME = 0.05  # the probability of being a stray
 READ_PLACES = 8
 
 
@@ -62,6 +63,9 @@ def check(reading: Reading, pins: Pins, *, are_paragraphs: bool) -> DraftCheck:
     variants = evidence.variants(pins, verify=not are_paragraphs)
     moves, joins = weighed_moves(variants, fitted.paragraph_moves if are_paragraphs else fitted.moves)
     strays, stray_odds = detected({} if are_paragraphs else evidence.strays(pins), fitted.strays, size)
+    if strays and moves:
+        stray_odds = _unless_mended(stray_odds, DraftEvidence(reading, moves[0].order), moves[0], fitted.strays)
+        strays = [item for item in strays if stray_odds[item] > AT_HOME]
     breaks, break_odds = detected({} if are_paragraphs else evidence.breaks(pins), fitted.breaks, size)
     moves = [] if strays else moves if are_paragraphs else [_with_cue(reading, move) for move in moves]
     breaks = [] if strays or moves else _well_apart(breaks)
@@ -103,6 +107,12 @@ def likely_places(reading: Reading) -> list[int]:
     size = len(reading.items)
     scores = reading.joint_scores([moved(size, size - 1, position) for position in range(size)])
     return sorted(range(size), key=lambda position: -scores[position])
+
+
+def _unless_mended(odds: Sequence[float], mended: DraftEvidence, move: Move, detector: Detector) -> list[float]:
+    """A sentence that is plainly at home after the move was only misplaced."""
+    after = dict(zip(move.order, detected(mended.strays(Pins()), detector, len(odds))[1], strict=True))
+    return [min(own, after[item]) if after[item] <= AT_HOME else own for item, own in enumerate(odds)]
 
 
 def _with_cue(reading: Reading, move: Move) -> Move:

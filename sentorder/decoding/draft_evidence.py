@@ -38,9 +38,11 @@ class Variant(NamedTuple):
 class DraftEvidence:
     """Joint reads the items as they were written, and shuffled. The language model reads them alone, and in a row."""
 
-    def __init__(self, reading: Reading) -> None:
-        self.passes, self.items, self.size = reading.passes, reading.items, len(reading.items)
-        self._texts = without_labels(reading.items)
+    def __init__(self, reading: Reading, order: Sequence[int] | None = None) -> None:
+        """With `order`, the draft is the reading's items in that order."""
+        self.passes, self.size, texts = reading.passes, len(reading.items), without_labels(reading.items)
+        order = order or range(self.size)
+        self.items, self._texts = [reading.items[item] for item in order], [texts[item] for item in order]
         self.places: Prefix = tuple(np.argsort(canonical_order(self._texts)).tolist())  # among the passes' items
 
     @cached_property

@@ -51,9 +51,9 @@ def _has_room(paragraph: Sequence[str], sentence: str) -> bool:
 
 def _stray_mark(read: Read, items: Sequence[str]) -> float:
     """Of the last item, in its best place among the others."""
-    position = likely_places(read(items))[0]
-    draft = read([items[index] for index in moved(len(items), len(items) - 1, position)])
-    return draft.run(lambda: DraftEvidence(draft).written.stray[position])
+    position = likely_places(reading := read(items))[0]
+    draft = DraftEvidence(reading, moved(len(items), len(items) - 1, position))
+    return reading.run(lambda: draft.written.stray[position])
 
 
 def _likeness(sentence: str, paragraphs: Sequence[str]) -> list[float]:

@@ -61,7 +61,7 @@ def essay_trials(orderer: Orderer, essay: planted.Essay) -> Iterator[Trial]:
         found = Proposal(HOME, home.probability, (check.strays[0], home.paragraph))
     yield Trial("A sentence of another paragraph", found, (HOME, (at, essay.home[0])))
     home = orderer.find_home(essay.foreign, essay.others)
-    yield Trial("A stray that has no home", home and Proposal(HOME, home.probability, home.paragraph))
+    yield Trial("A stray that has no home", Proposal(HOME, home.probability, home.paragraph) if home else None)
     odd = orderer.read(items).without_stray().stray
     yield Trial("The odd one out", Proposal("odd one out", odd.probability, odd.item), ("odd one out", at))
 

@@ -69,10 +69,13 @@ def read_cases(models: ModelSet, corpora: Path, share: float) -> Cases:
 def fit(cases: Cases) -> DraftCalibration:
     (odd_one_out,) = _fit_softmax(cases.all["odd_one_out"])
     return DraftCalibration(
-        *(_move_detector(cases, kind) for kind in ("moves", "paragraph_moves")),
-        *(_mark_detector(cases, kind) for kind in ("strays", "breaks", "homes")),
-        _fit_softmax(cases.all["places"]),
-        odd_one_out,
+        moves=_move_detector(cases, "moves"),
+        paragraph_moves=_move_detector(cases, "paragraph_moves"),
+        strays=_mark_detector(cases, "strays"),
+        breaks=_mark_detector(cases, "breaks"),
+        homes=_mark_detector(cases, "homes"),
+        places=_fit_softmax(cases.all["places"]),
+        odd_one_out=odd_one_out,
     )
 
 
@@ -119,7 +122,7 @@ def _move_detector(cases: Cases, kind: str) -> Detector:
 
 def _mark_detector(cases: Cases, kind: str) -> Detector:
     rows = [(own, item == right) for features, right in cases.all[kind] for item, own in features.items()]
-    usual = Detector(fit_logistic(*zip(*rows, strict=True)), LEAST_PROBABILITY)
+    usual = Detector(fit_logistic([own for own, _ in rows], [is_it for _, is_it in rows]), LEAST_PROBABILITY)
     if kind not in FALSE_ALARMS:
         return usual
     best = [max(detected(features, usual, MAX_ITEMS)[1]) for features, _ in cases.clean[kind]]
@@ -132,7 +135,9 @@ def _threshold(false_alarms: Sequence[float], kind: str) -> float:
 
 def _fit_softmax(cases: Sequence[Candidates]) -> list[float]:
     """The weights that best pick the right candidate, where it is among them."""
-    tables = [(np.array([*own.values()]), np.array(own[right])) for own, right in cases if right in own]
+    tables = [
+        (np.array([*own.values()]), np.array(own[right])) for own, right in cases if right is not None and right in own
+    ]
 
     def loss(weights: np.ndarray) -> float:
         return sum(logsumexp(rows @ weights) - right @ weights for rows, right in tables) + PENALTY * weights @ weights
