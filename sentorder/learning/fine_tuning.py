@@ -3,7 +3,6 @@
 import json
 import tempfile
 from collections.abc import Sequence
-from itertools import accumulate
 from pathlib import Path
 from shutil import copyfile
 
@@ -16,7 +15,7 @@ from sentorder.learning.corpus_split import Split
 from sentorder.learning.objectives.base import OnProgress
 from sentorder.learning.retraining import tuning
 from sentorder.learning.retraining.dataset import LEARNED, Labelled, learned_by
-from sentorder.learning.retraining.pipeline import LONGEST_PASSAGE
+from sentorder.learning.retraining.pipeline import fitted
 from sentorder.models.checkpoints import load_model
 from sentorder.models.joint.network import Joint
 from sentorder.models.versions import JOINT, RECORD
@@ -51,12 +50,7 @@ def fine_tune(
 
 def _tune(start: Path, puzzles: Sequence[CorpusPuzzle], path: Path, device: torch.device, report: OnProgress) -> None:
     joint = load_model(Joint, start)
-    room = min(joint.window - 1, LONGEST_PASSAGE)
-
-    labelled = []
-    for puzzle in puzzles:
-        size = sum(end <= room for end in accumulate(map(len, joint.encode(puzzle.truth))))
-        labelled.append(Labelled(puzzle.truth, also=puzzle.also).opening(size))
+    labelled = [fitted(joint, Labelled(puzzle.truth, also=puzzle.also)) for puzzle in puzzles]
     tuning.tune(tuning.ProposerTuning(joint, labelled), device, path, report)
 
 

@@ -41,6 +41,12 @@ HELD_OUT_TOKENS = 5_000
 LONGEST_PASSAGE = 1024  # tokens. It bounds the memory
 
 
+def fitted(joint: Joint, passage: Labelled) -> Labelled:
+    """As much of its opening as Joint can train on."""
+    ends = accumulate(map(len, joint.encode(passage.sentences)))
+    return passage.opening(sum(end <= min(joint.window - 1, LONGEST_PASSAGE) for end in ends))
+
+
 def make_version(
     labelled: Sequence[Labelled], budget: float, device: str | None, current: job.Job, collections: Sequence[str] = ()
 ) -> str:
@@ -81,16 +87,12 @@ def _train_and_compare(
     def tokens(passage: Labelled) -> int:
         return token_count(joint.encode(passage.sentences))
 
-    def fitted(passage: Labelled) -> Labelled:
-        ends = accumulate(map(len, joint.encode(passage.sentences)))
-        return passage.opening(sum(end <= min(joint.window - 1, LONGEST_PASSAGE) for end in ends))
-
     learned = learned_by(source)
     chosen = within_budget(
-        to_learn(labelled, learned), budget * LEARNED_TOKENS, lambda passage: tokens(fitted(passage))
+        to_learn(labelled, learned), budget * LEARNED_TOKENS, lambda passage: tokens(fitted(joint, passage))
     )
     held_out = within_budget(to_hold_out(labelled), budget * HELD_OUT_TOKENS, tokens)
-    taught = [_with_suggestion(before, fitted(passage)) for passage in current.track(job.PREPARING, chosen)]
+    taught = [_with_suggestion(before, fitted(joint, passage)) for passage in current.track(job.PREPARING, chosen)]
     _train(taught, source, staged, before.device, current)
     write_json(staged / LEARNED, {"digests": sorted(learned | {passage.digest for passage in chosen})})
     before.calibration.save(staged / CALIBRATION)
