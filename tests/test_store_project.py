@@ -167,6 +167,18 @@ def test_an_export_imports_again_whole_and_runs_no_formula(store):
         assert [cell.data_type for cell in sheet[2] if cell.value == "=1+1"] == ["s"]
 
 
+def test_an_exported_workbook_gives_each_passage_once_in_its_settled_order(store):
+    add(store, {})
+    save_collection(store, 1, {"overlap": 3})
+    for name, order in ("a", Y), ("b", Z):
+        save(store, 1, name, Answer(order))
+    assert len(read_tasks(exported(store, "xlsx"), "a.xlsx").entries) == 2  # a tie: only the answers are there
+    save(store, 1, "c", Answer(Z))
+    found = read_tasks(exported(store, "xlsx"), "a.xlsx")
+    assert [(entry.key, entry.sentences) for entry in found.entries] == [("0", store.corrections()[0].sentences)]
+    assert "not the answers in sheet “Annotations”" in found.notes[0]
+
+
 def test_only_assigned_annotators_get_a_collection(store):
     for name in ("Hers", "Open"):
         store.add_tasks(name, [NewTask([*ITEMS, name]), NewTask([name, *ITEMS[:2]])])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from sentorder.errors import InputError
 from sentorder.files.opening import File, opened
@@ -118,9 +119,25 @@ def _read_sheets(sheets: list[Sheet], name: str, scan: Scan) -> Iterator[Entry]:
         yield from read_prose(unwrapped(sheets[0], scan), scan)
         return
     sheets = [sheet for sheet in sheets if any(row.cells for row in sheet.rows)]
+    sheets = _without_answers(sheets, scan)
     headed = [sheet for sheet in sheets if sheet.unit != PARAGRAPH and named_header(sheet.rows)]
     for sheet in sheets:
         if headed and sheet not in headed:
             scan.note(f"Left out, having no header: {sheet.name or 'the text outside the tables'}.")
         else:
             yield from read_prose(sheet, scan) if sheet.unit == PARAGRAPH else read_table(sheet, name, scan)
+
+
+def _without_answers(sheets: list[Sheet], scan: Scan) -> list[Sheet]:
+    """Our exported workbook has each passage once for every answer, and again in its settled order."""
+
+    def has_rows_under(sheet: Sheet, *names: str) -> bool:
+        top = list(islice(sheet.rows, 2))
+        return len(top) == 2 and set(names) <= set(top[0].cells)
+
+    if not any(has_rows_under(sheet, "task_id", "settled_by") for sheet in sheets):
+        return sheets
+    answers = [sheet for sheet in sheets if has_rows_under(sheet, "task_id", "annotator")]
+    for sheet in answers:
+        scan.note(f"Only the settled orders are read, and not the answers in {sheet.name}.")
+    return [sheet for sheet in sheets if sheet not in answers]
