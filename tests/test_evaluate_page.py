@@ -78,7 +78,7 @@ def test_from_a_corpus_to_a_failure_to_its_verdict_to_a_what_if(app, corpus, ord
         with pytest.raises(SystemExit):
             main(["evaluate", str(corpus), "--seed", "5", *flags])
         printed.append(json.loads(capsys.readouterr().out))
-    (plain, detailed), figures = printed, json.loads(app.download("Figures as JSON"))
+    (plain, detailed), figures = printed, json.loads(app.download("Numbers as JSON"))
     assert plain.items() <= figures.items()
     assert figures == detailed | {"started": figures["started"]}
     expect(page.locator(".scores [data-metric=pmr] b").first).to_have_text(f"{100 * plain['pmr']:.1f}")
@@ -162,16 +162,23 @@ def test_predictions_are_scored_filtered_compared_and_exported_without_models(op
 
     page.get_by_label("Predictions file").set_input_files(file("<i>v2.jsonl", [{"id": "2", "order": [1, 2, 3]}]))
     page.get_by_role("button", name="Start run").click()
-    expect(page.get_by_role("alert")).to_contain_text("Id '1': it has no prediction.")
+    expect(page.get_by_role("alert")).to_contain_text("Id '1': it has no prediction. Mend that, or tick “Leave out")
     page.get_by_label("Leave out missing").check()
     second = app.finish_run()
     page.get_by_role("button", name=f"Run {first}", exact=True).click()
     expect(page.locator(".results[aria-busy=false] .overview h2")).to_contain_text(f"Run {first}:")
     page.get_by_label("Compare with").select_option(str(second))
     expect(page.locator("[data-chart=first_and_last] .legendtext")).to_have_text(["both", "<i>v2"])
+    expect(page.locator("[data-chart=first_and_last] .bartext")).to_have_text(["2", "1", "1/1", "1/1"])
     assert "metadata.genre" in app.download("Documents as CSV")
     page.locator("select[name=where]").select_option("genre=b")
     page.reload()
     expect(page.locator(".scores")).to_contain_text(re.compile("−100.0.*Only documents with genre=b"))
+    expect(page.locator("[data-chart=first_and_last] .bartext")).to_have_text(["1", "0", "1", "1"])
     assert "$<$i$>$v2" in (latex := app.download("Tables as LaTeX")) and "genre=b" in latex
     assert "%PDF" in app.download("Save Error by distance as PDF")
+
+    page.route("**/api/evaluate/runs", lambda route: route.abort())
+    page.reload()
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.get_by_text("No runs yet")).to_be_hidden()

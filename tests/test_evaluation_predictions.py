@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+from itertools import combinations
 from pathlib import Path
 from shutil import copyfile
 from xml.etree import ElementTree
@@ -21,6 +22,7 @@ from sentorder.evaluation.predictions.rows import Row
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.runs import RunFiles
 from sentorder.evaluation.samples import CorpusPuzzle, sample_for
+from sentorder.options import Options
 from sentorder.search.orders import kendall_tau
 from sentorder.text.corpus import Entry
 
@@ -106,6 +108,33 @@ def test_a_row_that_does_not_fit_is_named_and_never_scored(evaluate, rows, cause
     partial = evaluate("--skip-unusable", "--json", rows=[ORDERS[1], *rows])
     assert json.loads(partial.out).items() >= {"pmr": 1, "documents": 1, "unusable": 1}.items()
     assert cause.lower() in partial.err.lower() and "1 document without a usable prediction" in partial.err
+
+
+def test_documents_too_long_for_the_models_are_scored_after_the_models_sample(evaluate):
+    long = [{"id": f"n{size}", "sentences": [f"Step {n} ran." for n in range(size)]} for size in (51, 1000, 1001)]
+    rows = ORDERS + [row | {"sentences": row["sentences"][::-1]} for row in long]
+
+    def scored(*flags, corpus=long + CORPUS):
+        figures = json.loads(evaluate("--json", *flags, corpus=corpus, rows=rows).out)
+        return figures["documents"], figures["too_long"], round(figures["tau"], 3)
+
+    assert scored() == (4, 1, -0.167)
+    assert scored("--limit", "2") == (2, 3, 0.667)
+    assert scored("--limit", "1", "--skip-unusable", corpus=long) == (1, 1, -1)
+    entries = [Entry(str(row["id"]), row["sentences"]) for row in long + CORPUS]
+    theirs, ours = (sample_for(options, entries, "", None, 3).puzzles for options in (Options(), None))
+    assert ours[:2] == theirs
+
+
+@given(st.lists(st.integers(2, 12).flatmap(lambda size: st.permutations(range(size))), min_size=1, max_size=3))
+def test_error_by_distance_counts_every_pair(orders):
+    rates = analysis.error_by_distance([(order, sorted(order)) for order in orders])
+    for bucket, rate in rates.items():
+        low, _, high = bucket.replace("+", "–99").partition("–")
+        pairs = (pair for order in orders for pair in combinations(order, 2))
+        wrong = [a > b for a, b in pairs if int(low) <= abs(a - b) <= int(high or low)]
+        assert (rate.count, rate.total) == (sum(wrong), len(wrong))
+    assert sum(rate.total for rate in rates.values()) == sum(len(order) * (len(order) - 1) // 2 for order in orders)
 
 
 def test_a_corpus_with_predictions_is_never_scored_by_the_models_or_by_its_own_sentences(evaluate):

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from math import fsum
+from operator import gt
 from typing import TypeVar
 
 from sentorder.evaluation.metrics import Metrics, Pair, measure
@@ -35,7 +36,9 @@ class Rate:
 
 def error_by_distance(pairs: Sequence[Pair]) -> dict[str, Rate]:
     """Figure 4: the share of sentence pairs, so far apart in the true order, that come out the wrong way round."""
-    return _rates(((abs(a - b), a > b) for pair in pairs for a, b in combinations(true_positions(*pair), 2)), DISTANCES)
+    places = (true_positions(truth, predicted) for predicted, truth in pairs)
+    counts = ((d, (sum(map(gt, own, own[d:])), len(own) - d)) for own in places for d in range(1, len(own)))
+    return {name: Rate(*map(sum, zip(*group, strict=True))) for name, group in _buckets(counts, DISTANCES).items()}
 
 
 def preference_error_by_distance(records: Sequence[Record]) -> dict[str, Rate]:

@@ -15,6 +15,8 @@ from sentorder.runtime.paths import fingerprint
 from sentorder.text.corpus import Entry
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
 
+MAX_PREDICTED_ITEMS = 1000  # no model reads them, but the metrics compare every pair
+
 
 @dataclass(frozen=True)
 class CorpusPuzzle:
@@ -40,17 +42,23 @@ def draw_sample(
     seed: int = 0,
     learned: Collection[str] = (),
     wanted: Filter | None = None,
+    *,
+    for_models: bool = True,
 ) -> Sample:
     """A random `limit` documents, or all. For one seed, a smaller sample is the start of a larger one.
 
     `learned` has the digests of the documents to leave out. Neither it nor `wanted` changes the others' shuffles.
+    A sample that is not for the models is theirs, and then as many longer documents as it has room for.
     """
     wanted = wanted or Filter()
-    sample, rng = Sample(where=wanted.conditions), random.Random(seed)
+    sample, rng, rng_of_long = Sample(where=wanted.conditions), random.Random(seed), random.Random(f"{seed} long")
+    long_keys: list[float] = []
 
     def keyed() -> Iterator[tuple[float, Entry]]:
         for document in documents:
             key = rng.random() if _is_orderable(document) else None
+            if key is None and not for_models and MIN_ITEMS <= len(document.sentences) <= MAX_PREDICTED_ITEMS:
+                key = 1 + rng_of_long.random()
             if not wanted(document.metadata):
                 continue
             if key is None:
@@ -59,9 +67,13 @@ def draw_sample(
             elif learned and fingerprint(document.sentences) in learned:
                 sample.learned += 1
             else:
+                long_keys.extend([key] * (key >= 1))
                 yield key, document
 
-    for key, one in heapq.nsmallest(limit or sys.maxsize, keyed(), key=itemgetter(0)):
+    drawn = heapq.nsmallest(limit or sys.maxsize, keyed(), key=itemgetter(0))
+    if drawn and drawn[0][0] < 1:  # the long ones gave way to shorter ones
+        sample.too_long += sum(key > drawn[-1][0] for key in long_keys)
+    for key, one in drawn:
         shuffled = random.Random(key).sample(one.sentences, len(one.sentences))
         sample.puzzles.append(CorpusPuzzle(one.sentences, shuffled, one.id, one.also, one.metadata))
     return sample
@@ -77,14 +89,15 @@ def sample_for(
     where: Sequence[str] = (),
 ) -> Sample:
     """`draw_sample`, less what is too long for the method. Those go after the draw, so that methods share a sample."""
-    sample = draw_sample(documents, limit, seed, learned, wanted := Filter(where))
+    sample = draw_sample(documents, limit, seed, learned, wanted := Filter(where), for_models=options is not None)
     if where and sample == Sample(where=sample.where):
         raise wanted.miss(name)
     if sample.learned and not sample.puzzles:
         raise InputError(f"The model was retrained on all of {name}, so that says nothing of it. Use other passages.")
     if not sample.puzzles:
+        most = MAX_ITEMS if options else MAX_PREDICTED_ITEMS
         raise InputError(
-            f"{name} has no document of {MIN_ITEMS} to {MAX_ITEMS} sentences ({sample.too_short:,} shorter, "
+            f"{name} has no document of {MIN_ITEMS} to {most:,} sentences ({sample.too_short:,} shorter, "
             f"{sample.too_long:,} longer). In plain text, put a blank line between documents and nowhere else."
         )
     if options is None:

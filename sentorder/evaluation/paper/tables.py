@@ -62,6 +62,8 @@ def _of_chart(key: str, chart: Chart, figures: Figures) -> Table:
     rows = [[one.name, *(cell(one.rates, bucket) for bucket in chart.buckets)] for one in chart.series]
     measure = chart.y if chart.is_mean else f"{chart.y}, %"
     caption = f"{chart.title} on {figures['corpus']}. {measure}, with the number of {chart.unit} in brackets."
+    if any(one.look == "confidence" for one in chart.series):
+        caption += " Confidence is instead the mean probability of the direction that the proposer prefers."
     return Table(key, " ".join([caption, *notes(figures)]), [[chart.x, *map(str.capitalize, chart.buckets)], *rows])
 
 

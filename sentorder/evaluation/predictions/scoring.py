@@ -54,6 +54,7 @@ def score(
     seed: int = 0,
     where: Sequence[str] = (),
     skip_unusable: bool = False,
+    remedy: str = "give --skip-unusable",
 ) -> tuple[Run, list[str]]:
     """The run on the sample that the models would get, and what is wrong with the rows, which is otherwise refused."""
     entries = (document.entry._replace(id=str(document.number)) for document in documents)
@@ -68,8 +69,8 @@ def score(
             problems[number] = matches.problems.get(number, f"{missing}: it has no prediction.")
     named = [*matches.strays, *(problems[number] for number in sorted(problems))]
     if not records or (named and not skip_unusable):
-        remedy = f" Mend that, or score the {len(records):,} usable rows alone (--skip-unusable)." if records else ""
-        raise InputError(f"{name} does not fit {corpus}. {listed(named)}{remedy}")
+        advice = f"\nMend that, or {remedy} to score the {len(records):,} usable rows alone." if records else ""
+        raise InputError(f"{name} does not fit {corpus}.\n{listed(named)}{advice}")
     if all(row.unread for row in rows) and all(record.is_right() for record in records):
         raise InputError(
             f'The "sentences" of {name} are the true orders. If {shown(rows[0].unread)} is the output, call it '

@@ -31,6 +31,7 @@ from sentorder.web.services import Services
 EXAMPLES = ASSETS / "examples" / "corpus.txt"
 MAX_DOCUMENTS = 20_000
 MAX_SEED = 2**32 - 1
+SKIP = "tick “Leave out missing and mismatched rows”"
 
 
 class SampleSettings(StrictModel):
@@ -124,7 +125,7 @@ def add_routes(router: APIRouter, services: Services, runner: Runner, files: Run
                 scoring.check_has_predictions(documents, name)
                 own = corpus
             rows = read_rows(own, own_name, is_bounded=True)
-            run, problems = scoring.score(documents, rows, name, own_name, **checked.model_dump())
+            run, problems = scoring.score(documents, rows, name, own_name, remedy=SKIP, **checked.model_dump())
             return {"number": files.save(run), "skipped": scoring.listed(problems)}
 
         async with uploads.received(request, corpus_bytes) as paths:

@@ -19,8 +19,8 @@ const POLL_MS = 1000;
 const DOWNLOADS = {
   "tables.tex": "Tables as LaTeX",
   "tables.md": "Tables as Markdown",
-  "figures.csv": "Figures as CSV",
-  "figures.json": "Figures as JSON",
+  "figures.csv": "Numbers as CSV",
+  "figures.json": "Numbers as JSON",
   "documents.csv": "Documents as CSV",
   "documents.json": "Documents as JSON",
 };

@@ -46,8 +46,9 @@ function traceOf(chart, { look, rates, name }, buckets, isDark) {
   };
   const [marker, yaxis] = [{ color, symbol, size: 8 }, look === "confidence" ? "y2" : "y"];
   if (chart.lines) return { ...trace, type: "scatter", mode: "lines+markers", line: { color, dash }, marker, yaxis };
-  // The n under the axis is the run's own, so another run's counts bring theirs.
-  const count = (rate) => whole(rate.count) + (look === "baseline" ? `/${whole(rate.total)}` : "");
+  // The n under the axis is the run's own, so another run's counts bring theirs where it differs.
+  const isOwn = (rate) => chart.series[0].rates.some((own) => own.bucket === rate.bucket && own.total === rate.total);
+  const count = (rate) => whole(rate.count) + (isOwn(rate) ? "" : `/${whole(rate.total)}`);
   const text = rates.map((rate) => (chart.is_mean ? decimal(rate.value, 2) : count(rate)));
   const pattern = { shape: hatch, fgcolor: isDark ? "#1c1917" : "#fff", fillmode: "overlay", fgopacity: 0.7 };
   return { ...trace, type: "bar", text, textposition: "outside", marker: { color, pattern } };

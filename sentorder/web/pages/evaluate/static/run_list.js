@@ -73,6 +73,6 @@ export function runList({ onShow, onCancel, onDelete }) {
     [list.hidden, none.hidden] = [!runs.length, runs.length > 0];
   }
 
-  update([], null);
+  list.hidden = none.hidden = true; // until the app has answered
   return { node: h("section.card.runs", h("h2", "Runs"), none, list), update };
 }

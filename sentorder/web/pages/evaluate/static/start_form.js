@@ -26,8 +26,8 @@ export function startForm(choices, onStarted) {
     examples: "Short model-written passages, for trying the page. They are too few to judge a method by.",
     corrections: "The orders that people have saved in this app, less those that the model was retrained on.",
     upload:
-      "JSON Lines, text with blank lines between documents, Word, Excel, CSV, TSV, <eos> lines or SIND’s " +
-      "JSON, compressed or not, with sentences in their true order. You can also drop it here.",
+      "JSON Lines, text with blank lines between documents, Word, PDF, Excel, CSV, TSV, <eos> lines or " +
+      "SIND’s JSON, compressed or not, with sentences in their true order. You can also drop it here.",
     predictions:
       'A row of predictions is {"id", "sentences"} in the predicted order, or {"id", "order"} with indices into ' +
       "the corpus’s sentences. If the corpus has a field “prediction”, it needs no second file. No model runs.",
