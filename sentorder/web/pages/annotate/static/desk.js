@@ -123,7 +123,10 @@ export function makeDesk(annotator) {
     const left = sum(chosen.map((each) => each.left));
     if (news) announce(`${news}No task is left for you.`);
     if (!chosen.length)
-      return showNoTask("There are no tasks yet", "An admin can import some, or assign you, on the Review page.");
+      return showNoTask(
+        "There are no tasks for you yet",
+        "Check how your name is spelt. An admin can import tasks, or assign you, on the Review page.",
+      );
     const detail = left ? `Others have the last ${plural(left, "task")} in hand.` : "The queue is empty.";
     const canGoBack = chosen.some((each) => each.done + each.skipped);
     showNoTask("No task is left for you", `${detail} New tasks will appear here.`, canGoBack);

@@ -31,7 +31,7 @@ function abbreviator(run, nodes) {
   const surplus = Math.max(0, prefix.length - LONGEST_WHOLE_PREFIX);
   return (node) => {
     const start = node.unreached || parting < 0 ? surplus : Math.min(parting, surplus);
-    return (start ? "… " : "") + namesOf(run, node.prefix.slice(start));
+    return start > 1 ? `… ${namesOf(run, node.prefix.slice(start))}` : namesOf(run, node.prefix);
   };
 }
 

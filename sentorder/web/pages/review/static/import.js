@@ -113,7 +113,7 @@ export function importPanel({ report, listing }) {
     "div.drop",
     field("Choose a file, or drop it here", picker),
     hint(
-      `Text, CSV, TSV, Excel, Word or JSON Lines. Up to ${megabytes(limits.upload)} `,
+      `Text, CSV, TSV, Excel, Word, PDF or JSON Lines. Up to ${megabytes(limits.upload)} `,
       `(${megabytes(limits.unpacked)} unpacked) and ${whole(limits.tasks)} passages.`,
     ),
   );
