@@ -40,7 +40,8 @@ def grade(answers: str, key: Worksheet | str, scoring: str | None = None) -> Gra
     notes, lines = [], rest.split("\n")
     for script in read_scripts(rest, first):
         pupil, line = _pupil(script, versions, scoring, missed), " ".join(lines[script.line - 1].split())
-        if _has_tried(pupil) or not (codes or script.title):
+        has_dash = pupil.name and line.endswith(tuple("-–—")) and all(mark.blank for mark in pupil.marks)
+        if _has_tried(pupil) or not (script.title or (codes and not has_dash)):
             pupils.append(pupil)
         elif garbled := reader and garbled_code(line):
             pupils.append(_unread(Script(script.line, garbled[0], "", [garbled[1]]), MISTYPED))
