@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 import zipfile
@@ -12,6 +13,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from lxml import etree, html
+from printing import pdf, typeset
+from test_chapter import ADRIFT, LOOSE, TIED
 from texts import BAKING, GARDEN, MARKUP
 
 import sentorder
@@ -299,3 +302,40 @@ def test_a_bad_command_gets_one_line(run, tmp_path, line, message):
 def test_importing_it_loads_no_model():
     code = "import sys, sentorder.exercises; sys.exit(bool({'torch', 'gradio', 'numpy', 'docx'} & set(sys.modules)))"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_chapters_passages_are_listed_and_chosen(run, tmp_path, monkeypatch):
+    def chosen(options):
+        (tmp_path / "a.json").unlink(missing_ok=True)
+        assert run(f"exercise {options} --output a.json")[0] == 0
+        return [" ".join(one.sentences) for one in open_set((tmp_path / "a.json").read_bytes()).exercises]
+
+    texts = [ADRIFT, "Why? How? When?", LOOSE, TIED, "Rain. Snow."]
+    (tmp_path / "a.md").write_text("\n\n".join(texts))
+    (tmp_path / "a.pdf").write_bytes(pdf(typeset(texts)) + b"\n" * 10**6)
+    listed = run("exercise a.md --list")[1]
+    assert re.findall(r"(?m)^\d", listed) == list("43125") and "Set aside: Half or more of it is questions." in listed
+    assert chosen("a.md --no-advice") == texts and "add --best" in run("exercise a.md --no-advice")[2]
+    assert chosen("a.pdf --no-advice") == [ADRIFT, LOOSE, TIED]
+    assert chosen("a.md --best 2 --no-advice") == [TIED, LOOSE]
+    monkeypatch.setattr("sentorder.Orderer", lambda *_: None, raising=False)
+    monkeypatch.setattr(
+        "sentorder.exercises.advise", lambda one, _: Advice("hard" if one.sentences[0] in TIED else "easy")
+    )
+    assert chosen("a.md --best 2") == [LOOSE, ADRIFT]
+    assert "as --pick 3,1 does" in (said := run("exercise a.md --best 2")[2]) and "Reading grade" in said
+    assert chosen("a.md --pick 2,4") == [texts[1], TIED]
+    (tmp_path / "class.txt").write_text("Ana: -; -")
+    assert run("grade class.txt --passages a.md --pick 2,4") == run("grade class.txt --set a.json")
+    run("exercise a.json --output sheet.docx")
+    for line, message in {
+        "a.md --pick 9": "no passage “9”",
+        "a.md --best 0": "from 1 to 100",
+        "a.md --best 1 --pick 1": "either",
+        "a.md --list --output b.html": "only shows",
+        "a.json --best 1": "a.json is a saved set",
+        "a.json --list": "a.json is a saved set",
+        "sheet.docx --best 1": "finished worksheet",
+    }.items():
+        status, _, said = run(f"exercise {line}")
+        assert status and message in said, line

@@ -10,9 +10,9 @@ from typer import Argument, Option, Typer
 
 import sentorder
 from sentorder import exercises
-from sentorder.cli import shared, worksheets
+from sentorder.cli import chapters, shared, worksheets
 from sentorder.cli.outputs import writing
-from sentorder.cli.streams import read_bytes, refuse_to_overwrite
+from sentorder.cli.streams import name_of, read_bytes, refuse_to_overwrite
 from sentorder.errors import InputError, ModelError, check_choice
 from sentorder.exercises import FORMATS, Advice, Puzzle, Worksheet
 from sentorder.exercises.formats import export_ending, export_files
@@ -27,12 +27,20 @@ commands = Typer()
 @commands.command()
 def exercise(
     file: Annotated[
-        Path, Argument(help=f"A set, or passages in their true order. {shared.FILE_FORMS} - is standard input.")
+        Path,
+        Argument(help=f"A set, a chapter, or passages in their true order. {shared.FILE_FORMS} - is standard input."),
     ],
     format: Annotated[
         str | None, Option(help=f"{', '.join(FORMATS)}. By default, the output's ending, or else html.")
     ] = None,
     output: Annotated[Path | None, Option(help="A file to write. By default, standard output.")] = None,
+    list_: Annotated[
+        bool, Option("--list", help="Only list a chapter's passages, best first by their wording, and those set aside.")
+    ] = False,
+    best: Annotated[
+        int | None, Option(metavar="N", help="Take the N passages of a chapter that make the best exercises.")
+    ] = None,
+    pick: worksheets.Pick = None,
     title: Annotated[str | None, Option(help="The heading.")] = None,
     instruction: Annotated[str | None, Option(help="What the pupils are asked to do.")] = None,
     language: Annotated[
@@ -62,6 +70,11 @@ def exercise(
     device: shared.Device = None,
 ) -> None:
     """Make a worksheet, a quiz file, a page for practice or a test, or a set to keep."""
+    if list_:
+        if output or format or best is not None or pick is not None:
+            raise InputError("--list only shows the passages. Leave it out to make exercises of them.")
+        print(chapters.listing(exercises.open_chapter(read_bytes(file, MAX_FILE_BYTES), name_of(file))), flush=True)
+        return
     endings = [name for name, known in FORMATS.items() if str(output).lower().endswith(known.ending)]
     check_choice("format", format := (format or [*endings, "html"][0]).lower(), FORMATS)
     is_in_place = _is_set_to_update(file, output, format)
@@ -69,12 +82,20 @@ def exercise(
         refuse_to_overwrite(file, output)
     settings = {"title": title, "instruction": instruction, "language": language, "versions": versions, "seed": seed}
     settings |= {"scoring": scoring, "labels": labels, "answer_key": answer_key, "paper": paper}
+    orderer = cache(lambda: sentorder.Orderer(models, device))
+    advise = cache(lambda one: exercises.advise(one, orderer()))
     sheet = worksheets.read_worksheet(
-        file, give=["1"] * give_first + (give or []), accept=accept, notes=note, **settings
+        file,
+        give=["1"] * give_first + (give or []),
+        accept=accept,
+        notes=note,
+        pick=pick,
+        best=best,
+        advise=None if advice is False else advise,
+        **settings,
     )
     if (ending := export_ending(sheet, format)) in (".docx", ".zip", ".h5p") and not output and sys.stdout.isatty():
         raise InputError(f"A {format} file cannot be shown in a terminal. Give --output sheet{ending}.")
-    orderer = cache(lambda: sentorder.Orderer(models, device))
     if explain:
         sheet = replace(sheet, exercises=[exercises.explain(one, orderer()) for one in sheet.exercises])
     _write(sheet, format, output, is_in_place)
@@ -85,7 +106,7 @@ def exercise(
     elif advice is not False:
         try:
             for number, puzzle in enumerate(sheet.puzzles[0], start=1):
-                shared.note(_advice_lines(number, puzzle, exercises.advise(puzzle.exercise, orderer())))
+                shared.note(_advice_lines(number, puzzle, advise(replace(puzzle.exercise, shuffles=()))))
         except ModelError as error:
             shared.note(f"The file is complete, but there is no advice on it. {error}")
 
@@ -121,7 +142,8 @@ def _write(sheet: Worksheet, format: str, output: Path | None, is_in_place: bool
 def _advice_lines(number: int, puzzle: Puzzle, advice: Advice) -> str:
     if not advice.difficulty:
         return f"Exercise {number}: no advice, since it does not look like English."
-    lines = [f"Exercise {number}: {advice.difficulty} (an estimate)."]
+    level = chapters.reading_level(exercises.reading_grade(puzzle.exercise.sentences))
+    lines = [f"Exercise {number}: {advice.difficulty} (an estimate). {level.capitalize()}{'.' * bool(level)}".strip()]
     if advice.rival:
         order = " ".join(str(place + 1) for place in advice.rival)
         verdict = "The model prefers your sentences" if advice.preferred else "Your sentences read almost as well"

@@ -37,6 +37,7 @@ def grade(
         ),
     ] = None,
     scoring: worksheets.Scoring = None,
+    pick: worksheets.Pick = None,
     versions: worksheets.Versions = None,
     seed: worksheets.Seed = None,
     give_first: worksheets.GiveFirst = False,
@@ -58,7 +59,7 @@ def grade(
     if passages:
         given = ["1"] * give_first + (give or [])
         sheet = worksheets.read_worksheet(
-            passages, give=given, accept=accept, versions=versions, seed=seed, labels=labels
+            passages, give=given, accept=accept, pick=pick, versions=versions, seed=seed, labels=labels
         )
         for number, puzzles in enumerate(sheet.puzzles, start=1):
             shared.note(f"Key of version {number}: {'; '.join(' | '.join(puzzle.answers) for puzzle in puzzles)}")

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 from typer import Option
 
 from sentorder.cli import shared
+from sentorder.cli.chapters import Adviser, read_exercises
 from sentorder.cli.streams import name_of, read_bytes
 from sentorder.errors import InputError
-from sentorder.exercises import Exercise, Worksheet, open_set, read_passages
+from sentorder.exercises import Exercise, Worksheet, open_set
 from sentorder.exercises.labels import read_order, tidy
 from sentorder.exercises.passages import MAX_FILE_BYTES
 from sentorder.exercises.sets import is_set
@@ -25,26 +26,36 @@ Accept = Annotated[
     list[str] | None,
     Option(metavar="E:ORDER", help="Accept this order too in exercise E, in version 1's labels. It may be repeated."),
 ]
+Pick = Annotated[
+    str | None, Option(metavar="7,3,12", help="Take these passages of a chapter, as `exercise --list` numbers them.")
+]
 Labels = Annotated[str | None, Option(help="letters, the default, or numbers.")]
 Scoring = Annotated[str | None, Option(help="What earns marks: position, the default, neighbour or exact.")]
 
 
 def read_worksheet(
-    file: Path, *, give: list[str], accept: list[str] | None, notes: list[str] | None = None, **settings: Any
+    file: Path,
+    *,
+    give: list[str],
+    accept: list[str] | None,
+    notes: list[str] | None = None,
+    pick: str | None = None,
+    best: int | None = None,
+    advise: Adviser | None = None,
+    **settings: Any,
 ) -> Worksheet:
     """A setting that is None stays as the set has it. The shuffles are kept from here on."""
     data, name = read_bytes(file, MAX_FILE_BYTES), name_of(file)
     settings = {name: value for name, value in settings.items() if value is not None}
     if is_set(data):
+        if pick is not None or best is not None:
+            raise InputError(f"{name} is a saved set. --best and --pick choose from a chapter.")
         sheet = open_set(data, name)
         if settings.get("seed", sheet.seed) != sheet.seed:
             shared.note(f"With another --seed, sheets that were printed from {name} do not fit this key.")
             sheet = sheet.reshuffled(settings["seed"])
     else:
-        found, left_out = read_passages(data, name)
-        for line in left_out:
-            shared.note(line)
-        sheet = Worksheet(found)
+        sheet = Worksheet(read_exercises(data, name, pick, best, advise))
     sheet = replace(sheet, exercises=_giving(list(sheet.exercises), give), **settings).kept()
     chosen = list(sheet.exercises)
     for wish in accept or []:

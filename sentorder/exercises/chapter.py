@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sentorder.errors import InputError
 from sentorder.exercises.advice import Advice
+from sentorder.exercises.passages import checked_source
 from sentorder.exercises.readability import reading_grade
 from sentorder.exercises.unsuitable import FEWEST_SENTENCES, is_apparatus, reason_against
 from sentorder.text.corpus import Choices, Entry, Scan, no_passages, read_entries
@@ -50,8 +51,13 @@ class Chapter(NamedTuple):
     notes: list[str]  # on how the file was read
 
 
+def open_chapter(source: str | bytes, name: str = "The text") -> Chapter:
+    """To make exercises of. `source` is a text, or the bytes of a file called `name`. It needs no model."""
+    return read_chapter(checked_source(source, name), name)
+
+
 def read_chapter(source: str | bytes, name: str = "The text", split: Split = "auto") -> Chapter:
-    """`source` is a text, or the bytes of a file called `name`. It needs no model."""
+    """As `open_chapter`, but it takes our own worksheets too, which someone may want solved."""
     if isinstance(source, str):
         check_characters(source)
         source = source.encode()
@@ -64,6 +70,15 @@ def read_chapter(source: str | bytes, name: str = "The text", split: Split = "au
     if not passages:
         raise InputError(f"{name}, {problems[0]}") if problems else no_passages(name)
     return Chapter(best_first(passages), scan.notes + [f"Left out, {problem}" for problem in problems])
+
+
+def ranking(passages: Sequence[tuple[Sequence[str], Advice | None]]) -> list[int]:
+    """The indices of any passages, each with its advice if it has some, as `best_first` would put them."""
+    proposals = (
+        Proposal(index, "", "", list(sentences), "", reason_against(sentences), None, advice)
+        for index, (sentences, advice) in enumerate(passages)
+    )
+    return [one.number for one in best_first(proposals)]
 
 
 def best_first(passages: Iterable[Proposal]) -> list[Proposal]:

@@ -11,6 +11,7 @@ from sentorder.exercises.languages import in_any_language
 from sentorder.exercises.sets import is_set
 from sentorder.files import archives
 from sentorder.files.opening import opened
+from sentorder.files.sheets import PRINTED_LINE
 
 _READ_CHARACTERS = 200_000
 _PAGE = re.compile(r"""(?is)\s*<!doctype html>.{0,600}content="default-src 'none'; .*<li\b""")
@@ -31,7 +32,12 @@ def refuse_own_files(data: bytes, name: str) -> None:
         if len(archive.parts) > 1:
             return
     with opened(data, name) as content:
-        refuse_worksheet_text("" if isinstance(content, list) else next(iter(content), "")[:_READ_CHARACTERS], name)
+        if isinstance(content, list):
+            printed = (row for sheet in content if sheet.unit == PRINTED_LINE for row in sheet.rows)
+            text = "\n".join(" ".join(row.cells) or row.heading for row in printed)
+        else:
+            text = next(iter(content), "")
+    refuse_worksheet_text(text[:_READ_CHARACTERS], name)
 
 
 def refuse_worksheet_text(text: str, name: str) -> None:

@@ -8,13 +8,14 @@ from sentorder.errors import InputError
 from sentorder.exercises.exercise import MAX_TITLE, Exercise, prefix_of
 from sentorder.exercises.own_files import refuse_own_files
 from sentorder.exercises.worksheet import MAX_EXERCISES
+from sentorder.files import pdf
 from sentorder.text.corpus import read_tasks
 from sentorder.text.corpus.entries import Entry, Scan
 from sentorder.text.corpus.reader import read_entries
 from sentorder.text.limits import check_characters
 from sentorder.text.titles import plain_title
 
-MAX_FILE_BYTES = 20_000_000  # a Word file may be mostly pictures
+MAX_FILE_BYTES = 20_000_000  # a Word file or a PDF may be mostly pictures
 MAX_TEXT_BYTES = 1_000_000
 
 
@@ -25,11 +26,7 @@ class Passages(NamedTuple):
 
 def read_passages(source: str | bytes, name: str = "The text") -> Passages:
     """`source` is a text, or the bytes of a file called `name`."""
-    if isinstance(source, str):
-        check_characters(source)
-        source = source.encode()
-    refuse_own_files(source, name)
-    check_size(source, name)
+    source = checked_source(source, name)
     found = read_tasks(source, name, limit=MAX_EXERCISES)
     exercises, problems, left_out = [], list(found.problems), list(found.left_out)
     unstripped = {(one.place, one.id): one for one in read_entries(source, name, Scan(), is_bounded=True)}
@@ -60,7 +57,18 @@ def _prefixes(unstripped: Entry, entry: Entry) -> list[str]:
     return [f"{numbers[0]} ", *prefixes[1:]] if numbers else prefixes
 
 
+def checked_source(source: str | bytes, name: str) -> bytes:
+    """Refuses what is too large, and our own sets and exports."""
+    if isinstance(source, str):
+        check_characters(source)
+        source = source.encode()
+    if len(source) <= MAX_FILE_BYTES:  # an export may be past the limit of a text
+        refuse_own_files(source, name)
+    check_size(source, name)
+    return source
+
+
 def check_size(data: bytes, name: str) -> None:
-    limit = MAX_FILE_BYTES if data.startswith(b"PK") else MAX_TEXT_BYTES
+    limit = MAX_FILE_BYTES if data.startswith((b"PK", pdf.SIGNATURE)) else MAX_TEXT_BYTES
     if len(data) > limit:
         raise InputError(f"{name} is larger than the limit of {limit // 10**6} MB. Split it.")
