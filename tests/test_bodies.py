@@ -34,6 +34,7 @@ GOOD = {
     "POST inspect/run": {"items": GARDEN, "labels": ["a", "b", "c"], "truth": "a b c", "options": {"prefix": "a"}},
     "POST exercises/shuffle": SHEET | {"sentorder_set": 1, "language": "en", "scoring": "exact"},
     "POST exercises/edit": {"exercise": {"sentences": GARDEN} | KEPT, "sentences": GARDEN},
+    "POST exercises/rate": {"passages": [{"sentences": GARDEN, "difficulty": "easy", "rival": [0, 2, 1]}]},
     "POST exercises/grade": {"answers": "BAC", "key": SHEET},
     "POST evaluate/runs": {"source": "corrections", "limit": 1, "beam_sweep": False, "effort": "fast"},
     "POST models/promote": {"version": "shipped", "force": False},

@@ -56,9 +56,10 @@ def test_making_printing_and_grading_never_wait_for_the_model(serve, open_page, 
     first, second = ("".join(puzzle.key) for puzzle in sheet.puzzles[1])
     answers = f"Name;Version;Q1;Q2\n<b>Zoë</b>;2;{first};{second[::-1]}\nBen;1;ABCDD;".encode("cp1252")
     with page.expect_file_chooser() as chooser:
-        press(page, "Open a file")
+        press(page, "Open files")
     chooser.value.set_files({"name": "class.csv", "mimeType": "text/csv", "buffer": answers})
-    expect(page.get_by_role("row").nth(1).locator("> *")).to_have_text(["<b>Zoë</b>", "1 of 2", "5 of 7", "4 of 6"])
+    marks = ["<b>Zoë</b>", "71.4%", "1 of 2", "5 of 7", "4 of 6"]
+    expect(page.get_by_role("row").nth(1).locator("> *")).to_have_text(marks)
     expect(page.locator(".unread li").first).to_contain_text("Line 3, Ben, exercise 1, “ABCDD”: D is repeated")
     expect(page.locator(".joins li").first).to_contain_text(f"{GARDEN[0]} → {GARDEN[1]}")
     assert "Zoë" in download(page, "CSV", tmp_path / "marks.csv").read_text("utf-8")
@@ -109,9 +110,10 @@ def test_the_models_warning_offers_a_sentence_to_give(server, open_page):
     press(page, "Try an example")
     picnic = page.get_by_role("region", name="Exercise 2")
     expect(picnic).to_contain_text("Estimated difficulty")
+    expect(picnic).to_contain_text("Reading level: grade")
     expect(picnic).to_contain_text("A second order may be right too")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    picnic.locator(".rival button").click()
+    picnic.locator(".rival").get_by_role("button", name="Give sentence").click()
     expect(picnic.get_by_role("button", pressed=True)).to_have_text("✓ Given")
 
 

@@ -1,23 +1,28 @@
-"""/api/exercises: reading passages and sets, changing and exporting a set, advice on it, and grading answers.
+"""/api/exercises: reading passages, chapters and sets, changing and exporting a set, advice on it, and grading answers.
 
 A set has the shape of its file, which `exercises/sets.py` checks.
 """
 
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Response
+from pydantic import Field
 
 from sentorder import exercises
-from sentorder.exercises import FORMATS, Exercise, export_notes
+from sentorder.exercises import FORMATS, Advice, Exercise, export_notes
+from sentorder.exercises.chapter import MAX_PASSAGES, ranking
 from sentorder.exercises.formats import ZIP, export_ending
+from sentorder.exercises.heaps import take_codes
 from sentorder.exercises.labels import read_order, tidy
 from sentorder.exercises.languages import LANGUAGES, phrases
 from sentorder.exercises.passages import MAX_FILE_BYTES
 from sentorder.exercises.sets import exercise_from_json, exercise_json, from_json, is_set, to_json
-from sentorder.exercises.worksheet import SCORINGS, check_number
+from sentorder.exercises.worksheet import MAX_EXERCISES, SCORINGS, check_number
+from sentorder.files import pdf
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
+from sentorder.text.limits import checked_items
 from sentorder.web.bodies import BYTES, file_label, json_router, upload
 from sentorder.web.services import Services
 
@@ -35,6 +40,16 @@ class AcceptBody(StrictModel):
     exercise: int  # from 1
     order: str  # in the labels of the `version`
     version: int = 1
+
+
+class Rated(StrictModel):
+    sentences: list[str]
+    difficulty: Literal["easy", "medium", "hard"] | None = None  # from its advice, as is the rival
+    rival: list[int] | None = None
+
+
+class RateBody(StrictModel):
+    passages: list[Rated] = Field(max_length=MAX_PASSAGES)
 
 
 class GradeBody(StrictModel):
@@ -61,6 +76,20 @@ def routes(services: Services) -> APIRouter:
     def passages(data: File, name: str = "The text") -> dict[str, Any]:
         found, notes = exercises.read_passages(data, file_label(name))
         return {"exercises": list(map(exercise_json, found)), "notes": notes}
+
+    @router.post("/chapter")
+    def chapter(data: File, name: str = "The file") -> dict[str, Any]:
+        """`is_chapter` if the file could hardly be meant as a list of passages."""
+        found, notes = exercises.open_chapter(data, file_label(name))
+        parts = ("number", "place", "heading", "sentences", "reason")
+        listed = [{part: getattr(one, part) for part in parts} for one in found]
+        is_chapter = data.startswith(pdf.SIGNATURE) or len(found) > MAX_EXERCISES
+        return {"passages": listed, "notes": notes, "is_chapter": is_chapter}
+
+    @router.post("/rate")
+    def rate(body: RateBody) -> dict[str, Any]:
+        rated = [(checked_items(one.sentences), Advice(one.difficulty, one.rival)) for one in body.passages]
+        return {"grades": [exercises.reading_grade(sentences) for sentences, _ in rated], "best": ranking(rated)}
 
     @router.post("/open")
     def open_set(data: File, name: str = "The file") -> dict[str, Any]:
@@ -104,8 +133,9 @@ def routes(services: Services) -> APIRouter:
         return _answer(exercises.explain(exercise_from_json(body), services.active.orderer()))
 
     @router.post("/answers")
-    def answers(data: File, name: str = "The file") -> dict[str, str]:
-        return {"text": exercises.answers_in_file(data, file_label(name))}
+    def answers(data: File, name: str = "The file") -> dict[str, Any]:
+        text = exercises.answers_in_file(data, file_label(name))
+        return {"text": text, "has_codes": bool(take_codes(text, 0, lambda _: False)[0])}
 
     @router.post("/grade", response_model=None)
     def grade_class(body: GradeBody, format: str | None = None) -> dict[str, Any] | Response:

@@ -2,12 +2,19 @@
 
 import { fill, h } from "../../../static/dom.js";
 import { field } from "../../../static/fields.js";
-import { sum } from "../../../static/format.js";
+import { onFileDrop } from "../../../static/files.js";
+import { joined, plural, sum } from "../../../static/format.js";
 import { offerUndo } from "../../../static/undo.js";
 import { whenCalm } from "../../../static/when_calm.js";
-import { card, empty, hint, problem } from "../../../static/widgets.js";
+import { actions, card, empty, fold, hint, problem } from "../../../static/widgets.js";
+import { redraw, showWork } from "./changes.js";
 import { drawGrades } from "./marks.js";
-import { fileActions, route, saveAs, upload, work, worksheet } from "./work.js";
+import { readSet, replaceWork } from "./opening.js";
+import { opener } from "./pickers.js";
+import { scoringField } from "./settings.js";
+import { route, saveAs, tickedCards, upload, work, worksheet } from "./work.js";
+
+const KEY_SHOWN = 300; // characters
 
 export function gradingPanel() {
   const box = (name, attributes) => {
@@ -15,47 +22,73 @@ export function gradingPanel() {
     const node = h("textarea", { ...attributes, spellcheck: "false", oninput }, work[name]);
     return node;
   };
-  const answers = box("answers", { rows: 12, placeholder: "Ana: BDAC\nBen: b, d, c, a\nChloé: 2-4-1-3" });
+  const answers = box("answers", { rows: 12, placeholder: "Ana: BDAC\nBen: b, d, c, a\nChloé: 1. B 2. D 3. A 4. C" });
   const key = box("key", { rows: 2 });
   const keyInUse = h("div");
-  const fileProblem = h("div");
+  const fileState = h("div");
   const results = h("div.stack");
-  const usesWorksheet = () => !work.key.trim() && work.exercises.length > 0;
-  const request = () => ({ answers: work.answers, key: usesWorksheet() ? worksheet() : work.key });
+  const usesWorksheet = () => !work.key.trim() && tickedCards().length > 0;
+  const request = () => ({
+    answers: work.answers,
+    key: usesWorksheet() ? worksheet() : work.key,
+    scoring: work.settings.scoring,
+  });
   const save = (format) => saveAs(`marks.${format}`, `grade?format=${format}`, request());
 
   const regrade = whenCalm(results, async (isStale) => {
     const shuffled = usesWorksheet() && (await route("shuffle", worksheet()));
     if (isStale()) return;
-    fill(keyInUse, shuffled && drawKey(shuffled.versions));
+    fill(keyInUse, shuffled && drawKey(shuffled));
     key.placeholder = shuffled ? "For another worksheet, type its key" : "BDAC";
     const grades = work.answers.trim() && (await route("grade", request()));
-    const help = "Each pupil gets three scores, and you see which sentences the class failed to join.";
+    const help = "Each pupil gets a percentage, and you see which sentences the class failed to join.";
     const none = card(empty("The marks appear here", hint(help)));
     if (!isStale()) fill(results, grades ? drawGrades(grades, { mend, save }) : none);
   });
 
   function setAnswers(text) {
     answers.value = work.answers = text;
-    fill(fileProblem);
     regrade.now();
   }
 
-  async function open(file) {
-    try {
-      const { text } = await upload("answers", file);
-      if (work.answers.trim()) offerUndo(`${file.name} replaced the class's answers.`, () => work.answers, setAnswers);
-      setAnswers(text);
-    } catch (error) {
-      fill(fileProblem, problem(error.message));
+  /** A set among the files becomes the present one. Hand-in codes are added to the box, and other answers replace it. */
+  const open = whenCalm(fileState, async (_, files) => {
+    const [read, faults] = [[], []];
+    fill(fileState, hint({ role: "status" }, `Reading ${plural(files.length, "file")}…`));
+    for (const file of files) {
+      try {
+        const set = await readSet(file);
+        if (set) await replaceWork(set, file);
+        else read.push({ name: file.name, ...(await upload("answers", file)) });
+      } catch (error) {
+        faults.push(error.message.includes(file.name) ? error.message : `${file.name}: ${error.message}`);
+        if (!error.status) break;
+      }
     }
-  }
+    fill(fileState, faults.map(problem));
+    if (!read.length) return;
+    const adds = read.every((one) => one.has_codes);
+    const texts = read.map(({ text }) => text.trimEnd());
+    const fresh = adds ? [...new Set(texts)].filter((text) => !work.answers.includes(text)) : texts;
+    const what = read.length > 1 ? plural(read.length, "file") : read[0].name;
+    const added = fresh.length
+      ? `Added the codes of ${plural(fresh.length, "file")}.`
+      : "These codes are here already.";
+    if (work.answers.trim())
+      offerUndo(adds ? added : `${what} replaced the class's answers.`, () => work.answers, setAnswers);
+    setAnswers(joined([adds && work.answers.trimEnd(), ...fresh], "\n"));
+  });
 
-  function drawKey(versions) {
-    const keyOf = (puzzles) => h("strong", puzzles.map(({ answer }) => answer).join("; "));
+  function drawKey({ set, versions }) {
+    const keyOf = (puzzles) => h("strong", puzzles.map((puzzle) => puzzle.answers.join(" | ")).join("; "));
     const line = (puzzles, index) => h("span", versions.length > 1 && `Version ${index + 1}: `, keyOf(puzzles));
-    const help = "Using the worksheet that you made here. Check that its key is the one you printed:";
-    return [hint(help), h("p.answers", versions.map(line))];
+    const name = set.title ? `the set “${set.title}”` : "the set under Make an exercise";
+    const keys = h("p.answers", versions.map(line));
+    const isLong = keys.textContent.length > KEY_SHOWN;
+    return [
+      hint(`Using ${name}. Check that its key is the one you printed:`),
+      isLong ? fold({}, "Its key", keys) : keys,
+    ];
   }
 
   /** Puts the cursor on a line of the answers. */
@@ -66,11 +99,21 @@ export function gradingPanel() {
     answers.focus();
   }
 
-  const keyHelp = "A version a line. Put semicolons between exercises, and what was given in brackets.";
-  const answersHelp = "A pupil a line, or cells pasted from a spreadsheet. With several versions, add v1 or v2.";
+  const keyHelp = "Paste it as printed, or type a version a line, as in (A)DBC; CAB|CBA.";
+  const answersHelp =
+    "Hand-in codes, a pupil a line, or cells from a spreadsheet. With several versions, add v1 or v2 to an order.";
   const inputs = [
-    card(field("Answer key", key, keyHelp), keyInUse),
-    card(field("The class's answers", answers, answersHelp), fileActions(answers, open), fileProblem),
+    card(field("Answer key", key, keyHelp), keyInUse, actions(opener("Open a set", open.now))),
+    card(
+      field("The class's answers", answers, answersHelp),
+      actions(opener("Open files", open.now, { multiple: true })),
+      fileState,
+      scoringField("Percentages by", regrade.now),
+    ),
   ];
-  return Object.assign(h("div.halves", h("div.stack", inputs), results), { onShow: regrade.now });
+  const panel = h("div.halves", h("div.stack", inputs), results);
+  onFileDrop(panel, (files) => open.now([...files]));
+  showWork.listen(() => (key.value = work.key));
+  redraw.listen(() => panel.hidden || regrade());
+  return Object.assign(panel, { onShow: regrade.now });
 }

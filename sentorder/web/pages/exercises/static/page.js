@@ -2,6 +2,7 @@
 
 import { h } from "../../../static/dom.js";
 import { address } from "../../../static/panels.js";
+import { showWork } from "./changes.js";
 import { gradingPanel } from "./grading.js";
 import { makingPanel } from "./making.js";
 
@@ -28,5 +29,6 @@ export default function mount(root) {
     ...Object.values(panels).map(([, panel]) => panel),
   );
   addEventListener("popstate", showTab);
+  showWork();
   showTab();
 }
