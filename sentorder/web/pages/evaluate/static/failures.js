@@ -21,6 +21,8 @@ const COLUMNS = {
 const NUMBER_COLUMNS = ["length", "tau", "confidence"];
 const SEARCH_COLUMNS = ["verdict", "cover", "confidence"]; // which predictions lack
 
+const LONGEST_ORDERED = 50; // sentences, by the models. Predictions may have more
+
 /** The output, with each sentence numbered by its true position. */
 const predicted = (row) =>
   h(
@@ -96,9 +98,11 @@ export function failures(run, figures, documents) {
   function drawRow(row) {
     // No link does this, since one that is opened in a new tab would not bring this tab's storage along.
     const open = () => handOver("inspect", { items: row.items, truth: row.truth, options: figures.options });
-    const places = row.places.map((place, index) => [" ", h(place === index + 1 ? "span" : "mark", place)]);
+    const isLong = row.length > LONGEST_ORDERED;
+    const number = (place, index) => [" ", h(place === index + 1 ? "span" : "mark", place)];
+    const places = [row.places.slice(0, LONGEST_ORDERED).map(number), isLong && " …"];
     const first = predictions
-      ? fold({}, row.sentences[0], predicted(row), button("Inspect the app’s own order", open))
+      ? fold({}, row.sentences[0], predicted(row), !isLong && button("Inspect the app’s own order", open))
       : h("button.open", { title: row.sentences.join("\n") }, row.sentences[0]);
     const several = row.also.length > 0 && ` · nearest of ${row.also.length + 1} right orders`;
     const cells = [
