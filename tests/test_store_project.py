@@ -174,7 +174,11 @@ def test_an_exported_workbook_gives_each_passage_once_in_its_settled_order(store
         save(store, 1, name, Answer(order))
     assert len(read_tasks(exported(store, "xlsx"), "a.xlsx").entries) == 2  # a tie: only the answers are there
     save(store, 1, "c", Answer(Z))
-    found = read_tasks(exported(store, "xlsx"), "a.xlsx")
+    for sheet in (book := openpyxl.load_workbook(io.BytesIO(exported(store, "xlsx")))):
+        sheet.insert_rows(1)
+        sheet["A1"] = "Our project"
+    book.save(titled := io.BytesIO())
+    found = read_tasks(titled.getvalue(), "a.xlsx")
     assert [(entry.key, entry.sentences) for entry in found.entries] == [("0", store.corrections()[0].sentences)]
     assert "not the answers in sheet “Annotations”" in found.notes[0]
 

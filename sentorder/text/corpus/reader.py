@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from sentorder.errors import InputError
 from sentorder.files.opening import File, opened
@@ -21,6 +20,7 @@ from sentorder.files.sheets import (
 )
 from sentorder.text.corpus.columns import named_header, separator_of
 from sentorder.text.corpus.entries import HEAD_CHARACTERS, MAX_UNUSABLE, Entry, Scan, peek
+from sentorder.text.corpus.names import plain_name
 from sentorder.text.corpus.printed import unwrapped
 from sentorder.text.corpus.prose import read_prose, row_size
 from sentorder.text.corpus.records import is_json, read_records
@@ -131,13 +131,14 @@ def _read_sheets(sheets: list[Sheet], name: str, scan: Scan) -> Iterator[Entry]:
 def _without_answers(sheets: list[Sheet], scan: Scan) -> list[Sheet]:
     """Our exported workbook has each passage once for every answer, and again in its settled order."""
 
-    def has_rows_under(sheet: Sheet, *names: str) -> bool:
-        top = list(islice(sheet.rows, 2))
-        return len(top) == 2 and set(names) <= set(top[0].cells)
+    def has_rows_under(sheet: Sheet, name: str) -> bool:
+        if not (header := named_header(sheet.rows)) or not {"taskid", name} <= set(map(plain_name, header.cells)):
+            return False
+        return any(row.cells and row.number > header.number for row in sheet.rows)
 
-    if not any(has_rows_under(sheet, "task_id", "settled_by") for sheet in sheets):
+    if not any(has_rows_under(sheet, "settledby") for sheet in sheets):
         return sheets
-    answers = [sheet for sheet in sheets if has_rows_under(sheet, "task_id", "annotator")]
+    answers = [sheet for sheet in sheets if has_rows_under(sheet, "annotator")]
     for sheet in answers:
         scan.note(f"Only the settled orders are read, and not the answers in {sheet.name}.")
     return [sheet for sheet in sheets if sheet not in answers]
