@@ -10,6 +10,7 @@ from sentorder.decoding.cues import Cue
 from sentorder.decoding.draft import DraftCheck, Move, moved
 from sentorder.decoding.homes import Home
 
+ALL_KINDS = {"paragraph_order": True, "missing_breaks": True}
 PLANTED = "\n\n".join(
     [
         "Bees arrive. Bees bathe. Owls bathe. Bees chat.",  # a sentence of the next paragraph

@@ -270,6 +270,13 @@ def test_a_heading_before_a_style_separator_stays_first_and_keeps_its_style_to_i
     assert reread(document) == [[SPROUT, SEED, FLOWERS]]
 
 
+def test_the_normal_style_is_no_heading_whether_or_not_it_is_named():
+    document = draft(ending("<w:vanish/>", "Normal") + run("Mira"), run(f"{SEED[4:]} {SPROUT}"))
+    assert not document.paragraphs[0].keeps_first
+    document.paragraphs[0].move(1, 0)
+    assert [p.text for p in reopened(document).paragraphs] == [f"{SPROUT} Mira", SEED[4:]]
+
+
 def test_hidden_text_is_kept_but_not_read():
     hidden = "<w:vanish/>"
     document = draft(ending(hidden) + run("A key.", hidden), run(SPROUT) + run("Or June.", hidden) + run(f" {SEED}"))

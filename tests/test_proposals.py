@@ -5,13 +5,12 @@ from itertools import permutations
 from pathlib import Path
 
 import pytest
-from fake_checks import MENDED, PLANTED, FakeOrderer
+from fake_checks import ALL_KINDS, MENDED, PLANTED, FakeOrderer
 
 import sentorder
 from sentorder import InputError, open_document, read_document
 from sentorder.cli import main
 
-ALL_KINDS = {"paragraph_order": True, "missing_breaks": True}
 WITHOUT_STRAY = MENDED.replace(" Octopuses bathe.", "")
 
 

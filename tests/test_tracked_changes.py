@@ -10,7 +10,7 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from fake_checks import MENDED, PLANTED, FakeOrderer
+from fake_checks import ALL_KINDS, MENDED, PLANTED, FakeOrderer
 from test_documents import changed_at_random
 from test_documents_word import BEGIN, FINISH, cap, draft, ending, parts, run, saved
 from texts import BAKING, GARDEN
@@ -82,6 +82,8 @@ def rich_draft():
     )
 
 
+# Not every seed will do: where a tracked paragraph mark goes, pandoc puts the text before it into the next
+# paragraph's first footnote.
 @needs_pandoc
 @pytest.mark.parametrize("seed", range(0, 12, 2))
 def test_any_changes_can_be_rejected_and_accepted(seed):
@@ -96,7 +98,7 @@ def test_any_changes_can_be_rejected_and_accepted(seed):
 @needs_pandoc
 def test_open_proposals_and_accepted_ones_are_tracked_and_a_stray_gets_a_comment(tmp_path):
     document = read_document(f"## Notes & <b>more</b>\n\n{PLANTED}".replace("Owls bathe", "[Owls](/o) *bathe*"), "a.md")
-    found = {p.kind: p for finding in document.check(FakeOrderer()) for p in finding.proposals}
+    found = {p.kind: p for finding in document.check(FakeOrderer(), **ALL_KINDS) for p in finding.proposals}
     found["sentence"].accept()
     found["break"].reject()
     before = document.text

@@ -8,6 +8,7 @@ from sentorder.documents import markdown_inline
 from sentorder.documents.atoms import Atom, text_of
 from sentorder.documents.blocks import Block, Kind, kind_of
 from sentorder.documents.text_source import LINE, TextSource, trimmed
+from sentorder.files.markdown import FRONT_MATTER
 
 _KINDS: dict[str, Kind] = {
     "heading_open": "heading",
@@ -18,9 +19,6 @@ _KINDS: dict[str, Kind] = {
     "code_block": "code",
     "blockquote_open": "quotation",
 }
-_FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*[\r\n]+(?=[\w-]+ ?[:=]|#).*?[\r\n](?:\1|\.\.\.)[ \t]*(?![^\r\n])", re.DOTALL
-)
 # Footnotes, formulas, call-outs, templates and definitions, which CommonMark takes for paragraphs.
 _EXTENSION = re.compile(r"(?:^|[\r\n])(?:\[\^[^\]\s]+\]:|\$\$|:::|!!! |\{[%{]|: |\|)")
 _BLOCK_START = re.compile(
@@ -33,7 +31,7 @@ class Markdown(TextSource):
 
     def _read(self, text: str) -> list[Block]:
         self._links: dict[str, Any] = {}  # the targets of [text][name]
-        front = _FRONT_MATTER.match(text)
+        front = FRONT_MATTER.match(text)
         offset = front.end() if front else 0
         starts = [*(line.start() for line in LINE.finditer(text, offset)), len(text)]
         blocks = [Block("code", front[0], slice(0, offset))] if front else []

@@ -75,7 +75,7 @@ class Spread:
         return shell
 
     def _has_own_style(self, paragraph: Any) -> bool:
-        return bool(paragraph.style != self._last.style)
+        return bool((paragraph.style or "Normal") != (self._last.style or "Normal"))
 
     def _cap_size(self, atoms: Sequence[Atom]) -> int:
         """In atoms. 0 if the text now opens with what cannot go in a frame, such as a citation or a formula."""
