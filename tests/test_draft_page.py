@@ -162,8 +162,10 @@ def test_each_kind_of_finding_is_shown_decided_undone_and_saved(app, open_page):
     decide("Remove sentence 2", "Reject")
     decide("Move sentence 3 to paragraph 2")
     decide("Move paragraph 7 before paragraph 1")
+    orderer.asked.clear()
     page.reload()
     decide("Move sentence 1 after sentence 3")
+    assert [len(asked) for asked in orderer.asked] == [3]  # only the mended paragraph
     assert saved_copy(page).read_text("utf-8") == MENDED.replace("Pigs chat", "**Pi**gs[^1]  chat")
     orderer.asked.clear()
     press(page, "Edit text")
@@ -171,6 +173,29 @@ def test_each_kind_of_finding_is_shown_decided_undone_and_saved(app, open_page):
     paste(page, MENDED.replace("Ants bathe", "Ants build"))
     expect(page.locator(".summary")).to_have_text("Nothing to move · Not saved")
     assert [asked[:1] for asked in orderer.asked] == [["Ants arrive."], ["Ants arrive. Ants build."]]
+
+
+def test_the_writer_can_go_on_while_the_order_of_paragraphs_is_checked(app, open_page):
+    page, orderer, waiting = open_page(app.url + "draft"), FakeOrderer(), []
+
+    def hold_runs(route):
+        waiting.append(route) if route.request.post_data_json.get("are_paragraphs") else orderer.answer(route)
+
+    page.route(re.compile("/api/(check|home)"), hold_runs)
+    paste(page, "Rats arrive. Octopuses bathe. Rats chat.\n\nPigs chat. Pigs arrive. Pigs bathe.")
+    page.get_by_role("checkbox", name="Check the order of the paragraphs").check()
+    expect(page.locator(".summary")).to_have_text("Checking the paragraphs’ order · 2 places to look at")
+    press(page, "Save with tracked changes")
+    expect(page.get_by_text("Not saved: the check is still going on.")).to_be_visible()
+    press(paragraph(page, 2), "Accept")
+    expect(paragraph(page, 2)).to_contain_text("Nothing more to move")
+    orderer.answer(waiting.pop())
+    summary = "2 places to look at · 1 change, not saved"
+    expect(page.locator(".summary")).to_have_text(summary)
+    orderer.asked.clear()
+    page.reload()
+    expect(page.locator(".summary")).to_have_text(summary)
+    assert orderer.asked == waiting == []
 
 
 def test_a_draft_is_never_lost_and_has_one_live_copy(app, open_page):

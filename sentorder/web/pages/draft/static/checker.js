@@ -1,4 +1,4 @@
-// Checks passages one at a time: paragraphs, then the homes of their strays, then runs of paragraphs.
+// Checks passages in turn: paragraphs, then the homes of their strays, then runs of paragraphs.
 // Answers are kept by their question, so nothing is read twice.
 
 import { askJson } from "../../../static/requests.js";
@@ -10,7 +10,7 @@ export class Checker {
   #answers = new Map();
   #homes = new Homes();
   #queue = [];
-  #request = null;
+  #requests = new Map(); // by lane
   failure = "";
 
   constructor(currentDraft, onChange) {
@@ -18,11 +18,11 @@ export class Checker {
   }
 
   get isBusy() {
-    return Boolean(this.#request);
+    return this.#requests.size > 0;
   }
 
   answer(id) {
-    return this.#answers.get(JSON.stringify(this.#question(id)));
+    return this.#answers.get(this.#questions(id).at(-1).key);
   }
 
   /** The open ones, best first. A stray `isPending` until its home has been looked for. */
@@ -55,12 +55,12 @@ export class Checker {
   check(ids) {
     this.#queue = [...new Set([...ids, ...this.#queue])];
     this.failure = "";
-    if (!this.#request) this.#work((this.#request = new AbortController()));
+    this.#goOn();
   }
 
   cancel() {
-    this.#request?.abort();
-    this.#request = null;
+    for (const request of this.#requests.values()) request.abort();
+    this.#requests.clear();
     this.#queue = [];
   }
 
@@ -68,38 +68,58 @@ export class Checker {
     this.#queue = this.#queue.filter((id) => ids.includes(id));
   }
 
-  /** Strays hide all else, so those that the writer keeps are pinned. */
-  #question(id, kept = []) {
-    const draft = this.currentDraft();
-    const question = draft.question(id, kept);
-    const strays = (this.#answers.get(JSON.stringify(question))?.strays ?? []).filter((item) => !kept.includes(item));
-    const areKept = strays.length && !strays.some((item) => draft.isOpen({ kind: "stray", id, item }));
-    return areKept ? this.#question(id, [...kept, ...strays]) : question;
+  /** What is known of the passages `ids`, as plain data for `recall`. */
+  memory(ids) {
+    const keys = ids.flatMap((id) => this.#questions(id).map(({ key }) => key));
+    const answers = keys.filter((key) => this.#answers.has(key)).map((key) => [key, this.#answers.get(key)]);
+    const strays = ids.flatMap((id) => this.proposals(id)).filter((one) => one.kind === "stray" && !one.isPending);
+    return { answers, homes: this.#homes.memory(this.currentDraft(), strays) };
   }
 
-  async #work({ signal }) {
-    while ((this.#queue = this.#queue.filter((id) => !this.isDone(id))).length) {
-      const turn = (id) => (this.currentDraft().isRun(id) ? 2 : this.answer(id) ? 1 : 0);
-      const [id] = this.#queue.toSorted((one, other) => turn(one) - turn(other));
-      this.onChange();
-      try {
-        await (this.answer(id) ? this.#findHome(id, signal) : this.#read(id, signal));
-      } catch (error) {
-        if (!signal.aborted) [this.failure, this.#queue] = [error.message, []];
-      }
-      if (signal.aborted) return;
-    }
-    this.#request = null;
+  recall(draft, { answers, homes }) {
+    this.#answers = new Map(answers);
+    this.#homes.recall(draft, homes);
+  }
+
+  /** The last one stands. Strays hide all else, so it is asked again with those pinned that the writer keeps. */
+  #questions(id, kept = []) {
+    const draft = this.currentDraft();
+    const question = draft.question(id, kept);
+    const key = JSON.stringify(draft.isRun(id) ? [draft.outline(id), question.pins] : question);
+    const strays = (this.#answers.get(key)?.strays ?? []).filter((item) => !kept.includes(item));
+    const areKept = strays.length && !strays.some((item) => draft.isOpen({ kind: "stray", id, item }));
+    return [{ key, question }, ...(areKept ? this.#questions(id, [...kept, ...strays]) : [])];
+  }
+
+  #goOn() {
+    this.#queue = this.#queue.filter((id) => !this.isDone(id));
+    const turn = (id) => (this.currentDraft().isRun(id) ? 2 : this.answer(id) ? 1 : 0);
+    const [id] = this.#queue.toSorted((one, other) => turn(one) - turn(other));
+    if (id !== undefined) this.#ask(id, this.currentDraft().isRun(id) ? "run" : "paragraph");
     this.onChange();
   }
 
+  /** A run takes long, so a paragraph that changes meanwhile does not wait for it. */
+  async #ask(id, lane) {
+    if (this.#requests.has(lane)) return;
+    const { signal } = this.#requests.set(lane, new AbortController()).get(lane);
+    try {
+      await (this.answer(id) ? this.#findHome(id, signal) : this.#read(id, signal));
+    } catch (error) {
+      if (!signal.aborted) [this.failure, this.#queue] = [error.message, []];
+    }
+    if (signal.aborted) return;
+    this.#requests.delete(lane);
+    this.#goOn();
+  }
+
   async #read(id, signal) {
-    const question = this.#question(id);
-    const answer = await askJson("check", question, { signal }).catch((error) => {
+    const { key, question } = this.#questions(id).at(-1);
+    const { items, ...answer } = await askJson("check", question, { signal }).catch((error) => {
       if (error.status !== 422) throw error;
       return { ...NOTHING, problem: error.message };
     });
-    this.#answers.set(JSON.stringify(question), answer);
+    this.#answers.set(key, answer);
   }
 
   #findHome(id, signal) {

@@ -60,6 +60,12 @@ export class Draft {
     return this.sentences(id).map(({ text }) => text);
   }
 
+  /** Tells a run from others, but not from itself with sentences mended, which is not worth reading again. */
+  outline(run) {
+    const textOf = (id) => this.view.orders[this.origins[id]].map((entry) => this.view.sentences[entry].text).join(" ");
+    return this.orders[run].map((id) => [id, textOf(id)]);
+  }
+
   /** Whether no proposal may change the first item, and the last. */
   keptEnds(id) {
     if (this.isRun(id)) return [false, this.keptEnds(this.orders[id].at(-1))[1]];

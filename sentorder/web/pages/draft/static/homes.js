@@ -4,6 +4,7 @@ import { askJson } from "../../../static/requests.js";
 
 const sentencesOf = (draft) =>
   draft.paragraphs.flatMap((id) => draft.orders[id].map((entry) => draft.view.sentences[entry]?.text ?? entry));
+const nowhere = (draft) => ({ seen: new Set(sentencesOf(draft)) });
 
 export class Homes {
   #answers = new Map(); // by the stray's text
@@ -20,11 +21,21 @@ export class Homes {
     return { ...stray, home, to, probability: stray.probability * answer.probability };
   }
 
+  /** The answers for these strays, which all stand. */
+  memory(draft, strays) {
+    const texts = strays.map(({ id, item }) => draft.items(id)[item]);
+    return texts.map((text) => [text, this.#answers.get(text).seen ? null : this.#answers.get(text)]);
+  }
+
+  recall(draft, memory) {
+    this.#answers = new Map(memory.map(([text, answer]) => [text, answer ?? nowhere(draft)]));
+  }
+
   async find(draft, { id, item }, signal) {
     const sentence = draft.items(id)[item];
     const paragraphs = draft.paragraphs.filter((other) => other !== id).map((other) => draft.items(other));
     const { home } = paragraphs.length ? await askJson("home", { sentence, paragraphs }, { signal }) : {};
     const items = home && JSON.stringify(paragraphs[home.paragraph]);
-    this.#answers.set(sentence, home ? { ...home, items } : { seen: new Set(sentencesOf(draft)) });
+    this.#answers.set(sentence, home ? { ...home, items } : nowhere(draft));
   }
 }

@@ -6,7 +6,7 @@ import { checkbox } from "../../../static/fields.js";
 import { checkFile, download } from "../../../static/files.js";
 import { takeHandOver } from "../../../static/hand_over.js";
 import { keepInTab } from "../../../static/tab_state.js";
-import { offerUndo } from "../../../static/undo.js";
+import { notify, offerUndo } from "../../../static/undo.js";
 import { actions, announcer, button, note, problem } from "../../../static/widgets.js";
 import { Draft } from "./draft.js";
 import {
@@ -22,7 +22,9 @@ import {
   option,
   proposalsFor,
   restore,
+  restoreWithAnswers,
   snapshot,
+  snapshotWithAnswers,
   stepBack,
   version,
   work,
@@ -32,6 +34,7 @@ import { startForm } from "./start.js";
 import { checkStatus, drawStatus } from "./status.js";
 
 const MAX_FILE_BYTES = 50e6;
+const TOO_EARLY = "Not saved: the check is still going on. Wait for it, or press Cancel and save what it has found.";
 const OPTIONS = { paragraph_order: "Check the order of the paragraphs", missing_breaks: "Look for missing breaks" };
 
 const start = startForm({
@@ -153,7 +156,6 @@ function draw() {
   if (!draft) return;
   for (const part of [sheet, notes, checkStatus, undoButton, trackButton]) part.hidden = isEditing();
   for (const [name, box] of boxes) box.checked = option(name);
-  trackButton.ariaDisabled = checker.isBusy;
   drawSheet(bar);
   drawStatus();
   another.textContent = draft.name ? "Open another" : isEditing() ? "Cancel editing" : "Edit text";
@@ -186,9 +188,8 @@ async function save() {
   await saveAs("checked", isEditing() ? new Response(work.text) : draft.saved("file"));
 }
 
-/** Not while the check goes on, or the file would lack proposals. */
 async function saveTracked() {
-  if (checker.isBusy) return;
+  if (checker.isBusy) return notify(TOO_EARLY);
   const open = checkable()
     .flatMap(proposalsFor)
     .filter((proposal) => !proposal.isPending);
@@ -211,7 +212,7 @@ export default function mount(root) {
   });
   const lead = h("p", "Finds what seems out of place. Nothing moves unless you accept it.");
   root.append(h("header", h("h1", "Check my draft"), lead, options), start.node, workspace, announcer);
-  keepInTab("draft", snapshot, restore);
+  keepInTab("draft", snapshotWithAnswers, restoreWithAnswers);
 
   const given = takeHandOver("draft");
   if (!given) return;

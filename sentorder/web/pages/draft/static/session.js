@@ -55,6 +55,14 @@ export function restore({ draft: kept = null, options = {}, ...rest }) {
   checkAll();
 }
 
+/** For the tab, with the answers, so that a reload or a visit to another page does not start the check anew. */
+export const snapshotWithAnswers = () => ({ ...snapshot(), memory: draft && checker.memory(checkable()) });
+
+export function restoreWithAnswers({ memory, ...state }) {
+  if (memory) checker.recall(Draft.of(state.draft), memory);
+  restore(state);
+}
+
 export function checkAll() {
   on.restart();
   checker.cancel();

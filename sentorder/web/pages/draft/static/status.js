@@ -21,7 +21,7 @@ export function drawStatus() {
   const isFinished = done.length === ids.length;
   const changes = draft.changes.length;
   const facts = [
-    !isFinished && `${checker.isBusy ? "Checked" : "Stopped after"} ${done.length} of ${ids.length}`,
+    !isFinished && progressInWords(ids, done),
     doubtful ? `${plural(doubtful, "place")} to look at` : isFinished && failed < ids.length && "Nothing to move",
     failed && `${failed} not checked`,
     changes ? `${plural(changes, "change")}${isUnsaved() ? ", not saved" : " saved"}` : isUnsaved() && "Not saved",
@@ -32,6 +32,12 @@ export function drawStatus() {
   Object.assign(progress, { max: ids.length || 1, value: done.length, hidden: !checker.isBusy });
   Object.assign(pause, { textContent: checker.isBusy ? "Cancel" : "Continue", hidden: isFinished });
   next.ariaDisabled = !doubtful;
+}
+
+function progressInWords(...lists) {
+  const [all, done] = lists.map((ids) => ids.filter((id) => !draft.isRun(id)).length);
+  if (done < all) return `${checker.isBusy ? "Checked" : "Stopped after"} ${done} of ${all}`;
+  return checker.isBusy ? "Checking the paragraphs’ order" : "Stopped before the paragraphs’ order";
 }
 
 let lastVisited = null;
