@@ -423,6 +423,17 @@ def test_the_odd_one_out_and_the_reasons_for_the_rest(app):
     expect(app.page.get_by_text("No single word stands out.")).to_be_visible()
     app.page.reload()
     expect(app.answer).to_have_text("A is the odd one out. The rest: C B")
+    app.press("Pin B at place 2")
+    app.rows.nth(1).press("ArrowDown")  # a pin would say that it belongs
+    expect(app.answer).to_have_text("B is the odd one out. The rest: C A")
+    expect(app.page.get_by_role("button", name="Release all")).to_be_hidden()
+
+    app.box.fill(f"A. {bees[0]}\nB. {stray}\nC. {bees[1]}\nWhich sentence does not belong?")
+    app.press("Shuffle")
+    expect(app.box).to_have_value(re.compile("^Find the odd one out.\n"))
+    app.press("Order")
+    expect(app.answer).to_contain_text("is the odd one out")
+    expect(app.page.locator(".verdict")).to_contain_text("It matches your original.")
 
 
 def test_chromium_can_install_it_as_an_app(browser, server, tmp_path):

@@ -19,7 +19,8 @@ export async function ask(route, body, options) {
   if (response.headers.get("Content-Type") !== "application/x-ndjson") clearTimeout(watching);
   if (response.ok) return response;
   const { detail } = await response.json().catch(() => ({}));
-  const message = typeof detail === "string" ? detail : `The app answered ${response.status}. Try again.`;
+  const message =
+    typeof detail === "string" ? detail : `The app failed or was stopped (error ${response.status}). Try again.`;
   throw Object.assign(new Error(message), { status: response.status });
 }
 

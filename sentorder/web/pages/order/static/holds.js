@@ -27,8 +27,10 @@ function asOptions({ places, successors }) {
 export function holdsOf(shown) {
   const { places, successors } = shown;
   const toggle = (byItem, item, value) => (item in byItem ? delete byItem[item] : (byItem[item] = value));
-  const brokenPins = (order) => pairs(places).filter(([item, place]) => order[place] !== item);
-  const brokenTies = (order) => pairs(successors).filter(([item, next]) => order[order.indexOf(item) + 1] !== next);
+  const rest = (order) => belonging(shown.result, order); // a hold says that an item belongs
+  const brokenPins = (order) => pairs(places).filter(([item, place]) => rest(order)[place] !== item);
+  const brokenTies = (order) =>
+    pairs(successors).filter(([item, next]) => rest(order)[order.indexOf(item) + 1] !== next);
 
   /** Lets go of whatever `order` breaks. */
   function keepTo(order) {

@@ -23,6 +23,7 @@ export function drawResult(shown, orderAgain, putBack) {
   const choices = [result, ...result.alternatives];
   const names = (order) => namesOf(result, order);
   const texts = (order) => order.map((index) => result.items[index]);
+  const oddText = (order) => result.stray && result.items[order.at(-1)];
   const isSame = (order) => isSameOrder(order, shown.order);
   const noun = result.separator === "\n\n" ? "paragraph" : "sentence";
 
@@ -112,7 +113,8 @@ export function drawResult(shown, orderAgain, putBack) {
     if (isSame(result.order) && (result.options.pins?.length || result.options.together?.length))
       verdict.append(" This assumes that what you fixed is right.");
     if (original) {
-      const matches = JSON.stringify(texts(order)) === JSON.stringify(original);
+      const rest = texts(belonging(result, order));
+      const matches = JSON.stringify(rest) === JSON.stringify(original.filter((text) => text !== oddText(order)));
       verdict.append(matches ? " It matches your original." : " It differs from your original.");
     }
     choiceButtons.forEach((choice, rank) => choice.setAttribute("aria-pressed", isSame(choices[rank].order)));

@@ -10,6 +10,7 @@ import { askJson } from "../../../static/requests.js";
 import { undoable, update, work } from "./work.js";
 
 const NOTHING = { items: [], notes: [], left_out: [], choices: [], doubts: [] };
+const ASKS_FOR_A_STRAY = "Find the odd one out.";
 
 export const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const isSamePaste = (one, other) => isSame(...[one, other].map(({ text, unit, keep }) => [text.trim(), unit, keep]));
@@ -123,10 +124,11 @@ export function endsOf(split) {
   return Object.fromEntries(["first", "last"].map((end) => [end, pins.includes(end) ? pins.indexOf(end) : null]));
 }
 
-/** The items one a line, never in the original's order. Labels and pins stay put. */
+/** The items one a line, never in the original's order. Labels and pins stay put, and an odd one out is still sought. */
 export function shuffled(split) {
   const [rows, original] = [filledRows(split), split.original ?? split];
-  const { items: given, labels, unit, doubts } = passageOf(split);
+  const { items: given, labels: own, unit, doubts, has_stray } = passageOf(split);
+  const labels = own ?? (has_stray ? given.map((_, index) => String(index + 1)) : null); // sets them off from the question
   const free = given.filter((_, index) => !rows[index].pin);
   if (new Set(free).size < 2)
     throw new Error("There is nothing to shuffle. Give at least 2 different sentences that are not pinned.");
@@ -136,8 +138,10 @@ export function shuffled(split) {
     items = given.map((text, index) => (rows[index].pin ? text : left.splice(Math.random() * left.length, 1)[0]));
   } while (isSame(items, passageOf(original).items));
   const lines = items.map((item, index) => (labels ? `${labels[index]}. ${item}` : item));
+  const left_out = has_stray ? [{ text: ASKS_FOR_A_STRAY, role: "instruction" }] : [];
+  lines.unshift(...left_out.map(({ text }) => text));
   const paste = { text: lines.join(unit === "paragraphs" ? "\n\n" : "\n"), unit, keep: [] };
-  const fresh = splitOf(paste, { ...NOTHING, items, labels, doubts });
+  const fresh = splitOf(paste, { ...NOTHING, items, labels, doubts, has_stray, left_out });
   fresh.rows.forEach((row, index) => (row.pin = rows[index].pin));
   return { ...fresh, original };
 }
