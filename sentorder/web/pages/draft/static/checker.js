@@ -59,13 +59,16 @@ export class Checker {
   }
 
   cancel() {
-    for (const request of this.#requests.values()) request.abort();
-    this.#requests.clear();
-    this.#queue = [];
+    this.keepOnly([]);
   }
 
   keepOnly(ids) {
     this.#queue = this.#queue.filter((id) => ids.includes(id));
+    for (const [lane, { id, request }] of this.#requests) {
+      if (ids.includes(id)) continue;
+      request.abort();
+      this.#requests.delete(lane);
+    }
   }
 
   /** What is known of the passages `ids`, as plain data for `recall`. */
@@ -102,7 +105,9 @@ export class Checker {
   /** A run takes long, so a paragraph that changes meanwhile does not wait for it. */
   async #ask(id, lane) {
     if (this.#requests.has(lane)) return;
-    const { signal } = this.#requests.set(lane, new AbortController()).get(lane);
+    const request = new AbortController();
+    const { signal } = request;
+    this.#requests.set(lane, { id, request });
     try {
       await (this.answer(id) ? this.#findHome(id, signal) : this.#read(id, signal));
     } catch (error) {

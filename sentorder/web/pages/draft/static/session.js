@@ -42,7 +42,9 @@ export function proposalsFor(id) {
 
 export function choose(name, value) {
   chosen = { ...chosen, [name]: value };
-  checkAll();
+  on.restart();
+  checker.keepOnly(checkable());
+  checker.check(checkable());
 }
 
 export const snapshot = () => ({ ...work, draft, options: chosen });
