@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from sentorder.decoding.draft import Move
     from sentorder.orderer import Orderer
 
-# Whether these kinds are looked for by default, on the page too.
-PARAGRAPH_ORDER = True
+# Whether these kinds are looked for by default, on the page too. Three in four of their findings must be right.
+PARAGRAPH_ORDER = False
 MISSING_BREAKS = True
 
 

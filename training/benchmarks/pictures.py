@@ -19,7 +19,7 @@ def first_page(page: Page, file: Path) -> None:
     press(page, "Try an exam question")
     expect(page.get_by_text("Split into 4 items")).to_be_visible()
     press(page, "Order")
-    expect(page.get_by_text("How well it flows")).to_be_visible()
+    expect(page.get_by_text("Why this order?")).to_be_visible()
     page.mouse.move(0, 0)
     page.screenshot(path=file, animations="disabled")
 

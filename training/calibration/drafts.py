@@ -24,8 +24,9 @@ from training import planted
 from training.calibration.fitting import PENALTY, fit_logistic, rounded
 
 PARAGRAPHS, ESSAYS = 80, 40  # of each corpus
-FALSE_ALARMS = {"moves": 0.035, "strays": 0.01, "breaks": 0.008, "paragraph_moves": 0.04}  # of the clean passages
-LEAST_PROBABILITY = 0.5  # of any finding but a move, which need only be likelier than the draft
+FALSE_ALARMS = {"moves": 0.055, "strays": 0.01, "breaks": 0.005, "paragraph_moves": 0.1}  # of the clean passages
+THRESHOLDS = [0.5, 0.55, 0.6, 0.65, 0.7, 0.75]  # for all but moves. The first with enough precision is taken
+PRECISION = 0.75
 
 
 class Candidates(NamedTuple):
@@ -42,7 +43,7 @@ class Moves(NamedTuple):
 
 @dataclass
 class Cases:
-    """In each kind's list, those with nothing to find are in `clean` too."""
+    """By the kind of finding."""
 
     all: dict[str, list]
     clean: dict[str, list]
@@ -122,11 +123,18 @@ def _move_detector(cases: Cases, kind: str) -> Detector:
 
 def _mark_detector(cases: Cases, kind: str) -> Detector:
     rows = [(own, item == right) for features, right in cases.all[kind] for item, own in features.items()]
-    usual = Detector(fit_logistic([own for own, _ in rows], [is_it for _, is_it in rows]), LEAST_PROBABILITY)
+    weights = fit_logistic([own for own, _ in rows], [is_it for _, is_it in rows])
+    detectors = [Detector(weights, threshold) for threshold in THRESHOLDS]
+    precise = next((one for one in detectors if _is_precise(one, cases.all[kind])), detectors[-1])
     if kind not in FALSE_ALARMS:
-        return usual
-    best = [max(detected(features, usual, MAX_ITEMS)[1]) for features, _ in cases.clean[kind]]
-    return Detector(usual.weights, max(LEAST_PROBABILITY, _threshold(best, kind)))
+        return precise
+    best = [max(detected(features, precise, MAX_ITEMS)[1]) for features, _ in cases.clean[kind]]
+    return Detector(weights, max(precise.threshold, _threshold(best, kind)))
+
+
+def _is_precise(detector: Detector, cases: Sequence[Candidates]) -> bool:
+    found = [(shown[0], right) for own, right in cases if (shown := detected(own, detector, MAX_ITEMS)[0])]
+    return sum(first == right for first, right in found) >= PRECISION * len(found)
 
 
 def _threshold(false_alarms: Sequence[float], kind: str) -> float:
