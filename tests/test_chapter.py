@@ -1,7 +1,9 @@
 """A chapter: reading its Markdown, proposing its passages, and choosing one on the first page."""
 
+import io
 from dataclasses import replace
 
+import docx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,6 +116,24 @@ def test_what_is_set_aside_has_its_reason(text, reason):
 )
 def test_prose_that_resembles_it_is_proposed(text):
     assert not read_chapter(text).passages[0].reason
+
+
+@pytest.mark.parametrize("header", [("Tense", "Use"), ("Word", "Sentence"), ("Title", "Text")])
+def test_a_word_files_tables_are_set_aside_only_beside_good_prose(header):
+    def found(prose):
+        document, file = docx.Document(), io.BytesIO()
+        document.add_heading("The garden")
+        for row, texts in zip(document.add_table(3, 2).rows, [header, ("Past", LOOSE), ("Now", TIED)], strict=True):
+            row.cells[0].text, row.cells[1].text = texts
+        document.add_paragraph(prose)
+        document.save(file)
+        return read_chapter(file.getvalue()).passages
+
+    first, *others = found(" ".join(GARDEN))
+    assert (first.sentences, first.heading, first.reason) == (GARDEN, "The garden", "")
+    assert {(one.heading, one.reason) for one in others} == {("", "It stands in a table.")}
+    if header[1] != "Sentence":  # which makes its rows one passage
+        assert [one.text for one in found("Put these in order.") if not one.reason] == [TIED, LOOSE]
 
 
 def test_the_wording_ranks_first_and_then_the_models_advice():

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from sentorder.errors import InputError
@@ -11,7 +11,12 @@ from sentorder.exercises.advice import Advice
 from sentorder.exercises.passages import checked_source
 from sentorder.exercises.readability import reading_grade
 from sentorder.exercises.unsuitable import FEWEST_SENTENCES, is_apparatus, reason_against
+from sentorder.files import archives
+from sentorder.files.opening import opened
+from sentorder.files.sheets import PARAGRAPH, Sheet
 from sentorder.text.corpus import Choices, Entry, Scan, no_passages, read_entries
+from sentorder.text.corpus.prose import read_prose
+from sentorder.text.corpus.tables import read_table
 from sentorder.text.limits import check_characters
 from sentorder.text.numbering import without_labels
 from sentorder.text.paste import Split
@@ -61,8 +66,36 @@ def read_chapter(source: str | bytes, name: str = "The text", split: Split = "au
     if isinstance(source, str):
         check_characters(source)
         source = source.encode()
+    if chapter := _word_chapter(source, name, split):
+        return chapter
     scan = Scan(Choices(split=split))
-    found = list(islice(_under_headings(read_entries(source, name, scan, is_bounded=True), scan), MAX_PASSAGES + 1))
+    return _chapter(_under_headings(read_entries(source, name, scan, is_bounded=True), scan), name, scan)
+
+
+def _word_chapter(source: bytes, name: str, split: Split) -> Chapter | None:
+    """Beside good prose, a Word file's tables are grammar or vocabulary. Without any, they hold its passages."""
+    if not source.startswith(archives.SIGNATURE):
+        return None
+    with opened(source, name, is_bounded=True) as sheets:
+        if not isinstance(sheets, list) or len(sheets) < 2 or sheets[0].unit != PARAGRAPH:
+            return None
+    scan = Scan(Choices(split=split))
+    found = list(islice(_under_headings(read_prose(sheets[0], scan), scan), MAX_PASSAGES + 1))
+    if all(_proposal(0, *pair).reason for pair in found if pair[1].sentences):
+        return None
+    in_tables = ((None, entry) for table in sheets[1:] for entry in _table_entries(table, name, scan))
+    return _chapter(chain(found, in_tables), name, scan)
+
+
+def _table_entries(table: Sheet, name: str, scan: Scan) -> Iterator[Entry]:
+    try:
+        yield from read_table(table, name, Scan(scan.choices)) if any(row.cells for row in table.rows) else ()
+    except InputError:
+        scan.note(f"Left out: {table.name}.")
+
+
+def _chapter(entries: Iterable[tuple[str | None, Entry]], name: str, scan: Scan) -> Chapter:
+    found = list(islice(entries, MAX_PASSAGES + 1))
     if len(found) > MAX_PASSAGES:
         raise InputError(f"{name} has more than the limit of {MAX_PASSAGES:,} passages. Give a chapter at a time.")
     problems = [f"{entry.place}: {entry.problem}" for _, entry in found if entry.problem]
@@ -124,8 +157,12 @@ def _under_headings(entries: Iterable[Entry], scan: Scan) -> Iterator[tuple[str,
         yield heading, entry
 
 
-def _proposal(number: int, heading: str, entry: Entry) -> Proposal:
+def _proposal(number: int, heading: str | None, entry: Entry) -> Proposal:
+    """`heading` is None for a table beside the prose."""
     sentences = without_labels(entry.ordered)
-    reason = f"It stands under “{heading}”." if is_apparatus(heading) else reason_against(sentences, entry.text)
+    if heading is None:
+        reason = "It stands in a table."
+    else:
+        reason = f"It stands under “{heading}”." if is_apparatus(heading) else reason_against(sentences, entry.text)
     text = entry.text or "\n".join(entry.sentences)
-    return Proposal(number, entry.place, heading, sentences, text, reason, reading_grade(sentences))
+    return Proposal(number, entry.place, heading or "", sentences, text, reason, reading_grade(sentences))
