@@ -147,3 +147,15 @@ def test_pupils_read_no_english_in_another_language(language):
         assert phrases(language)["instruction"] in text and not re.findall(english, text), format
         assert (phrases(language)["cue"].format(word="he") in text) == (format in ("html", "docx", "moodle"))
     assert replace(sheet, instruction="Put them in order.", language="de").instruction == "Put them in order."
+
+
+def test_a_cue_outlives_a_correction_but_not_its_word():
+    cue, first = CueNote("also", repeats=False), "It has a beach."
+    town = Exercise([first, "It also has an old castle on a hill."], notes=[cue])
+    kept = {
+        "It also has an old Castle on a hill.": cue,
+        "It also has an old tower on a hill.": cue,
+        "It has an old castle on a hill.": None,
+        "Cats also sleep.": None,
+    }
+    assert {text: edit(town, [first, text]).exercise.notes[0] for text in kept} == kept

@@ -1,5 +1,6 @@
 """Changing an exercise's sentences, so that whatever was decided about them follows them."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from sentorder.errors import InputError
 from sentorder.exercises.exercise import CueNote, Exercise, Note
 
 _ALIKE = 0.5  # the share of their words that two wordings of one sentence have in common
+_CORRECTED = 0.75  # and that a mere correction leaves
 
 
 class Edited(NamedTuple):
@@ -26,8 +28,12 @@ def edit(exercise: Exercise, sentences: Sequence[str]) -> Edited:
     def note(earlier: int, later: int) -> Note:
         if (join := old_of.get(earlier)) is None or old_of.get(later) != join + 1:
             return None
-        is_reworded = new.sentences[earlier : later + 1] != exercise.sentences[join : join + 2]
-        return None if is_reworded and isinstance(exercise.notes[join], CueNote) else exercise.notes[join]
+        own, before, after = (
+            exercise.notes[join],
+            exercise.sentences[join : join + 2],
+            new.sentences[earlier : later + 1],
+        )
+        return None if isinstance(own, CueNote) and not _still_holds(own, before, after) else own
 
     new = replace(new, notes=[note(*join) for join in pairwise(range(len(new.sentences)))])
     with suppress(InputError):  # it would leave nothing to order
@@ -44,6 +50,23 @@ def edit(exercise: Exercise, sentences: Sequence[str]) -> Edited:
     return Edited(new, [message for message, had in lost.items() if had] + _lost_notes(exercise, new))
 
 
+def _still_holds(cue: CueNote, before: Sequence[str], after: Sequence[str]) -> bool:
+    """A cue outlives a corrected letter or word, as long as its own word stays where it was."""
+    word = re.compile(rf"(?i)(?<!\w){re.escape(cue.word)}(?!\w)")
+    return all(
+        bool(word.search(old)) <= bool(word.search(new)) and _shared(_words(old), _words(new)) >= _CORRECTED
+        for old, new in zip(before, after, strict=True)
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(text.casefold().split())
+
+
+def _shared(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / (len(one) + len(other))
+
+
 def _lost_notes(old: Exercise, new: Exercise) -> list[str]:
     lost = [note for note in old.notes if note and isinstance(note, str) and note not in new.notes]
     return [f"The note “{note}” is gone, since its sentences are no longer neighbours." for note in lost]
@@ -51,11 +74,10 @@ def _lost_notes(old: Exercise, new: Exercise) -> list[str]:
 
 def _origins(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     """The old place of each new sentence that has one: the most alike first, and then whatever stood in its place."""
-    old_words, new_words = ([set(text.casefold().split()) for text in texts] for texts in (old, new))
+    old_words, new_words = (list(map(_words, texts)) for texts in (old, new))
 
     def likeness(pair: tuple[int, int]) -> tuple[float, int]:
-        one, other = new_words[pair[0]], old_words[pair[1]]
-        share = 2 * len(one & other) / (len(one) + len(other))
+        share = _shared(new_words[pair[0]], old_words[pair[1]])
         return share + (new[pair[0]] == old[pair[1]]), -abs(pair[0] - pair[1])
 
     def stays(place: int) -> bool:
