@@ -14,6 +14,7 @@ from texts import BAKING
 from sentorder import InputError
 from sentorder.exercises import Exercise, Worksheet, answers_in_file, export, grade
 from sentorder.exercises.keys import read_key
+from sentorder.exercises.labels import EMPTY
 from sentorder.exercises.languages import LANGUAGES
 from sentorder.exercises.marks import Score
 
@@ -74,6 +75,8 @@ def test_tables(table):
         ("Ana: BDAC or BDCA", "O and R are not among A to D."),
         ("Ana absent", "Line 1, Ana, “absent”: This is not among A to D."),
         ("Ana: 1. B 2. D 4. C", "A is missing."),
+        ("Ana: BD?", "A and C are missing."),
+        ("Ana: BB?C", "B is repeated"),
         ("Ana: 2003-02-01", "into a date"),
         ("Ana v2 BDAC", "no version 2"),
     ],
@@ -89,6 +92,22 @@ def test_a_blank_answer_is_a_zero(line):
     grades = grade(line, "(A)DBC")
     assert [(one.name, one.total, one.percent) for one in grades.pupils] == [("Ana Li", Score(0, 1, 0, 3, 0, 3), 0)]
     assert (grades.problems, grades.missed_joins) == ([], []) and "scores zero" in grades.notes[0]
+
+
+@pytest.mark.parametrize(
+    "answer", ["BD??", "b, d, _, _", "2 4 ___ ___", "1. B 2. D 3. ? 4._", "\n1. B\n2. D\n3. ?\n4. ?"]
+)
+def test_a_half_filled_answer_earns_its_half(answer):
+    assert [(one.name, one.total) for one in grade(f"Ana: {answer}", "BDAC").pupils] == [
+        ("Ana", Score(0, 1, 2, 4, 1, 3))
+    ]
+
+
+def test_an_empty_box_is_never_right():
+    grades = grade("Ana: D?C; CAB?\nBen: AD?C; ??B\nCy: DBC?; ???", "(A)DBC; CAB")
+    assert [pupil.total.right_positions for pupil in grades.pupils] == [5, 3, 3]
+    with pytest.raises(InputError):
+        Exercise(BAKING).accepting([1, 0, EMPTY, 3, 4])
 
 
 def test_skipping_an_exercise_never_beats_trying_it():
@@ -145,6 +164,8 @@ def test_an_answer_counts_against_the_nearest_accepted_order():
     [
         "1. B 2. D 3. A 4. C; CAB; BA",
         "1. BDAC\n2. CAB; 3. BA",
+        "1. BDAC 2. CAB 3. BA",
+        "Exercise 1: B D A C  Exercise 2: C A B or C B A  Exercise 3: B A",
         "Answer: BDAC; Exercise 3: BA; Exercise 2: CAB",
         "Exercise 1: BDAC\nExercise 2: The cab\ncab\nQ3 BA",
     ],

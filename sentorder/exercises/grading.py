@@ -11,7 +11,7 @@ from sentorder.exercises.codes import MISTYPED, CodeReader, plain
 from sentorder.exercises.exercise import Exercise
 from sentorder.exercises.heaps import garbled_code, take_codes
 from sentorder.exercises.keys import read_key
-from sentorder.exercises.labels import is_blank, read_order, version_number
+from sentorder.exercises.labels import EMPTY, is_blank, read_order, version_number
 from sentorder.exercises.marks import Grades, Mark, MissedJoin, Pupil, Score, total_of
 from sentorder.exercises.worksheet import SCORINGS, Puzzle, Worksheet
 
@@ -121,7 +121,8 @@ def _nearest(exercise: Exercise, order: Sequence[int], scoring: str) -> tuple[Sc
 
 def _score(exercise: Exercise, order: Sequence[int], right: Sequence[int]) -> tuple[Score, list[Join]]:
     """Also the joins that were missed."""
-    read, truth, free = exercise.reading(order), exercise.reading(right), set(exercise.free)
+    truth, free = exercise.reading(right), set(exercise.free)
+    read = tuple(None if place == EMPTY else exercise.wordings[place] for place in order)
     joins = [place for place in range(len(truth) - 1) if place in free or place + 1 in free]
     made, missed = Counter(read[place : place + 2] for place in joins), []
     for place in joins:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice, pairwise
 from string import ascii_uppercase
 
 from sentorder.errors import InputError
@@ -56,7 +57,8 @@ def _entries(text: str) -> Iterator[tuple[int | None, int, list[str]]]:
     """Each line of orders: its version if it has one, the number of its first exercise, and a part an exercise."""
     heading_version, exercise, is_printed = None, 0, False
     beside_heading: list[tuple[int | None, int, list[str]]] = []  # the exercise's order, unless it is its title
-    for line in map(str.strip, _NEXT_EXERCISE.sub("\n", _LEAD.sub("", unnumbered(text))).splitlines()):
+    lines = _NEXT_EXERCISE.sub("\n", _LEAD.sub("", unnumbered(text))).splitlines()
+    for line in (part.strip() for whole in lines for part in _numbered_keys(whole.strip())):
         if top := _TOP.match(line):
             line, is_printed = line[top.end() :].strip() if len(text.strip().splitlines()) == 1 else "", True
         if is_printed and _starts_like_a_heading(line):
@@ -78,6 +80,15 @@ def _entries(text: str) -> Iterator[tuple[int | None, int, list[str]]]:
             yield version or heading_version, exercise or 1, _parts(line)
             heading_version, beside_heading = heading_version if exercise else None, []
     yield from beside_heading
+
+
+def _numbered_keys(line: str) -> list[str]:
+    """Divides "1. BDAC 2. CAB". Any other line, such as a printed passage with numbers in it, stays whole."""
+    headings = list(islice(_EXERCISE.finditer(line), MAX_EXERCISES + 1))
+    ends = [heading.start() for heading in headings[1:]] + [len(line)]
+    if len(headings) < 2 or not all(_is_key(line[one.end() : end]) for one, end in zip(headings, ends, strict=True)):
+        return [line]
+    return [line[start:end] for start, end in pairwise([0, *ends])]
 
 
 def _starts_like_a_heading(line: str) -> bool:

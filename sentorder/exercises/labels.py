@@ -12,12 +12,14 @@ from sentorder.exercises.worksheet import Puzzle
 
 WORD = re.compile(r"[^\W_]+")
 VERSION = re.compile(r"\(?\b(?:(?:versi[oó]n|v)\.? ?(\d{1,2})|versi[oó]n ([a-j]))\b\)?", re.IGNORECASE)
+EMPTY = -1  # in an order, a box that the pupil left empty
 
+_GAP = re.compile(r"_{3,}|[_?]")
 _PLAIN = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "\xa0\u202f\u3000"), 32)
 _LINK = re.compile(r"(?<=\W)(?:and|then)(?=\W+\w\b)", re.IGNORECASE)
-_PLACED = re.compile(r"(\d{1,2})(?: ?[-–.):=]? ?\(?([A-Za-z])\)?|[.):=] (\d{1,2})(?![.):=]))(?![^\W_])")
+_PLACED = re.compile(r"(\d{1,2})(?: ?[-–.):=]? ?\(?([A-Za-z]|(?<!\d)[_?])\)?|[.):=] (\d{1,2})(?![.):=]))(?![^\W_])")
 _PLACED_RUN = re.compile(rf"(?<![^\W_]){_PLACED.pattern}(?:[ \t,;/.]{{1,6}}{_PLACED.pattern})+")
-_PLACED_LINES = re.compile(r"(?m)(?:(?:\A|\n)\d{1,2}[.):]? ?[A-Za-z] *$){2,}")
+_PLACED_LINES = re.compile(r"(?m)(?:(?:\A|\n)\d{1,2}[.):]? ?[A-Za-z_?] *$){2,}")
 _CLASS = re.compile(r"\d{1,2}[A-Za-z]\W+(?=\d{1,2}[.)])")  # as in "7B 1. B 2. D"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}|\d\d?-[A-Z][a-z]{2}(?:-\d\d)?")
 
@@ -75,7 +77,10 @@ def is_order(text: str, puzzles: Sequence[Puzzle]) -> bool:
 
 
 def read_order(text: str, puzzle: Puzzle) -> list[int]:
-    """The true places in the order written. Given sentences may be left out. 1 stands for A, and A for 1."""
+    """The true places in the order written. Given sentences may be left out. 1 stands for A, and A for 1.
+
+    Where labels are missing, and a ? or a _ stands for each, their boxes are `EMPTY`.
+    """
     size, given = len(puzzle.key), puzzle.exercise.given
     if not (written := symbols(unnumbered(text), size)):
         raise InputError("There is no answer.")
@@ -92,13 +97,16 @@ def read_order(text: str, puzzle: Puzzle) -> list[int]:
         what = strangers if len(strangers) < 3 else ["This"]
         raise InputError(f"{_are(what, f'not among {labels[0]} to {labels[-1]}')}.{advice}")
     order = [place_of[symbol] for symbol in written]
-    missing = [label for label, place in place_of.items() if place not in order]
-    if all(place_of[label] in given for label in missing) and len(order) + len(missing) == size:
-        for place in sorted(place_of[label] for label in missing):
+    missing = [label for label, place in place_of.items() if place not in order and place not in given]
+    repeated = [symbol for symbol, count in Counter(written).items() if count > 1]
+    left_out = sorted(set(given) - set(order))
+    if missing:
+        boxes = [box for run in _GAP.split(unnumbered(text)) for box in ("?", *symbols(run, size))][1:]
+        order = [place_of.get(box, EMPTY) for box in boxes]
+    if not repeated and len(order) + len(left_out) == size:
+        for place in left_out:
             order.insert(place, place)
         return order
-    repeated = [symbol for symbol, count in Counter(written).items() if count > 1]
-    missing = [label for label in missing if place_of[label] not in given]
     faults = [_are(which, fault) for which, fault in ((repeated, "repeated"), (missing, "missing")) if which]
     raise InputError(", and ".join(faults) + ".")
 

@@ -46,7 +46,7 @@ export function drawGrades(grades, { mend, save }) {
       h(
         "section.card.unread",
         h("h2", `⚠ ${plural(problems.length, "answer")} could not be read`),
-        hint("These pupils get no percentage until you mend them. Type - for a zero."),
+        hint("These pupils get no percentage until you mend them. Type ? for an empty box, or - for a zero."),
         h("ul.lines", problems.map(fault)),
       ),
     card(
