@@ -150,6 +150,7 @@ def test_a_set_keeps_its_letters_orders_and_notes_and_grades_the_codes(serve, op
     choose(page, "Open files", ("ana.txt", code.encode()), ("bo.txt", code.replace("Ana", "Bo").encode()))
     answers, percents = page.get_by_label("The class's answers"), page.locator("tbody td:first-of-type")
     expect(percents).to_have_text(["100%", "100%"])
+    expect(page.locator(".printed-key li")).to_have_text([" or ".join(sheet.puzzles[0][0].answers)])
     answers.fill(f"{answers.input_value()}\nCy: {''.join([*key[1:], key[0]])}\nDi: -")
     expect(percents).to_have_text(["100%", "100%", "20%", "0%"])
     page.get_by_label("Percentages by").select_option("neighbour")

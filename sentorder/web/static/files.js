@@ -1,16 +1,23 @@
 // Files on their way into a page and out of it.
 
 import { h } from "./dom.js";
+import { actionButton } from "./panels.js";
 
-/** A hidden input. Its `click()` lets the user choose a file for `open`. */
-export function filePicker(open, accept) {
+/** A hidden input. Its `click()` lets the user choose a file for `open`, or a list of them if `multiple`. */
+export function filePicker(open, accept, { multiple = false } = {}) {
   function onchange() {
-    const [file] = picker.files;
+    const files = [...picker.files];
     picker.value = ""; // or choosing the same file, mended, would do nothing
-    if (file) open(file);
+    if (files.length) open(multiple ? files : files[0]);
   }
-  const picker = h("input", { type: "file", accept, hidden: true, onchange });
+  const picker = h("input", { type: "file", accept, multiple, hidden: true, onchange });
   return picker;
+}
+
+/** A button and its `filePicker`, for files of any kind. */
+export function fileButton(label, open, options) {
+  const picker = filePicker(open, "", options);
+  return [actionButton(label, () => picker.click()), picker];
 }
 
 /** `take(files)` follows a drop of files on `target`. */

@@ -91,7 +91,7 @@ export function reorderList() {
     listed = looks;
     const row = (card) =>
       h("div.text", { class: !card.isTicked && "unticked" }, card.title || card.sentences[0], actions(measures(card)));
-    const help = "Drag an exercise, or focus it and press ↑ or ↓. Unticked ones are grey.";
+    const help = "Drag an exercise, or focus it and press ↑ or ↓. Unticked ones are struck out.";
     const moving = movableList("ol.sentences", "The exercises", cards.map(row), help, (item) => {
       listed = moving.order().map((index) => looks[index]);
       const moved = moving.order().map((index) => work.cards.find(({ id }) => id === cards[index].id));

@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../../static/dom.js";
 import { field } from "../../../static/fields.js";
-import { onFileDrop } from "../../../static/files.js";
+import { fileButton, onFileDrop } from "../../../static/files.js";
 import { joined, plural, sum } from "../../../static/format.js";
 import { offerUndo } from "../../../static/undo.js";
 import { whenCalm } from "../../../static/when_calm.js";
@@ -10,11 +10,10 @@ import { actions, card, empty, fold, hint, problem } from "../../../static/widge
 import { redraw, showWork } from "./changes.js";
 import { drawGrades } from "./marks.js";
 import { readSet, replaceWork } from "./opening.js";
-import { opener } from "./pickers.js";
 import { scoringField } from "./settings.js";
 import { route, saveAs, tickedCards, upload, work, worksheet } from "./work.js";
 
-const KEY_SHOWN = 300; // characters
+const KEY_SHOWN = 12; // lines
 
 export function gradingPanel() {
   const box = (name, attributes) => {
@@ -80,14 +79,19 @@ export function gradingPanel() {
   });
 
   function drawKey({ set, versions }) {
-    const keyOf = (puzzles) => h("strong", puzzles.map((puzzle) => puzzle.answers.join(" | ")).join("; "));
-    const line = (puzzles, index) => h("span", versions.length > 1 && `Version ${index + 1}: `, keyOf(puzzles));
+    const lines = versions.flatMap((puzzles, version) =>
+      puzzles.map(({ answers }, index) => {
+        const which = [versions.length > 1 && `Version ${version + 1}`, puzzles.length > 1 && `Exercise ${index + 1}`];
+        const lead = joined(which, ", ");
+        const orders = answers.map((order, rank) => [rank > 0 && " or ", h("strong", order)]);
+        return h("li", lead && `${lead}: `, orders);
+      }),
+    );
     const name = set.title ? `the set “${set.title}”` : "the set under Make an exercise";
-    const keys = h("p.answers", versions.map(line));
-    const isLong = keys.textContent.length > KEY_SHOWN;
+    const keys = h("ul.printed-key", lines);
     return [
       hint(`Using ${name}. Check that its key is the one you printed:`),
-      isLong ? fold({}, "Its key", keys) : keys,
+      lines.length > KEY_SHOWN ? fold({}, "Its key", keys) : keys,
     ];
   }
 
@@ -103,10 +107,10 @@ export function gradingPanel() {
   const answersHelp =
     "Hand-in codes, a pupil a line, or cells from a spreadsheet. With several versions, add v1 or v2 to an order.";
   const inputs = [
-    card(field("Answer key", key, keyHelp), keyInUse, actions(opener("Open a set", open.now))),
+    card(field("Answer key", key, keyHelp), keyInUse, actions(fileButton("Open a set", (file) => open.now([file])))),
     card(
       field("The class's answers", answers, answersHelp),
-      actions(opener("Open files", open.now, { multiple: true })),
+      actions(fileButton("Open files", open.now, { multiple: true })),
       fileState,
       scoringField("Percentages by", regrade.now),
     ),

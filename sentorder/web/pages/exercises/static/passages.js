@@ -2,7 +2,7 @@
 
 import { fill, h } from "../../../static/dom.js";
 import { field } from "../../../static/fields.js";
-import { onFileDrop } from "../../../static/files.js";
+import { fileButton, onFileDrop } from "../../../static/files.js";
 import { joined } from "../../../static/format.js";
 import { actionButton } from "../../../static/panels.js";
 import { whenCalm } from "../../../static/when_calm.js";
@@ -10,7 +10,6 @@ import { actions, card, hint, note, problem } from "../../../static/widgets.js";
 import { redraw, showWork, undoable } from "./changes.js";
 import { followBox } from "./edits.js";
 import { readFile, replaceWork } from "./opening.js";
-import { opener } from "./pickers.js";
 import { route, upload, work } from "./work.js";
 
 const NOTES_SHOWN = 4;
@@ -78,8 +77,8 @@ export function passagesCard() {
   const node = card(
     field("Your passages, in their true order", text, about),
     actions(
-      opener("Open a file", open.now),
-      opener("Open a chapter", (files) => open.now(files, true)),
+      fileButton("Open a file", (file) => open.now([file])),
+      fileButton("Open a chapter", (file) => open.now([file], true)),
       example,
     ),
     hint(
