@@ -88,7 +88,7 @@ def test_a_set_keeps_its_letters_orders_and_notes_and_grades_the_codes(serve, op
     press(cake, "Accept this order too")
     expect(cake.locator(".accepted strong")).to_have_text([" ".join(key[place] for place in rival)])
     press(cake, "Add an order")
-    for order, message in (("A A", "A is repeated"), ("".join(key), "right already")):
+    for order, message in (("A A", "A is repeated"), ("AB?DE", "C is missing"), ("".join(key), "right already")):
         cake.get_by_label("Another right order").fill(order)
         page.keyboard.press("Enter")
         expect(cake.get_by_role("alert")).to_contain_text(message)

@@ -14,7 +14,6 @@ from texts import BAKING
 from sentorder import InputError
 from sentorder.exercises import Exercise, Worksheet, answers_in_file, export, grade
 from sentorder.exercises.keys import read_key
-from sentorder.exercises.labels import EMPTY
 from sentorder.exercises.languages import LANGUAGES
 from sentorder.exercises.marks import Score
 
@@ -106,8 +105,6 @@ def test_a_half_filled_answer_earns_its_half(answer):
 def test_an_empty_box_is_never_right():
     grades = grade("Ana: D?C; CAB?\nBen: AD?C; ??B\nCy: DBC?; ???", "(A)DBC; CAB")
     assert [pupil.total.right_positions for pupil in grades.pupils] == [5, 3, 3]
-    with pytest.raises(InputError):
-        Exercise(BAKING).accepting([1, 0, EMPTY, 3, 4])
 
 
 def test_skipping_an_exercise_never_beats_trying_it():

@@ -85,7 +85,7 @@ def _pupil(script: Script, versions: Versions, scoring: str, missed: Counter[tup
             marks.append(Mark(number, text, replace(full, exact=0, right_positions=0, right_neighbours=0), blank=True))
         else:
             try:
-                score, joins = _nearest(puzzle.exercise, read_order(text, puzzle), scoring)
+                score, joins = _nearest(puzzle.exercise, read_order(text, puzzle, with_gaps=True), scoring)
             except InputError as error:
                 marks.append(Mark(number, text, problem=str(error)))
             else:

@@ -72,14 +72,14 @@ def is_order(text: str, puzzles: Sequence[Puzzle]) -> bool:
     """Whether it reads as an answer to one of the exercises, or starts with one."""
     for puzzle in {(len(puzzle.key), *puzzle.exercise.given): puzzle for puzzle in puzzles}.values():
         with suppress(InputError):
-            return bool(read_order(unnumbered(text).partition(";")[0], puzzle))
+            return bool(read_order(unnumbered(text).partition(";")[0], puzzle, with_gaps=True))
     return False
 
 
-def read_order(text: str, puzzle: Puzzle) -> list[int]:
+def read_order(text: str, puzzle: Puzzle, *, with_gaps: bool = False) -> list[int]:
     """The true places in the order written. Given sentences may be left out. 1 stands for A, and A for 1.
 
-    Where labels are missing, and a ? or a _ stands for each, their boxes are `EMPTY`.
+    `with_gaps`, a ? or a _ may stand for each missing label, whose box is then `EMPTY`.
     """
     size, given = len(puzzle.key), puzzle.exercise.given
     if not (written := symbols(unnumbered(text), size)):
@@ -100,7 +100,7 @@ def read_order(text: str, puzzle: Puzzle) -> list[int]:
     missing = [label for label, place in place_of.items() if place not in order and place not in given]
     repeated = [symbol for symbol, count in Counter(written).items() if count > 1]
     left_out = sorted(set(given) - set(order))
-    if missing:
+    if missing and with_gaps:
         boxes = [box for run in _GAP.split(unnumbered(text)) for box in ("?", *symbols(run, size))][1:]
         order = [place_of.get(box, EMPTY) for box in boxes]
     if not repeated and len(order) + len(left_out) == size:
