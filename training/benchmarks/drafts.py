@@ -83,7 +83,7 @@ def print_tables(trials: Sequence[Trial]) -> None:
 
 
 def main(
-    corpora: Path, paragraphs: int = 80, essays: int = 40, split: str = "test", models: Path | None = None
+    corpora: Path, paragraphs: int = 60, essays: int = 30, split: str = "test", models: Path | None = None
 ) -> None:
     """--paragraphs and --essays count those of each corpus."""
     orderer = Orderer(models)
