@@ -82,7 +82,7 @@ def test_a_waiting_page_says_so(app, open_page):
     page.get_by_role("button", name="Order", exact=True).click()
     expect(page.locator("#waiting")).to_have_text("Waiting for the models: 1 request is ahead.")
     app.release.set()
-    expect(page.get_by_text("How well it flows")).to_be_visible()
+    expect(page.get_by_role("list", name="The sentences in order")).to_be_visible()
     expect(page.locator("#waiting")).to_be_hidden()
 
 

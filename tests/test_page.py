@@ -286,7 +286,7 @@ def test_check_my_draft_takes_the_text_along_outside_the_url(app, server):
     app.press("Check my draft")
     expect(app.page.get_by_role("button", name="Save a copy")).to_be_visible()
     expect(app.page.locator(".draft .start textarea")).to_have_value(" ".join([*GARDEN, *MARKUP]))
-    expect(app.page.get_by_label("Check the order of the paragraphs too")).to_be_checked()
+    expect(app.page.get_by_label("Check the order of the paragraphs")).to_be_checked()
     assert (app.page.url, app.page.evaluate("sessionStorage['sentorder.for.draft']")) == (
         server.url + "draft",
         None,

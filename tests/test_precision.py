@@ -70,6 +70,7 @@ def test_a_huge_feature_or_row_does_not_drown_the_others():
 @pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="This CPU has no AVX2.")
 def test_seven_bit_inputs_do_not_overflow_at_their_largest(monkeypatch):
     monkeypatch.setattr(packing, "precision", lambda device: "mixed")
+    monkeypatch.setattr(packing, "has_int8", lambda device: False)
     signs = torch.tensor([[1.0], [-1.0]]).expand(2, 129)  # an odd size is not rotated, so every value is the largest
     layers = torch.nn.Sequential(torch.nn.Linear(129, 2)).requires_grad_(False)
     layers[0].weight[:] = signs
@@ -99,6 +100,16 @@ def token_errors(device, monkeypatch):
 
 def test_the_real_language_model_stays_close_to_fp32_on_this_cpu(monkeypatch):
     assert token_errors(CPU, monkeypatch).mean() < 0.15
+
+
+def test_the_language_model_reads_the_same_under_a_callers_autocast():
+    def tokens():
+        return [item.tokens for item in PrefixTree(language_model, BAKING).read([(1, 0, 2)])[0]]
+
+    language_model = LanguageModel("HuggingFaceTB/SmolLM2-135M", 20, CPU)
+    plain = tokens()
+    with torch.autocast("cpu", torch.bfloat16):
+        assert tokens() == plain
 
 
 @pytest.mark.skipif(devices.choose_device()[0].type == "cpu", reason="This machine has no GPU.")

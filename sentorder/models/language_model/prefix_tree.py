@@ -86,7 +86,8 @@ class PrefixTree:
         unread = [node for node in needed if node not in self._memory]
         for nodes in runs(unread, lambda node: len(self._ids(node)), self._lm.pass_tokens):
             QUEUE.checkpoint()
-            self._run(nodes)
+            with torch.autocast(self._lm.device.type, enabled=False):  # the decoder has number formats of its own
+                self._run(nodes)
         self._forget(keep=needed)
         return [[self._readings[node] for node in path] for path in paths]
 
