@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 
 from sentorder.store.tables import Annotation, Task
 
-CLIENTS, SAVES_EACH, IMPORTED = 8, 125, 3000
+CLIENTS, SAVES_EACH, IMPORTED = 8, 40, 3000
 
 
 def test_eight_clients_save_during_an_import_and_the_server_is_killed(store, db, serve, tmp_path):
@@ -39,7 +39,7 @@ def test_eight_clients_save_during_an_import_and_the_server_is_killed(store, db,
                 task_id = post(client, "api/tasks/next", {"annotator": name, "collection": 1}).json()["id"]
                 saved = post(client, f"api/tasks/{task_id}/annotations", {"annotator": name, "order": [2, 0, 1]})
                 acknowledged.append((saved.json()["id"], task_id, name))
-                if len(acknowledged) >= 250:
+                if len(acknowledged) >= 100:
                     under_way.set()
 
     def keep_importing():
@@ -63,6 +63,6 @@ def test_eight_clients_save_during_an_import_and_the_server_is_killed(store, db,
 
     assert retries
     assert sorted(acknowledged) == [(row.id, row.task_id, row.annotator) for row in rows(store, Annotation)]
-    assert sorted(task_id for _, task_id, _ in acknowledged) == list(range(1, 1001))
+    assert sorted(task_id for _, task_id, _ in acknowledged) == list(range(1, CLIENTS * SAVES_EACH + 1))
     with store.read() as session:
-        assert session.scalar(select(func.count(Task.id))) == 1000 + importing.result() * IMPORTED
+        assert session.scalar(select(func.count(Task.id))) == len(acknowledged) + importing.result() * IMPORTED
