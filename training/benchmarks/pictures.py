@@ -13,6 +13,7 @@ WIDTH = 1240
 
 def press(page: Page, name: str) -> None:
     page.get_by_role("button", name=name, exact=True).click()
+    page.mouse.move(0, 0)
 
 
 def first_page(page: Page, file: Path) -> None:
@@ -20,7 +21,6 @@ def first_page(page: Page, file: Path) -> None:
     expect(page.get_by_text("Split into 4 items")).to_be_visible()
     press(page, "Order")
     expect(page.get_by_text("Why this order?")).to_be_visible()
-    page.mouse.move(0, 0)
     page.screenshot(path=file, animations="disabled")
 
 
