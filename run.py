@@ -80,7 +80,6 @@ def find_browser() -> str | None:
     windows_roots = [os.environ.get(name) for name in ("PROGRAMFILES", "PROGRAMFILES(X86)", "LOCALAPPDATA")]
     places = [
         os.environ.get("SENTORDER_BROWSER"),
-        "chromium-headless-shell",  # it opens a page with a quarter of the work
         *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
         *(f"/Applications/{name}.app/Contents/MacOS/{name}" for name in ("Google Chrome", "Chromium")),
         *(rf"{root}\Google\Chrome\Application\chrome.exe" for root in windows_roots if root),

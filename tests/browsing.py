@@ -1,5 +1,7 @@
 """Chromium, for the tests of the pages."""
 
+import os
+import shutil
 from urllib.parse import urljoin
 
 import pytest
@@ -24,8 +26,10 @@ def centre(locator):
 
 @pytest.fixture(scope="session")
 def browser():
+    """The headless shell opens a page with a quarter of the work."""
+    shell = "SENTORDER_BROWSER" not in os.environ and shutil.which("chromium-headless-shell")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_browser())
+        yield playwright.chromium.launch(executable_path=shell or find_browser())
 
 
 @pytest.fixture
