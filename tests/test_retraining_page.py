@@ -4,10 +4,12 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 from retraining_setup import activate_tiny_models, annotate, passages
+from texts import GARDEN
 
 from sentorder.models import versions
 from sentorder.runtime.json_files import write_json
-from sentorder.store import Store
+from sentorder.store import NewTask, Store
+from sentorder.store.annotations import Answer, save
 
 
 @pytest.fixture(scope="module")
@@ -48,6 +50,12 @@ def test_retrain_crash_cancel_promote_and_roll_back(app, open_page):
     expect(status).to_contain_text("cancelled", timeout=120_000)
     assert (versions.names(), scores()) == (["v1", "shipped"], before)
 
+    Store().add_tasks("Other", [NewTask(GARDEN)])
+    save(Store(), 51, "simulated", Answer([0, 1, 2]))
+    page.reload()
+    expect(page.locator(".supply")).to_contain_text("There are 51")
+    page.get_by_label("Other", exact=True).uncheck()
+    expect(page.locator(".supply")).to_contain_text("There are 50")
     retrain.click()
     expect(page.get_by_role("progressbar", name="Retraining")).to_be_visible()
     assert scores() == before
@@ -55,7 +63,9 @@ def test_retrain_crash_cancel_promote_and_roll_back(app, open_page):
     card = page.locator("[data-version=v2]")
     expect(card.get_by_role("rowheader", name="General text 36 passages")).to_be_visible()
     expect(card.locator(".loss")).to_have_count(2)
+    expect(card.get_by_text("From the collections: baking", exact=True)).to_be_visible()
     record = versions.record("v2")
+    assert record["trained_on"] + record["held_out"]["passages"] == 50
     assert versions.active() == ("v2" if record["passed"] else "v1")  # for models so small, it is a toss-up
 
     versions.promote("v1")
