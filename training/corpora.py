@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import groupby, islice
 from pathlib import Path
 
 from sentorder.decoding.plan import canonical_order
@@ -11,6 +12,7 @@ from sentorder.evaluation.samples import CorpusPuzzle, draw_sample
 from sentorder.text.corpus import Entry, read_corpus
 
 LONG_PASSAGES = {10: 12, 16: 6, 30: 3}  # sentences: passages. Without these, confidence there would be a guess
+SHORTEST_RUN, LONGEST_RUN = 4, 6  # paragraphs
 
 
 def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[CorpusPuzzle]:
@@ -18,11 +20,13 @@ def puzzles(file: Path, limit: int | None, length: int | None = None) -> list[Co
 
     With `length`, the sample is of long passages: each source document's paragraphs, joined and cut.
     """
-    documents = _long_passages(file, length) if length else read_corpus(file)
-    return [
-        replace(puzzle, shuffled=[puzzle.shuffled[index] for index in canonical_order(puzzle.shuffled)])
-        for puzzle in draw_sample(documents, limit).puzzles
-    ]
+    return _sample(_long_passages(file, length) if length else read_corpus(file), limit)
+
+
+def paragraph_puzzles(file: Path, limit: int | None) -> list[CorpusPuzzle]:
+    """Whole paragraphs as items: each source document's first run of them."""
+    firsts = ((name, run) for name, own in source_paragraphs(file).items() for run in islice(paragraph_runs(own), 1))
+    return _sample((Entry(name, [*map(" ".join, run)]) for name, run in firsts), limit)
 
 
 def valid_puzzles(corpora: Path, counts: Mapping[str, int], share: float) -> list[CorpusPuzzle]:
@@ -46,10 +50,24 @@ def source_paragraphs(file: Path) -> dict[str, dict[tuple[int, ...], list[str]]]
     return {name: dict(sorted(paragraphs.items())) for name, paragraphs in found.items()}
 
 
+def paragraph_runs(document: Mapping[tuple[int, ...], list[str]]) -> Iterator[list[list[str]]]:
+    """Paragraphs that follow each other directly."""
+    for _, run in groupby(enumerate(document.items()), lambda entry: entry[1][0][-1] - entry[0]):
+        if len(own := [paragraph for _, (_, paragraph) in run]) >= SHORTEST_RUN:
+            yield own[:LONGEST_RUN]
+
+
 def sources(file: Path) -> Iterator[Entry]:
     """Each source document's paragraphs, joined."""
     for name, paragraphs in source_paragraphs(file).items():
         yield Entry(name, [sentence for paragraph in paragraphs.values() for sentence in paragraph])
+
+
+def _sample(documents: Iterable[Entry], limit: int | None) -> list[CorpusPuzzle]:
+    return [
+        replace(puzzle, shuffled=[puzzle.shuffled[index] for index in canonical_order(puzzle.shuffled)])
+        for puzzle in draw_sample(documents, limit).puzzles
+    ]
 
 
 def _long_passages(file: Path, length: int) -> Iterator[Entry]:

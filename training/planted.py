@@ -1,18 +1,16 @@
 """Clean passages, and copies of them with one fault planted, for fitting and measuring the draft checker."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from sentorder.decoding.draft_evidence import moved
-from training.corpora import puzzles, source_paragraphs
+from training.corpora import paragraph_runs, puzzles, source_paragraphs
 
 PARAGRAPH_CORPORA = ("wikipedia", "openstax", "roc")
 ESSAY_CORPORA = ("openstax", "onestop")  # these have runs of paragraphs
-SHORTEST_ESSAY, LONGEST_ESSAY = 4, 6  # paragraphs
 
 
 class Planted(NamedTuple):
@@ -65,17 +63,10 @@ def essays(corpora: Path, split: str, each: int) -> list[Essay]:
         rng = random.Random(name)
         documents = source_paragraphs(corpora / name / f"{split}.jsonl.gz")
         by_source = {source.rsplit("-", name == "onestop")[0]: own for source, own in documents.items()}  # one level
-        runs = [rng.choice(own) for document in by_source.values() if (own := list(_runs(document)))]
+        runs = [rng.choice(own) for document in by_source.values() if (own := list(paragraph_runs(document)))]
         rng.shuffle(runs)
         found += [_essay(run, rng.choice(rng.choice(runs[index - 1])), rng) for index, run in enumerate(runs[:each])]
     return found
-
-
-def _runs(document: dict[tuple[int, ...], list[str]]) -> Iterator[list[list[str]]]:
-    """Paragraphs that follow each other directly."""
-    for _, run in groupby(enumerate(document.items()), lambda entry: entry[1][0][-1] - entry[0]):
-        if len(own := [paragraph for _, (_, paragraph) in run]) >= SHORTEST_ESSAY:
-            yield own[:LONGEST_ESSAY]
 
 
 def _essay(clean: list[list[str]], foreign: str, rng: random.Random) -> Essay:

@@ -164,7 +164,7 @@ class PrefixTree:
         )
         rare = (outputs @ self._rare_weights.T).float().logsumexp(dim=1)
         logits = [(outputs * decoder.output_weights[ids]).sum(dim=1) for ids in (targets, self._lm.line_break)]
-        return torch.stack(logits, dim=1) - torch.logaddexp(common, rare)[:, None]
+        return (torch.stack(logits, dim=1) - torch.logaddexp(common, rare)[:, None]).cpu()
 
     def _positions(self, node: Prefix) -> Tensor:
         start = sum(len(self._ids(node[:end])) for end in range(len(node)))
