@@ -1,3 +1,5 @@
+import random
+
 import numpy as np
 import pytest
 import torch
@@ -108,6 +110,13 @@ def test_the_ablations_cut_what_they_name():
 
 def test_which_stages_rank_above_which():
     stages = [(0, 1, 2, 3), (0, 3, 2, 1), (2, 3, 0, 1)]
-    assert Contrast(stages, is_gradual=True).ranked_pairs(4) == [(0, 1), (0, 2), (1, 2)]
-    assert Contrast(stages, is_gradual=True).ranked_pairs(1) == [(0, 2), (1, 2)]
-    assert Contrast(stages, is_gradual=False).ranked_pairs(4) == [(0, 1), (0, 2)]
+    assert Contrast(stages, graded=3).ranked_pairs(4) == [(0, 1), (0, 2), (1, 2)]
+    assert Contrast(stages, graded=3).ranked_pairs(1) == [(0, 2), (1, 2)]
+    assert Contrast(stages).ranked_pairs(4) == [(0, 1), (0, 2)]
+
+
+def test_a_near_miss_ranks_only_below_the_truth_and_comes_once():
+    gradual = Contrast.draw(4, "gradual", random.Random(0)).stages
+    contrast = Contrast.draw(4, "gradual", random.Random(0), [gradual[1], (1, 2, 0, 3)])
+    assert contrast.stages == [*gradual, (1, 2, 0, 3)]
+    assert contrast.ranked_pairs(4) == [(0, 1), (0, 2), (0, 3), (1, 2)]

@@ -19,11 +19,14 @@ from texts import BAKING, GARDEN, JUMBLED_BAKING
 from sentorder import InputError, ModelError, Orderer
 from sentorder.cli import main
 from sentorder.learning import loop
-from sentorder.learning.objectives.cover import margin_loss
-from sentorder.learning.objectives.permutations import gradual_permutation
+from sentorder.learning.objectives.base import Setup
+from sentorder.learning.objectives.cover import CoverObjective, contrast_loss, margin_loss
+from sentorder.learning.objectives.near_misses import near_misses
+from sentorder.learning.objectives.permutations import Contrast, gradual_permutation
 from sentorder.learning.recipe import Recipe
 from sentorder.learning.trainer import train
 from sentorder.models.checkpoints import read_tensors
+from sentorder.models.cover.graph import Graph
 from sentorder.models.lora import rank_of
 from sentorder.runtime.paths import SHIPPED_MODELS, digest
 from sentorder.systems import METHODS, VERIFIERS
@@ -143,6 +146,32 @@ def test_a_run_can_start_from_another_model(write_recipe, tiny_bases, tmp_path):
     assert (shared := before.keys() & after.keys()) and all(before[name].equal(after[name]) for name in shared)
     with pytest.raises(InputError, match="does not fit"):  # the shipped Joint
         train(recipe, tmp_path / "elsewhere", resume=False, on_progress=quiet)
+
+
+def test_berson_starts_its_own_encoder_from_the_pair_classifier(write_recipe, tiny_bases, tmp_path):
+    classifier = Recipe.load(write_recipe("pairwise")).model_copy(update={"settings": {"base": tiny_bases["encoder"]}})
+    before = read_tensors(train(classifier, tmp_path, resume=False, on_progress=quiet))[0]
+    own = {"start_from": "pairwise", "base_learning_rate": 0, "settings": {"base": tiny_bases["encoder"], "size": 16}}
+    recipe = Recipe.load(write_recipe("berson")).model_copy(update=own)
+    after = read_tensors(train(recipe, tmp_path, resume=False, on_progress=quiet))[0]
+    assert all(after[f"pairwise.{name}"].equal(before[name]) for name in before if name.startswith("encoder."))
+
+
+def test_near_misses_are_joints_best_wrong_orders(write_recipe, tmp_path):
+    train(Recipe.load(write_recipe("joint", epochs=25)), tmp_path, resume=False, on_progress=quiet)
+    recipe = Recipe.load(write_recipe("cover-lm")).model_copy(update={"near_misses": 3})
+    best, *others = (c.prefix for c in Orderer(tmp_path).order(BAKING, verify=False).trace.finalists)
+    assert best == (0, 1, 2, 3, 4)
+    batches = CoverObjective(Setup(recipe, tmp_path, torch.device("cpu"), quiet)).batches
+    assert near_misses(Setup(recipe, tmp_path, torch.device("cpu"), quiet), [BAKING]) == [others[:3]]
+    assert any({*others[:3]} < {*contrast.stages} for contrast, _ in batches[0] + batches[1])
+
+
+def test_a_graph_whose_sigmoid_is_flat_is_drawn_back():
+    graph = Graph(6)
+    torch.nn.init.constant_(graph.output.weight, 1000)
+    contrast_loss(graph, [(Contrast([(0, 1), (1, 0)]), torch.ones(2, 2, 2, 6))]).backward()
+    assert graph.output.weight.grad.sum() > 0
 
 
 def test_berson_keeps_a_copy_of_the_shipped_classifier_that_it_was_trained_on(write_recipe, tmp_path):

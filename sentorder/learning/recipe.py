@@ -10,6 +10,7 @@ from pydantic import (
     ConfigDict,
     Field,
     NonNegativeFloat,
+    NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     ValidationError,
@@ -113,6 +114,7 @@ class Recipe(Schedule):
     batch_size: PositiveInt
     lower_case: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}  # corpus -> the share that Joint sees so
     permutation: Literal["gradual", "random"] = "gradual"  # CoVer's wrong orders
+    near_misses: NonNegativeInt = 0  # more of them: so many of Joint's best wrong orders
     pair_loss_weight: NonNegativeFloat = 0.5  # BERSON's λ, when it trains its own encoder
 
     @classmethod

@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -12,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from sentorder.errors import InputError
+from sentorder.learning.objectives.examples import Cut, shuffled_cuts
 from sentorder.learning.recipe import Recipe
 from sentorder.learning.sampling import draw, shuffled
 from sentorder.models.checkpoints import assign, named_tensors, read_tensors, write_tensors
@@ -20,6 +20,7 @@ from sentorder.runtime.devices import fast_inference
 from sentorder.runtime.paths import SHIPPED_MODELS, fingerprint
 
 SHARD_SIZE = 50
+MAX_ITEMS = 8  # the cost of a passage's pairs, and of its stages, grows with the square of its length
 
 T = TypeVar("T")
 
@@ -64,13 +65,13 @@ class Setup:
                 raise InputError(f"start_from names {path}, which does not fit this model. Use the same settings.")
             assign(model, tensors)
 
-    def documents(self, encode: Callable[[Sequence[str]], Encoded], max_items: int | None = None) -> list[list[str]]:
-        """The recipe's draw from the corpora, each document cut to its first `max_items`."""
-        drawn: list[list[str]] = []
+    def documents(self, encode: Callable[[Sequence[str]], Encoded]) -> list[list[str]]:
+        """The recipe's draw of passages from the corpora, each cut to its first `MAX_ITEMS`."""
+        drawn: list[Cut] = []
         for _, corpus, tokens in self.recipe.token_budgets():
-            cut = [[*chain(*paragraphs)][:max_items] for paragraphs in corpus]
-            drawn += draw(partial(self.rng.sample, cut, len(cut)), lambda items: token_count(encode(items)), tokens)
-        return drawn
+            one_pass = partial(shuffled_cuts, corpus, self.rng)
+            drawn += draw(one_pass, lambda cut: token_count(encode(cut.items[:MAX_ITEMS])), tokens)
+        return [cut.items[:MAX_ITEMS] for cut in drawn]
 
     def epochs(self, things: Sequence[T]) -> list[T]:
         return [thing for _ in range(self.recipe.epochs) for thing in shuffled(things, self.rng)]

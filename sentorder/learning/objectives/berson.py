@@ -15,8 +15,6 @@ from sentorder.models.papers.pairwise import PairReadings, Pairwise
 from sentorder.runtime.packing import pack_linear_layers
 from sentorder.runtime.paths import digest
 
-MAX_ITEMS = 8  # the cost of a document's pairs grows with the square of its length
-
 
 class BersonObjective(Objective):
     """On the cached outputs of the pair classifier or, if the settings name a `base`, end to end."""
@@ -27,7 +25,7 @@ class BersonObjective(Objective):
         if "base" in settings:
             model = Berson(**settings)
             assert model.pairwise
-            documents = jumbles(setup.documents(model.pairwise.encode, MAX_ITEMS), setup.rng)
+            documents = jumbles(setup.documents(model.pairwise.encode), setup.rng)
             readings = [None] * len(documents)
         else:
             path = setup.weight_file(Pairwise.kind)
@@ -36,9 +34,9 @@ class BersonObjective(Objective):
             pairwise = load_model(Pairwise, path).to(setup.device)
             pack_linear_layers(pairwise.encoder, setup.device)
             model = Berson(pairwise.state_size, digest(path), **settings)
-            documents = jumbles(setup.documents(pairwise.encode, MAX_ITEMS), setup.rng)
+            documents = jumbles(setup.documents(pairwise.encode), setup.rng)
             readings = setup.cached(digest(path), documents, lambda jumble: pairwise(pairwise.encode(jumble.items)))
-        setup.warm_start(model)
+        setup.warm_start(model.pairwise if model.pairwise and setup.recipe.start_from != model.kind else model)
         batches = setup.batches(list(zip(documents, readings, strict=True)))
         super().__init__(model, batches, base=model.pairwise.encoder if model.pairwise else None)
         self._pair_loss_weight, self._device = setup.recipe.pair_loss_weight, setup.device

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 
 from sentorder.learning.objectives.base import Objective, Setup
+from sentorder.learning.objectives.near_misses import near_misses
 from sentorder.learning.objectives.permutations import Contrast
 from sentorder.learning.sampling import shuffled
 from sentorder.models.cover.encoder import EncoderCover
@@ -14,7 +15,7 @@ from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTre
 from sentorder.runtime.paths import digest
 
 MARGIN = 0.1
-MAX_ITEMS = 8  # the cost of a document's stages grows with the square of its length
+FLAT_LOGIT, FLAT_PENALTY = 4.0, 0.01  # past this the sigmoid has no slope, so training could not come back
 SCALING_EXAMPLES = 32
 
 Example = tuple[list[str], Contrast]
@@ -34,7 +35,7 @@ def contrast_loss(graph: Graph, contrasts: Iterable[tuple[Contrast, Tensor]]) ->
         prefixes += states.to(graph.centre)
     logits = graph(prefixes)
     better, worse = torch.tensor(pairs or [(0, 0)]).T  # a pair of equals has no gradient
-    return margin_loss(logits[better], logits[worse])
+    return margin_loss(logits[better], logits[worse]) + FLAT_PENALTY * (logits.abs() - FLAT_LOGIT).relu().mean()
 
 
 def stage_states(language_model: LanguageModel, items: list[str], contrast: Contrast) -> Tensor:
@@ -48,7 +49,7 @@ class CoverObjective(Objective):
     def __init__(self, setup: Setup) -> None:
         base, layer = setup.recipe.settings["base"], setup.recipe.settings["layer"]
         language_model = LanguageModel(base, layer, setup.device, states_only=True)
-        examples = _examples(setup, setup.documents(language_model.encode, MAX_ITEMS))
+        examples = _examples(setup, setup.documents(language_model.encode))
         cached = setup.cached([base, layer], examples, lambda example: [stage_states(language_model, *example)])
         states = [own for (own,) in cached]
         model = CoherenceGraph(node_size=states[0].shape[-1], **setup.recipe.settings)
@@ -75,7 +76,7 @@ class EncoderCoverObjective(Objective):
         super().__init__(model, [], base=model.encoder)
         examples = [
             (document, contrast._replace(stages=[stage[:length] for stage in contrast.stages]))
-            for document, contrast in _examples(setup, setup.documents(model.encode, MAX_ITEMS))
+            for document, contrast in _examples(setup, setup.documents(model.encode))
             for length in [setup.rng.choice([len(document), setup.rng.randint(1, len(document))])]
             if contrast.ranked_pairs(length)
         ]
@@ -100,4 +101,6 @@ class EncoderCoverObjective(Objective):
 
 
 def _examples(setup: Setup, documents: Sequence[list[str]]) -> list[Example]:
-    return [(d, Contrast.draw(len(d), setup.recipe.permutation, setup.rng)) for d in shuffled(documents, setup.rng)]
+    documents, permutation = shuffled(documents, setup.rng), setup.recipe.permutation
+    misses = near_misses(setup, documents) if setup.recipe.near_misses else [[] for _ in documents]
+    return [(d, Contrast.draw(len(d), permutation, setup.rng, own)) for d, own in zip(documents, misses, strict=True)]

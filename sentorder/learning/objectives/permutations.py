@@ -1,6 +1,7 @@
 """Less and less coherent orders of a document (Jia et al. 2023, section 4.2)."""
 
 import random
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -19,21 +20,24 @@ def gradual_permutation(size: int, rng: random.Random) -> list[Prefix]:
 
 
 class Contrast(NamedTuple):
-    """The true order and wrong ones. Gradual stages all rank each other; random ones only rank below the truth."""
+    """The true order and wrong ones. The first `graded` stages rank each other; the rest only below the truth."""
 
     stages: list[Prefix]
-    is_gradual: bool
+    graded: int = 1
 
     @classmethod
-    def draw(cls, size: int, permutation: str, rng: random.Random) -> "Contrast":
+    def draw(cls, size: int, permutation: str, rng: random.Random, near_misses: Sequence[Prefix] = ()) -> "Contrast":
         if permutation == "gradual":
-            return cls(gradual_permutation(size, rng), True)
-        return cls([tuple(range(size)), *(tuple(rng.sample(range(size), size)) for _ in range(size // 2))], False)
+            stages = gradual_permutation(size, rng)
+        else:
+            stages = [tuple(range(size)), *(tuple(rng.sample(range(size), size)) for _ in range(size // 2))]
+        others = [order for order in near_misses if order not in stages]
+        return cls([*stages, *others], len(stages) if permutation == "gradual" else 1)
 
     def ranked_pairs(self, length: int) -> list[tuple[int, int]]:
         """(better, worse) indices of the stages that differ within their first `length` items."""
         return [
             (better, worse)
             for better, worse in combinations(range(len(self.stages)), 2)
-            if (self.is_gradual or better == 0) and self.stages[better][:length] != self.stages[worse][:length]
+            if (worse < self.graded or better == 0) and self.stages[better][:length] != self.stages[worse][:length]
         ]

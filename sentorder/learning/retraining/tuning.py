@@ -14,8 +14,8 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from sentorder.learning.loop import accelerator_for, fit
-from sentorder.learning.objectives.base import Objective, OnProgress
-from sentorder.learning.objectives.cover import MAX_ITEMS, CoverObjective, stage_states
+from sentorder.learning.objectives.base import MAX_ITEMS, Objective, OnProgress
+from sentorder.learning.objectives.cover import CoverObjective, stage_states
 from sentorder.learning.objectives.joint import joint_loss
 from sentorder.learning.objectives.permutations import Contrast, gradual_permutation
 from sentorder.learning.recipe import Schedule
@@ -85,7 +85,7 @@ def read_orders(language_model: LanguageModel, passage: Labelled) -> tuple[Contr
     passage = passage.opening(MAX_ITEMS)
     truth, *stages = gradual_permutation(len(passage.sentences), random.Random(passage.key))
     wrong = [stage for stage in (tuple(passage.mistake or stages[0]), stages[-1]) if not passage.begins_rightly(stage)]
-    contrast = _Lesson([truth, *dict.fromkeys(wrong)], is_gradual=False)
+    contrast = _Lesson([truth, *dict.fromkeys(wrong)])
     contrast.passage = passage
     return contrast, stage_states(language_model, passage.sentences, contrast).cpu()
 

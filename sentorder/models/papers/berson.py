@@ -1,6 +1,7 @@
 """BERSON (Cui et al. 2020): a pointer decoder that also looks at the relations between items."""
 
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +9,7 @@ from torch.nn.functional import logsigmoid, one_hot, pad
 
 from sentorder.models.checkpoints import Storable
 from sentorder.models.papers.pairwise import PairReadings, Pairwise
+from sentorder.runtime.packing import pack_linear_layers
 from sentorder.search import Prefix
 
 RELATION_SIZE = 32
@@ -64,6 +66,13 @@ class Berson(Storable):
         self.shortcut = nn.Linear(4 * OPINIONS, 1, bias=False)  # a small corpus can then start from the opinions
         nn.init.zeros_(self.attention.weight)
         nn.init.zeros_(self.shortcut.weight)
+
+    @classmethod
+    def for_inference(cls, path: Path, device: torch.device) -> Self:
+        model = super().for_inference(path, device)
+        if model.pairwise:
+            pack_linear_layers(model.pairwise.encoder, device)
+        return model
 
     def read(self, pairs: PairReadings) -> Encoding:
         items = self.pool(pairs.tokens)
