@@ -31,10 +31,11 @@ from sentorder.systems import METHODS, VERIFIERS
 from sentorder.systems.joint import JointProposer
 from training.calibration.default import SINGLE_TERM_WEIGHTS
 from training.calibration.fitting import other_than, true_order
-from training.corpora import puzzles
+from training.corpora import paragraph_puzzles, puzzles
 
 SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
 DEFAULT = "joint+lm"
+PARAGRAPHS = "paragraphs"
 
 Row = dict[str, Any]
 
@@ -48,12 +49,12 @@ def options_of(system: str, models: ModelSet) -> Options:
     return Options(method, bool(verifier), verifier or "lm", effort or Options.effort)
 
 
-def record_file(models: ModelSet, file: Path, system: str, length: int | None = None) -> Path:
+def record_file(models: ModelSet, file: Path, system: str, cut: int | str | None = None) -> Path:
     options, terms = options_of(system, models), models.calibration
     kinds = METHODS[options.method].kinds + (VERIFIERS[options.verifier].kinds if options.verify else ())
     weights = [*terms.joint, terms.likelihood, terms.graph, fitted(models, options).weight]
     made_by = fingerprint([weights, *(digest(models.path(kind)) for kind in kinds)])
-    sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(length)] if length else [])])
+    sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(cut)] if cut else [])])
     return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
 
 
@@ -89,12 +90,19 @@ def next_items(reading: Reading, truth: Sequence[int]) -> list[int]:
 
 
 def main(
-    file: Path, systems: list[str], limit: int | None = None, length: int | None = None, models: Path | None = None
+    file: Path,
+    systems: list[str],
+    limit: int | None = None,
+    length: int | None = None,
+    paragraphs: bool = False,
+    models: Path | None = None,
 ) -> None:
+    """--length orders passages of so many sentences, and --paragraphs runs of whole paragraphs."""
+    sample = paragraph_puzzles(file, limit) if paragraphs else puzzles(file, limit, length)
     model_set = ModelSet(models)
-    paths = {system: record_file(model_set, file, system, length) for system in systems}
+    paths = {system: record_file(model_set, file, system, PARAGRAPHS if paragraphs else length) for system in systems}
     done = {system: len(read_rows(path)) for system, path in paths.items()}
-    for number, puzzle in enumerate(track(puzzles(file, limit, length), "Ordering")):
+    for number, puzzle in enumerate(track(sample, "Ordering")):
         reading = Reading(model_set, puzzle.shuffled)
         for system, path in paths.items():
             if number >= done[system]:

@@ -21,13 +21,13 @@ from sentorder.evaluation.records import Record
 from sentorder.evaluation.uncertainty import estimates
 from sentorder.models.model_set import ModelSet
 from sentorder.systems import METHODS, VERIFIERS
-from training.benchmarks.records import SINGLE_TERMS, Row, options_of, read_rows, record_file
+from training.benchmarks.records import PARAGRAPHS, SINGLE_TERMS, Row, options_of, read_rows, record_file
 from training.benchmarks.variants import with_interval
 
 PAIRINGS = [method + suffix for method in METHODS for suffix in ("", *(f"+{v}" for v in VERIFIERS))]
 SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, "joint+lm@fast", "joint+lm@best"]
 SAMPLES = [(name, None) for name in ("roc", "sind", "nips", "acl_abstracts", "wikipedia", "onestop", "propara")]
-LONG_SAMPLES = [("openstax", length) for length in (5, 10, 20, 50)]
+LONG_SAMPLES = [("openstax", cut) for cut in (5, 10, 20, 50, PARAGRAPHS)]
 
 
 @dataclass(frozen=True)
@@ -124,10 +124,10 @@ def show(title: str, rows: Iterable[tuple[Results, Mapping[str, str]]]) -> None:
 def main(corpora: Path, models: Path | None = None, split: str = "test") -> None:
     model_set = ModelSet(models)
     runs = [
-        Results(f"{name}, {length} sentences" if length else name, system, rows)
-        for name, length in SAMPLES + LONG_SAMPLES
+        Results(f"{name}, {cut}" if cut else name, system, rows)
+        for name, cut in SAMPLES + LONG_SAMPLES
         for system in SYSTEMS
-        if (rows := read_rows(record_file(model_set, corpora / name / f"{split}.jsonl.gz", system, length)))
+        if (rows := read_rows(record_file(model_set, corpora / name / f"{split}.jsonl.gz", system, cut)))
     ]
     abstracts = [run for run in runs if run.corpus in ("nips", "acl_abstracts")]
     nips = [run for run in runs if run.corpus == "nips"]
