@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from sentorder.decoding.reading import read_ahead
 from sentorder.learning.objectives.base import Setup
+from sentorder.models.joint.network import Joint
 from sentorder.models.model_set import ModelSet
-from sentorder.models.versions import JOINT
 from sentorder.options import Options
 from sentorder.search import Prefix
 
 
 def near_misses(setup: Setup, documents: Sequence[list[str]]) -> list[list[Prefix]]:
     """For each document, the best first. The Joint is that of the run's folder, or else the shipped one."""
-    models = ModelSet(setup.folder if (setup.folder / JOINT).is_file() else None, str(setup.device))
+    models = ModelSet(setup.weight_file(Joint.kind).parent, str(setup.device))
     found = []
     for reading in read_ahead(models, documents, Options(verify=False)):
         orders = (finalist.prefix for finalist in reading.order(verify=False).trace.finalists)

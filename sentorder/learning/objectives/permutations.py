@@ -27,12 +27,12 @@ class Contrast(NamedTuple):
 
     @classmethod
     def draw(cls, size: int, permutation: str, rng: random.Random, near_misses: Sequence[Prefix] = ()) -> "Contrast":
-        if permutation == "gradual":
+        if is_gradual := permutation == "gradual":
             stages = gradual_permutation(size, rng)
         else:
             stages = [tuple(range(size)), *(tuple(rng.sample(range(size), size)) for _ in range(size // 2))]
         others = [order for order in near_misses if order not in stages]
-        return cls([*stages, *others], len(stages) if permutation == "gradual" else 1)
+        return cls([*stages, *others], len(stages) if is_gradual else 1)
 
     def ranked_pairs(self, length: int) -> list[tuple[int, int]]:
         """(better, worse) indices of the stages that differ within their first `length` items."""

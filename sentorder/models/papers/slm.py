@@ -66,11 +66,9 @@ class Slm(Storable):
 
     def embed(self, items: Encoded) -> Tensor:
         """(n, size): each item read alone."""
-        rows = [torch.tensor(ids) for ids in items]
-        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.special["pad"] or 0).to(
-            self.centre.device
-        )
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(ids.device)
+        rows, device = [torch.tensor(ids) for ids in items], self.centre.device
+        ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.special["pad"] or 0).to(device)
+        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(device)
         layers = self.encoder(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
         if self.settings["pooling"] == "mean":
             return (layers[-1].float() * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
