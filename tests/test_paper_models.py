@@ -9,13 +9,14 @@ from transformers import AutoTokenizer, MistralModel, T5EncoderModel
 from sentorder import Orderer
 from sentorder.learning.objectives.permutations import Contrast
 from sentorder.learning.objectives.slm import successor_loss
-from sentorder.models.checkpoints import save_model
+from sentorder.models.checkpoints import load_model, save_model
 from sentorder.models.cover.encoder import EncoderCover
 from sentorder.models.cover.evidence import EncoderReader
 from sentorder.models.cover.graph import Graph
 from sentorder.models.papers.berson import Berson, PointerProposer
 from sentorder.models.papers.sbert_wk import layer_weights, sbert_wk, token_weights
 from sentorder.models.papers.slm import Slm
+from sentorder.runtime import packing
 
 SHUFFLE = [3, 0, 4, 2, 1]
 
@@ -84,6 +85,17 @@ def test_berson_gives_probabilities_that_do_not_depend_on_the_items_order(tiny_b
     assert np.exp(list(plain((3, 0)).values())).sum() == pytest.approx(1)
     assert {SHUFFLE[i]: score for i, score in shuffled((0, 1)).items()} == pytest.approx(plain((3, 0)), abs=1e-3)
     assert plain((3, 0)) != pytest.approx(plain((0, 3)), abs=1e-3)
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="This CPU has no AVX2.")
+@torch.no_grad()
+def test_berson_packs_its_own_encoder_and_still_reads_alike(tiny_bases, tmp_path, monkeypatch):
+    monkeypatch.setattr(packing, "precision", lambda device: "mixed")
+    save_model(randomised(Berson(base=tiny_bases["encoder"], size=16)), file := tmp_path / "berson.safetensors")
+    berson, packed = load_model(Berson, file), Berson.for_inference(file, torch.device("cpu"))
+    assert not any(isinstance(module, torch.nn.Linear) for module in packed.pairwise.encoder.modules())
+    plain, quick = (one.read(one.pairwise(one.pairwise.encode(BAKING))).relations for one in (berson, packed))
+    assert (plain - quick).norm() < 0.001 * plain.norm()
 
 
 @pytest.mark.parametrize("nodes", ["alone", "in-context"])

@@ -98,6 +98,8 @@ def main(
     models: Path | None = None,
 ) -> None:
     """--length orders passages of so many sentences, and --paragraphs runs of whole paragraphs."""
+    if length and paragraphs:
+        raise typer.BadParameter("Give --length or --paragraphs, not both.")
     sample = paragraph_puzzles(file, limit) if paragraphs else puzzles(file, limit, length)
     model_set = ModelSet(models)
     paths = {system: record_file(model_set, file, system, PARAGRAPHS if paragraphs else length) for system in systems}
