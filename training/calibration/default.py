@@ -31,9 +31,10 @@ from training.calibration.fitting import (
     rounded,
     true_order,
 )
-from training.corpora import long_puzzles, valid_puzzles
+from training.corpora import long_puzzles, paragraph_puzzles, valid_puzzles
 
 DOCUMENTS = {"roc": 160, "nips": 25, "wikipedia": 70, "sind": 30, "simplewiki": 20, "openstax": 20, "storybooks": 20}
+PARAGRAPH_RUNS = 32  # whole paragraphs give large leads, so the confidence must meet some
 LEAST_PRECEDES = 0.05  # the likelihood would drop this term, which keeps τ up where the order is wrong
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
 START = replace(Calibration.load(SHIPPED_MODELS / CALIBRATION), joint=[0.1, 0.5, 1.5, 0.5], likelihood=0.6, graph=4.0)
@@ -99,7 +100,8 @@ def fit(cases: Sequence[Case], joint: Sequence[float]) -> Calibration:
 
 def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
     paragraphs = valid_puzzles(corpora, DOCUMENTS, share)
-    sample = paragraphs + long_puzzles(corpora, share)
+    runs = paragraph_puzzles(corpora / "openstax" / "valid.jsonl.gz", round(share * PARAGRAPH_RUNS))
+    sample = paragraphs + long_puzzles(corpora, share) + runs
     read = [Passes(models, puzzle.shuffled) for puzzle in sample]
     JointProposer(read[0]).read_with(read)
     scores = [JointProposer(passes).scores() for passes in read[: len(paragraphs)]]
