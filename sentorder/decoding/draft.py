@@ -13,7 +13,7 @@ from sentorder.search import Pins
 
 SHOWN_MOVES = 3
 LEAST_ALTERNATIVE = 0.1  # probability
-AT_HOME = 0.05  # the probability of being a stray
+AT_HOME = 0.1  # the probability of being a stray
 READ_PLACES = 8
 
 
