@@ -31,3 +31,4 @@ def test_a_sample_is_seeded_shuffled_and_counts_what_it_leaves_out():
     assert (len(sample.puzzles), sample.too_short, sample.too_long) == (12, 2, 1)
     assert all(p.shuffled != p.truth and sorted(p.shuffled) == sorted(p.truth) for p in sample.puzzles)
     assert draw_sample(documents, limit=5).puzzles == sample.puzzles[:5] != draw_sample(documents, 5, seed=1).puzzles
+    assert draw_sample(documents, limit=0).puzzles == []

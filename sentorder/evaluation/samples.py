@@ -70,7 +70,7 @@ def draw_sample(
                 long_keys.extend([key] * (key >= 1))
                 yield key, document
 
-    drawn = heapq.nsmallest(limit or sys.maxsize, keyed(), key=itemgetter(0))
+    drawn = heapq.nsmallest(sys.maxsize if limit is None else limit, keyed(), key=itemgetter(0))
     if drawn and drawn[0][0] < 1:  # the long ones gave way to shorter ones
         sample.too_long += sum(key > drawn[-1][0] for key in long_keys)
     for key, one in drawn:
