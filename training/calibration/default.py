@@ -85,16 +85,14 @@ def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:
     return fit_choice(lists)
 
 
-def fit(of_sentences: Sequence[Case], of_paragraphs: Sequence[Case], joint: Sequence[float]) -> Calibration:
-    """Whole paragraphs gain far more per item, and would flatten the CoVer score of sentences."""
-    cases = [*of_sentences, *of_paragraphs]
+def fit(cases: Sequence[Case], contrasts: Sequence[PrefixPair], joint: Sequence[float]) -> Calibration:
     weights, sample = fit_verifier(cases, terms=[0, 1]), [case.puzzle for case in cases]
     return replace(
         START,
         joint=joint,
         likelihood=weights[0],
         graph=weights[1],
-        coherence=fit_coherence([case.contrast for case in of_sentences], weights),
+        coherence=fit_coherence(contrasts, weights),
         confidence=fit_confidence(sample, [case.reranked(*weights) for case in cases]),
         unverified_confidence=fit_confidence(sample, [case.unverified for case in cases]),
     )
@@ -103,8 +101,7 @@ def fit(of_sentences: Sequence[Case], of_paragraphs: Sequence[Case], joint: Sequ
 def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
     paragraphs = valid_puzzles(corpora, DOCUMENTS, share)
     runs = paragraph_puzzles(corpora / "openstax" / "valid.jsonl.gz", round(share * PARAGRAPH_RUNS))
-    passages = paragraphs + long_puzzles(corpora, share)
-    sample = passages + runs
+    sample = paragraphs + long_puzzles(corpora, share) + runs
     read = [Passes(models, puzzle.shuffled) for puzzle in sample]
     JointProposer(read[0]).read_with(read)
     scores = [JointProposer(passes).scores() for passes in read[: len(paragraphs)]]
@@ -112,4 +109,5 @@ def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
     cases = [search(models, *pair) for pair in track(list(zip(sample, read, strict=True)), "Searching")]
     alone = {name: fit_verifier(cases, [term])[0] for term, name in enumerate(("likelihood", "graph"))}
     SINGLE_TERM_WEIGHTS.write_text(json.dumps(alone) + "\n", encoding="utf-8")
-    return fit(cases[: len(passages)], cases[len(passages) :], start.joint)
+    # Whole paragraphs gain far more per item, and would flatten the CoVer score of sentences.
+    return fit(cases, [case.contrast for case in cases if case.puzzle not in runs], start.joint)
