@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 # Whether these kinds are looked for by default, on the page too. Three in four of their findings must be right.
 PARAGRAPH_ORDER = False
-MISSING_BREAKS = True
+MISSING_BREAKS = False
 
 
 class _Answer(NamedTuple):
