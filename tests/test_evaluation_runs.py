@@ -325,3 +325,8 @@ def test_odd_metadata_and_bad_predictions_never_crash_a_route(app):
         (post(row, settings='{"method": "joint"}'), "Unknown option"),
     ]:
         assert (answer.status_code, cause in answer.json()["detail"]) == (422, True), answer.text
+
+
+def test_a_limit_of_no_documents_is_named_as_the_cause():
+    with pytest.raises(InputError, match="limit must be at least 1"):
+        sample_for(None, [Entry("a", ["One.", "Two."])], "a.txt", 0, 0)

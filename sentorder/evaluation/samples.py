@@ -89,6 +89,8 @@ def sample_for(
     where: Sequence[str] = (),
 ) -> Sample:
     """`draw_sample`, less what is too long for the method. Those go after the draw, so that methods share a sample."""
+    if limit is not None and limit < 1:
+        raise InputError(f"The limit must be at least 1 document, not {limit}.")
     sample = draw_sample(documents, limit, seed, learned, wanted := Filter(where), for_models=options is not None)
     if where and sample == Sample(where=sample.where):
         raise wanted.miss(name)
