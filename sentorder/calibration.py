@@ -14,6 +14,9 @@ from sentorder.runtime.json_files import read_json, write_json
 Three = Annotated[Sequence[FiniteFloat], Field(min_length=3, max_length=3)]
 Four = Annotated[Sequence[FiniteFloat], Field(min_length=4, max_length=4)]
 Five = Annotated[Sequence[FiniteFloat], Field(min_length=5, max_length=5)]
+Seven = Annotated[Sequence[FiniteFloat], Field(min_length=7, max_length=7)]
+# A confidence that was fitted on its first five features gives the other two no weight.
+Confidence = Seven | Annotated[Five, AfterValidator(lambda weights: [*weights, 0.0, 0.0])]
 
 
 class _JsonFile:
@@ -33,7 +36,7 @@ class System:
     """A method with one verifier, or with none."""
 
     weight: FiniteFloat  # of the verifier's terms beside the proposer's
-    confidence: Five
+    confidence: Confidence
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,8 @@ class Calibration(_JsonFile):
     likelihood: FiniteFloat
     graph: FiniteFloat
     coherence: Five  # logistic weights for `coherence_features`
-    confidence: Five  # logistic weights for `confidence_features`
-    unverified_confidence: Five
+    confidence: Confidence  # logistic weights for `confidence_features`
+    unverified_confidence: Confidence
     joins: Five  # logistic weights for `join_features`
     other_joins: Three  # the same for every other system, from the trace alone
 

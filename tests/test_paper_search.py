@@ -46,7 +46,7 @@ def search(size, *, precedes=None, pointer=None, successors=None, logits=None, s
         "slm": type("Given", (SuccessorSearch,), {"successors": lambda _: successors}),
     }
     models = SimpleNamespace(
-        fitted=lambda _: System(0.1, [0] * 5), get=lambda _: SimpleNamespace(settings={"search": slm})
+        fitted=lambda _: System(0.1, [0] * 7), get=lambda _: SimpleNamespace(settings={"search": slm})
     )
     passes = SimpleNamespace(items=list("ABCDEFG"[:size]), models=models, verifier=lambda _: verifier)
     options = Options(verify=logits is not None, verifier="encoder", **options)

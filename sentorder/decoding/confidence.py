@@ -11,6 +11,7 @@ from sentorder.search import Pins, Trace
 from sentorder.search.chain import Scores
 
 MAX_LEAD = 8.0
+SHARE_RANGE = (1e-9, 0.9997)  # keeps the log-odds finite
 TRACE_FEATURES = 3  # the first ones, which every system has
 LOWEST_FOLLOWS = -6.0
 
@@ -27,7 +28,10 @@ def unfitted_probability(trace: Trace) -> float:
 
 
 def confidence_features(trace: Trace, free_items: Set[str]) -> list[float]:
-    """The winner's lead over all runners-up, the proposer's belief in it, and the items' number and length."""
+    """The winner's lead over all runners-up, the proposer's belief in it, and the items' number and length.
+
+    Then the odds that the search's own scores give it, and how coherent CoVer's graph finds it.
+    """
     best, *others = trace.finalists
     had_choice = any(len(step.candidates) > 1 for step in trace.steps)  # a topological sort has none
     belief = min(trace.proposer_log_probability(best.prefix) if had_choice else best.terms["proposer"], -1e-4)
@@ -36,12 +40,15 @@ def confidence_features(trace: Trace, free_items: Set[str]) -> list[float]:
     else:  # a beam of one has only the proposer's odds to go by
         lead = belief - math.log(-math.expm1(belief))
     length = sum(map(len, free_items)) / len(free_items)  # long sentences give large leads, right or wrong
+    share = float(np.clip(unfitted_probability(trace), *SHARE_RANGE))
     return [
         1.0,
         float(np.clip(lead, -MAX_LEAD, MAX_LEAD)),
         belief,
         math.lgamma(len(free_items) + 1),
         math.log(length / 100),
+        math.log(share / (1 - share)),
+        best.terms.get("graph", 0.0) / len(best.prefix),
     ]
 
 

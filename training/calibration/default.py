@@ -33,7 +33,18 @@ from training.calibration.fitting import (
 )
 from training.corpora import long_puzzles, paragraph_puzzles, valid_puzzles
 
-DOCUMENTS = {"roc": 160, "nips": 25, "wikipedia": 70, "sind": 30, "simplewiki": 20, "openstax": 20, "storybooks": 20}
+DOCUMENTS = {  # of many kinds, since the confidence must hold on text of any kind
+    "roc": 240,
+    "sind": 140,
+    "wikipedia": 120,
+    "nips": 100,
+    "simplewiki": 60,
+    "openstax": 60,
+    "storybooks": 60,
+    "acl_abstracts": 40,
+    "fairytale": 40,
+    "recipes_pd": 40,
+}
 PARAGRAPH_RUNS = 32  # whole paragraphs give large leads, so the confidence must meet some
 LEAST_PRECEDES = 0.05  # the likelihood would drop this term, which keeps τ up where the order is wrong
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"

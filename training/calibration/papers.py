@@ -79,7 +79,7 @@ def paper_systems(models: ModelSet, corpora: Path, share: float, every: bool) ->
     """Of `every` system, or else of those that a new Joint outdates."""
     names, sample = list(SYSTEMS) if every else AFTER_JOINT, valid_puzzles(corpora, DOCUMENTS, share)
     start = models.paper_systems
-    models.paper_systems = replace(start, systems={**start.systems, **dict.fromkeys(names, System(1.0, [0] * 5))})
+    models.paper_systems = replace(start, systems={**start.systems, **dict.fromkeys(names, System(1.0, [0] * 7))})
     traces, contrasts = defaultdict(list), []
     for puzzle in track(sample, "Searching with the papers' systems"):
         passes = Passes(models, puzzle.shuffled)
