@@ -14,6 +14,7 @@ from sentorder import InputError, Orderer, parse
 from sentorder.models.cover.graph import CoherenceGraph
 from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import PrefixTree
+from sentorder.runtime.paths import SHIPPED_MODELS
 from sentorder.text.language import NOT_ENGLISH
 
 
@@ -186,7 +187,8 @@ def test_the_light_modules_import_neither_torch_nor_gradio():
 
 
 def test_the_fast_effort_reads_a_short_passage_in_one_pass(orderer, monkeypatch):
-    orderer.order(GARDEN, effort="fast")  # so that the next passage is new to the models
+    orderer = orderer.with_models(SHIPPED_MODELS)  # it knows no passage that another test still holds
+    orderer.order(GARDEN, effort="fast")  # loads the models
     passes, run = [], PrefixTree._run
     monkeypatch.setattr(PrefixTree, "_run", lambda tree, nodes: passes.append(nodes) or run(tree, nodes))
     graphs = []
