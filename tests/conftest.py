@@ -43,6 +43,14 @@ def orderer():
     return Orderer()
 
 
+@pytest.fixture
+def fresh_orderer(orderer):
+    """For counting the models' passes: it knows no passage that another test still holds."""
+    from sentorder.runtime.paths import SHIPPED_MODELS
+
+    return orderer.with_models(SHIPPED_MODELS)
+
+
 @pytest.fixture(scope="session")
 def tiny_bases(tmp_path_factory):
     from tiny_models import save_tiny_bases

@@ -1,6 +1,7 @@
 """The verdict, saved traces and the notebook view, on the real search with random scores."""
 
 import json
+from dataclasses import replace
 from itertools import permutations
 
 import numpy as np
@@ -115,7 +116,9 @@ def test_the_proposer_term_is_joints_own_and_the_verdict_knows_what_the_models_p
     monkeypatch.setattr(JointProposer, "scores", lambda _: scores)
     monkeypatch.setattr(JointProposer, "read_with", lambda *_: None)
     monkeypatch.setattr(JointProposer, "tokenizer", None)
-    reading, streamed = Orderer().read(items), []
+    orderer = Orderer()  # with fixed weights, so that a refit does not change the verdicts
+    orderer.models.calibration = replace(orderer.models.calibration, joint=[0.12, 0.5, 0.6, 0.4])
+    reading, streamed = orderer.read(items), []
     result = reading.order(verify=False)
     moves = [[*(o := result.order)[:i], *o[i:j][::-1], *o[j:]] for j in range(size + 1) for i in range(j - 1)]
     own, *others = reading.joint_scores([result.order, *moves])

@@ -61,12 +61,12 @@ def test_a_short_job_cuts_in_within_joints_pass_and_changes_no_result(orderer, q
     assert events[:4] == ["short", "short", "short", "long"]
 
 
-def test_waiting_passages_share_joints_pass_and_equal_ones_are_read_once(orderer, queue, visitors):
+def test_waiting_passages_share_joints_pass_and_equal_ones_are_read_once(fresh_orderer, queue, visitors):
     passages, rows = [BAKING[:3], BAKING[2:], BAKING[1:4], BAKING[2::-1]], []
     release = held(queue, visitors)
-    results = [visitors.submit(orderer.order, items) for items in passages]
+    results = [visitors.submit(fresh_orderer.order, items) for items in passages]
     until(lambda: len(queue.waiting()) == 4)
-    with orderer.models.get(Joint).encoder.register_forward_hook(lambda _, given, __: rows.append(len(given[0]))):
+    with fresh_orderer.models.get(Joint).encoder.register_forward_hook(lambda _, given, __: rows.append(len(given[0]))):
         release.set()
         assert [result.result().sentences for result in results] == [*passages[:3], passages[0]]
     assert rows == [3]

@@ -14,7 +14,6 @@ from sentorder import InputError, Orderer, parse
 from sentorder.models.cover.graph import CoherenceGraph
 from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import PrefixTree
-from sentorder.runtime.paths import SHIPPED_MODELS
 from sentorder.text.language import NOT_ENGLISH
 
 
@@ -126,13 +125,15 @@ def test_where_the_exact_order_is_out_of_reach_the_beam_is_narrow_until_pins_bri
     assert free.confidence < 0.05 < pinned.confidence
 
 
-def test_passages_share_joints_pass_and_best_reads_each_more_often(orderer):
+def test_passages_share_joints_pass_and_best_reads_each_more_often(fresh_orderer):
     passages, rows = [BAKING[:3], GARDEN, BAKING[2:]], []
-    alone = [orderer.order(items, verify=False) for items in passages]
-    orderer.read(BAKING)  # so that the last of them is forgotten
-    with orderer.models.get(Joint).encoder.register_forward_hook(lambda _, inputs, __: rows.append(len(inputs[0]))):
-        together = orderer.order_many(passages, verify=False)
-        orderer.order(GARDEN, verify=False, effort="best")
+    alone = [fresh_orderer.order(items, verify=False) for items in passages]
+    fresh_orderer.read(BAKING)  # so that the last of them is forgotten
+    with fresh_orderer.models.get(Joint).encoder.register_forward_hook(
+        lambda _, inputs, __: rows.append(len(inputs[0]))
+    ):
+        together = fresh_orderer.order_many(passages, verify=False)
+        fresh_orderer.order(GARDEN, verify=False, effort="best")
     assert rows == [3, 4]
     assert [r.order for r in together] == [r.order for r in alone]
     assert [r.confidence for r in together] == pytest.approx([r.confidence for r in alone], abs=0.05)
@@ -186,14 +187,13 @@ def test_the_light_modules_import_neither_torch_nor_gradio():
     assert not {"torch", "gradio"} & set(modules)
 
 
-def test_the_fast_effort_reads_a_short_passage_in_one_pass(orderer, monkeypatch):
-    orderer = orderer.with_models(SHIPPED_MODELS)  # it knows no passage that another test still holds
-    orderer.order(GARDEN, effort="fast")  # loads the models
+def test_the_fast_effort_reads_a_short_passage_in_one_pass(fresh_orderer, monkeypatch):
+    fresh_orderer.order(GARDEN, effort="fast")  # loads the models
     passes, run = [], PrefixTree._run
     monkeypatch.setattr(PrefixTree, "_run", lambda tree, nodes: passes.append(nodes) or run(tree, nodes))
     graphs = []
-    with orderer.models.get(CoherenceGraph).register_forward_hook(lambda *_: graphs.append(1)):
-        result = orderer.order(JUMBLED_BAKING, effort="fast")
+    with fresh_orderer.models.get(CoherenceGraph).register_forward_hook(lambda *_: graphs.append(1)):
+        result = fresh_orderer.order(JUMBLED_BAKING, effort="fast")
     assert len(passes) == len(graphs) == 1
     assert result.sentences == BAKING
     assert all(candidate.verified for step in result.trace.steps for candidate in step.kept)
