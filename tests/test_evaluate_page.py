@@ -106,13 +106,16 @@ def test_from_a_corpus_to_a_failure_to_its_verdict_to_a_what_if(app, corpus, ord
 
 def test_a_run_leaves_the_app_free_and_can_be_cancelled_compared_and_deleted(app, server):
     page = app.page
+    many = "\n".join(json.dumps({"sentences": [f"It was day {day}.", *GARDEN]}) for day in range(5000))
+    choose_file(page, {"name": "many.jsonl", "mimeType": "text/plain", "buffer": many.encode()})
+    page.get_by_label("Documents, at most").fill("5000")  # more than any machine gets through before the cancel
     page.get_by_label("Effort").select_option("fast")
     long_run, row = app.start()
-    expect(row).to_contain_text(re.compile(r"of 24, about \d+ (s|min) left"))
+    expect(row).to_contain_text(re.compile(r"of 5,000, about .+ left"))
     status, result = server.call("api/order", {"items": JUMBLED_BAKING, "verify": False})
     assert (status, sorted(result["sentences"])) == (200, sorted(BAKING))
     row.get_by_role("button", name="Cancel").click()  # so it was still running
-    expect(row).to_contain_text("cancelled, of 24")
+    expect(row).to_contain_text("cancelled, of 5,000")
 
     page.get_by_label("Verifier").select_option("")
     page.get_by_label("Documents, at most").fill("1")

@@ -16,8 +16,9 @@ from playwright.sync_api import expect
 from queueing import until
 from texts import GARDEN
 
+from sentorder.decoding.reading import Reading
 from sentorder.runtime import downloads
-from sentorder.runtime.model_queue import MAX_CLIENTS, Job
+from sentorder.runtime.model_queue import MAX_CLIENTS, Abandoned, Job
 from sentorder.store import Store
 from sentorder.store.accounts import Accounts
 from sentorder.web.active_orderer import ActiveOrderer
@@ -84,6 +85,27 @@ def test_a_waiting_page_says_so(app, open_page):
     app.release.set()
     expect(page.get_by_role("list", name="The sentences in order")).to_be_visible()
     expect(page.locator("#waiting")).to_be_hidden()
+
+
+def test_work_under_way_shows_its_progress_and_stop_ends_it_on_the_server(app, open_page, queue, monkeypatch):
+    order, stopped = Reading.order, threading.Event()
+
+    def stall(_):
+        with pytest.raises(Abandoned):
+            until(queue.checkpoint)
+        stopped.set()
+
+    monkeypatch.setattr(Reading, "order", lambda reading, **given: order(reading, **given | {"on_step": stall}))
+    app.release.set()
+    page = open_page(app.url)
+    page.get_by_label("Sentences to order").fill(" ".join(GARDEN))
+    page.get_by_role("button", name="Order", exact=True).click()
+    expect(page.get_by_text("Placed 1 of 3")).to_be_visible()
+    assert 0 < page.get_by_role("progressbar", name="Progress").evaluate("bar => bar.position") < 1
+    assert not stopped.is_set()
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_text("The order appears here")).to_be_visible()
+    assert stopped.wait(30)
 
 
 def test_the_bars_at_a_phones_foot_hide_no_control(app, open_page):

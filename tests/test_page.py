@@ -381,20 +381,6 @@ def test_bad_input_gets_a_message_and_keeps_the_text(app, tmp_path):
     expect(app.box).to_have_value("\n".join(GARDEN))
 
 
-def test_long_work_shows_progress(app):
-    app.box.fill("\n".join(f"On day {day} they walked on." for day in range(1, 15)))
-    app.press("Order")
-    expect(app.page.get_by_text(re.compile(r"Placed \d+ of 14"))).to_be_visible()
-
-
-def test_long_work_can_be_stopped(app):
-    app.box.fill("\n".join(f"On day {day} they walked on." for day in range(1, 41)))
-    app.press("Order")
-    expect(app.page.get_by_text(re.compile(r"Reading the joins|Placed \d+ of 40"))).to_be_visible()  # seconds remain
-    app.press("Stop")
-    expect(app.page.get_by_text("The order appears here")).to_be_visible()
-
-
 def test_the_last_of_quick_requests_is_answered_with_its_options(app, server):
     app.page.get_by_text("Options").click()
     app.page.get_by_label("Fast").check()
