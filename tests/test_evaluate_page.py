@@ -111,7 +111,7 @@ def test_a_run_leaves_the_app_free_and_can_be_cancelled_compared_and_deleted(app
     page.get_by_label("Documents, at most").fill("5000")  # more than any machine gets through before the cancel
     page.get_by_label("Effort").select_option("fast")
     long_run, row = app.start()
-    expect(row).to_contain_text(re.compile(r"of 5,000, about .+ left"))
+    expect(row).to_contain_text(re.compile(r"of 5,000, about (\d+ (s|min)|\d+\.\d h) left"))
     status, result = server.call("api/order", {"items": JUMBLED_BAKING, "verify": False})
     assert (status, sorted(result["sentences"])) == (200, sorted(BAKING))
     row.get_by_role("button", name="Cancel").click()  # so it was still running
