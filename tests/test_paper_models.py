@@ -49,9 +49,9 @@ def test_slm_depends_on_the_set_and_not_on_its_order_or_its_batch(tiny_bases):
     slm = randomised(Slm(tiny_bases["encoder"]))
     items = slm.embed(slm.encode(BAKING))
     assert torch.allclose(slm.embed(slm.encode(BAKING[:1]))[0], items[0], atol=1e-3)
-    whole, shuffled, part = slm([items, items[SHUFFLE], items[:3]])
+    (whole, shuffled), (part,) = slm(torch.stack([items, items[SHUFFLE]])), slm(items[None, :3])
     assert torch.allclose(whole[SHUFFLE][:, SHUFFLE], shuffled, atol=1e-3)
-    assert torch.allclose(part, slm([items[:3]])[0], atol=1e-3)
+    assert torch.allclose(whole, slm(items[None])[0], atol=1e-3)
     assert not torch.allclose(part, whole[:3, :3], atol=1e-3)
 
 
@@ -85,6 +85,16 @@ def test_berson_gives_probabilities_that_do_not_depend_on_the_items_order(tiny_b
     assert np.exp(list(plain((3, 0)).values())).sum() == pytest.approx(1)
     assert {SHUFFLE[i]: score for i, score in shuffled((0, 1)).items()} == pytest.approx(plain((3, 0)), abs=1e-3)
     assert plain((3, 0)) != pytest.approx(plain((0, 3)), abs=1e-3)
+
+
+@torch.no_grad()
+def test_berson_reads_stacked_documents_as_it_reads_each(tiny_bases):
+    berson = randomised(Berson(base=tiny_bases["encoder"], size=16))
+    documents = [berson.pairwise.encode(items) for items in (BAKING[:4], [item * 3 for item in BAKING[1:]])]
+    prefixes = torch.tensor([[2, 0, 3], [1, 3, 0]])
+    together = berson(berson.read(berson.pairwise.read(documents)), prefixes)
+    for document, prefix, found in zip(documents, prefixes, together, strict=True):
+        assert torch.allclose(berson(berson.read(berson.pairwise(document)), prefix), found, atol=1e-3)
 
 
 @pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="This CPU has no AVX2.")

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from texts import BAKING
 
 from sentorder import InputError, Orderer
+from sentorder.learning import loop
 from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
 from sentorder.runtime import devices, packing
 from sentorder.runtime.packing import Fp16Linear, Int7Linear, pack_linear_layers, quantise
@@ -32,6 +33,16 @@ def test_the_precision_follows_the_cpu_unless_fp32_is_asked_for(monkeypatch, pre
     assert devices.weight_format(CPU) == (torch.float32 if precision == "fp32" else torch.int8)
     monkeypatch.setenv(devices.PRECISION_VARIABLE, " FP32 ")
     assert devices.precision(CPU) == "fp32"
+
+
+@pytest.mark.parametrize(
+    ("cpu", "wish", "mixed"), [("bf16", "auto", "bf16"), ("bf16", "fp32", "no"), ("int8", "auto", "no")]
+)
+def test_training_is_in_bf16_where_the_cpu_has_it_unless_fp32_is_asked_for(monkeypatch, cpu, wish, mixed):
+    pretend(monkeypatch, cpu)
+    monkeypatch.setenv(devices.PRECISION_VARIABLE, wish)
+    monkeypatch.setattr(loop, "Accelerator", dict)  # a process can have only one kind
+    assert loop.accelerator_for(CPU)["mixed_precision"] == mixed
 
 
 def test_an_unknown_precision_is_refused(monkeypatch):

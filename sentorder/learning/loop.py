@@ -15,7 +15,7 @@ from sentorder.errors import InputError
 from sentorder.learning.objectives.base import Objective, OnProgress
 from sentorder.learning.recipe import Schedule
 from sentorder.models.checkpoints import assign, read_tensors, trained_tensors, write_tensors
-from sentorder.runtime.devices import has_bf16
+from sentorder.runtime.devices import precision
 
 CHECKPOINT_SECONDS = 120
 
@@ -23,7 +23,7 @@ CHECKPOINT_SECONDS = 120
 def accelerator_for(device: torch.device) -> Accelerator:
     return Accelerator(
         cpu=device.type == "cpu",
-        mixed_precision="bf16" if has_bf16(device) else "no",
+        mixed_precision="bf16" if precision(device) == "bf16" else "no",
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],  # cached states skip the encoder
     )
 

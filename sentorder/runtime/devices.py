@@ -64,7 +64,7 @@ def has_int8(device: torch.device) -> bool:
 
 
 def precision(device: torch.device) -> Precision:
-    """The fastest arithmetic that the device has for inference, unless the user asks for plain fp32."""
+    """The fastest arithmetic that the device has, unless the user asks for plain fp32."""
     wish = os.environ.get(PRECISION_VARIABLE, "").strip().lower() or "auto"
     if wish not in ("auto", "fp32"):
         raise InputError(f"{PRECISION_VARIABLE} must be auto or fp32, not {wish!r}.")

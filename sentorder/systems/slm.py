@@ -29,7 +29,7 @@ class SuccessorSearch(ProposerModel):
         """(n, n) scores for j directly after i."""
         passes, slm = self.passes, self.passes.models.get(Slm)
         with fast_inference(passes.models.device):
-            (scores,) = passes.once(slm, lambda: slm([slm.embed(slm.encode(passes.items))]))
+            (scores,) = passes.once(slm, lambda: slm(slm.embed(slm.encode(passes.items))[None]))
         return finite(scores).cpu().double().numpy()
 
     def preferences(self) -> Scores:

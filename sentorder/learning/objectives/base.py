@@ -1,7 +1,8 @@
 """What a model's training must supply, and what it is given."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -13,7 +14,7 @@ from torch import Tensor, nn
 from sentorder.errors import InputError
 from sentorder.learning.objectives.examples import Cut, shuffled_cuts
 from sentorder.learning.recipe import Recipe
-from sentorder.learning.sampling import draw, shuffled
+from sentorder.learning.sampling import Jumble, draw, shuffled
 from sentorder.models.checkpoints import assign, named_tensors, read_tensors, write_tensors
 from sentorder.models.tokens import Encoded, token_count
 from sentorder.runtime.devices import fast_inference
@@ -79,6 +80,13 @@ class Setup:
     def batches(self, examples: Sequence[T]) -> list[list[T]]:
         stream, size = self.epochs(examples), self.recipe.batch_size
         return [stream[start : start + size] for start in range(0, len(stream), size)]
+
+    def batches_of_one_size(self, examples: Iterable[tuple[Jumble, T]]) -> list[list[tuple[Jumble, T]]]:
+        """The documents of a batch have the same number of items, so that they can be stacked."""
+        by_size, size = defaultdict(list), self.recipe.batch_size
+        for example in examples:
+            by_size[len(example[0].items)].append(example)
+        return self.epochs([own[at : at + size] for own in by_size.values() for at in range(0, len(own), size)])
 
     def cached(self, reader: object, inputs: Sequence[T], read: Callable[[T], Sequence[Tensor]]) -> list[list[Tensor]]:
         """`read` of each input, in fp16. `reader` names the frozen model, so that later runs find the states."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 
 from sentorder.learning.objectives.base import Objective, Setup
 from sentorder.learning.objectives.pairwise import pair_loss
@@ -37,22 +38,24 @@ class BersonObjective(Objective):
             documents = jumbles(setup.documents(pairwise.encode), setup.rng)
             readings = setup.cached(digest(path), documents, lambda jumble: pairwise(pairwise.encode(jumble.items)))
         setup.warm_start(model.pairwise if model.pairwise and setup.recipe.start_from != model.kind else model)
-        batches = setup.batches(list(zip(documents, readings, strict=True)))
+        batches = setup.batches_of_one_size(zip(documents, readings, strict=True))
         super().__init__(model, batches, base=model.pairwise.encoder if model.pairwise else None)
         self._pair_loss_weight, self._device = setup.recipe.pair_loss_weight, setup.device
 
     def forward(self, batch: Sequence[tuple[Jumble, Sequence[Tensor] | None]]) -> Tensor:
-        losses = [self._loss(jumble, cached) for jumble, cached in batch]
-        return torch.stack(losses).mean()
-
-    def _loss(self, jumble: Jumble, cached: Sequence[Tensor] | None) -> Tensor:
-        order = torch.tensor(jumble.order, device=self._device)
-        if cached:
-            pairs = PairReadings(*(tensor.to(self._device, torch.float32) for tensor in cached))
+        orders, pairwise = torch.tensor([jumble.order for jumble, _ in batch]), self.model.pairwise
+        if pairwise:
+            pairs = pairwise.read([pairwise.encode(jumble.items) for jumble, _ in batch])
         else:
-            pairs = self.model.pairwise(self.model.pairwise.encode(jumble.items))
-        loss = -self.model(self.model.read(pairs), order[:-1]).gather(1, order[:, None]).mean()
-        if cached:
+            pairs = self._stacked([cached for _, cached in batch if cached])
+        pointers = orders.to(self._device)
+        loss = -self.model(self.model.read(pairs), pointers[:, :-1]).gather(-1, pointers[..., None]).mean()
+        if not pairwise:
             return loss
-        distances = order.argsort()[None] - order.argsort()[:, None]
+        distances = orders.argsort()[:, None] - orders.argsort()[..., None]
         return loss + self._pair_loss_weight * pair_loss(pairs.logits[distances != 0], distances[distances != 0])
+
+    def _stacked(self, cached: Sequence[Sequence[Tensor]]) -> PairReadings:
+        logits, summaries, tokens = zip(*([part.float() for part in own] for own in cached), strict=True)
+        padded = pad_sequence([own.movedim(2, 0) for own in tokens], batch_first=True).movedim(1, 3)
+        return PairReadings(*(part.to(self._device) for part in (torch.stack(logits), torch.stack(summaries), padded)))

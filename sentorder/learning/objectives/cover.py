@@ -1,6 +1,7 @@
 """CoVer's objectives: rank each order of a document above the less coherent ones."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import torch
 from torch import Tensor
@@ -12,6 +13,7 @@ from sentorder.learning.sampling import shuffled
 from sentorder.models.cover.encoder import EncoderCover
 from sentorder.models.cover.graph import CoherenceGraph, Graph
 from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
+from sentorder.models.tokens import Encoded
 from sentorder.runtime.paths import digest
 
 MARGIN = 0.1
@@ -84,7 +86,7 @@ class EncoderCoverObjective(Objective):
         start = setup.recipe.start_from and digest(setup.weight_file(setup.recipe.start_from))
         reader = [setup.recipe.settings["base"], model.settings["sentence_nodes"], start]
         cached = setup.cached(
-            reader, examples if is_frozen else examples[:SCALING_EXAMPLES], lambda e: [self._states(e)]
+            reader, examples if is_frozen else examples[:SCALING_EXAMPLES], lambda e: self._states([e])
         )
         if setup.recipe.start_from != model.kind:
             model.graph.standardise_on(torch.cat([states[0] for (states,) in cached]).float())
@@ -92,12 +94,19 @@ class EncoderCoverObjective(Objective):
         self.batches = setup.batches(list(zip(examples, known, strict=True)))
 
     def forward(self, batch: Sequence[tuple[Example, Tensor | None]]) -> Tensor:
-        read = [(example[1], self._states(example) if states is None else states) for example, states in batch]
-        return contrast_loss(self.model.graph, read)
+        examples = [example for example, _ in batch]
+        states = [own for _, own in batch if own is not None] or self._states(examples)
+        return contrast_loss(self.model.graph, zip((contrast for _, contrast in examples), states, strict=True))
 
-    def _states(self, example: Example) -> Tensor:
-        items = self.model.encode(example[0])
-        return torch.stack(self.model.states(items, self.model.alone(items), example[1].stages))
+    def _states(self, examples: Sequence[Example]) -> list[Tensor]:
+        """The encoder reads all their stages together."""
+        items: Encoded = []
+        stages = []
+        for document, contrast in examples:
+            stages += [[len(items) + item for item in stage] for stage in contrast.stages]
+            items += self.model.encode(document)
+        states = iter(self.model.states(items, self.model.alone(items), stages))
+        return [torch.stack([*islice(states, len(contrast.stages))]) for _, contrast in examples]
 
 
 def _examples(setup: Setup, documents: Sequence[list[str]]) -> list[Example]:

@@ -18,9 +18,10 @@ def successor_loss(scores: Tensor, order: Tensor) -> Tensor:
     "None", for the two ends, has the fixed score 0. The best order under these probabilities
     is then the one with the highest sum of scores, which is what the paper's search finds.
     """
-    scores = scores[order][:, order].diagonal_scatter(scores.new_zeros(len(order)))
-    after, before = scores.log_softmax(1), scores.log_softmax(0)
-    return -(after.diagonal(1).sum() + after[-1, -1] + before.diagonal(1).sum() + before[0, 0]) / 2
+    scores = scores.take_along_dim(order.unsqueeze(-1), -2).take_along_dim(order.unsqueeze(-2), -1)
+    scores = scores.diagonal_scatter(scores.new_zeros(order.shape), dim1=-2, dim2=-1)
+    after, before = scores.log_softmax(-1), scores.log_softmax(-2)
+    return -((after + before).diagonal(1, -2, -1).sum() + (after[..., -1, -1] + before[..., 0, 0]).sum()) / 2
 
 
 class SlmObjective(Objective):
@@ -36,19 +37,14 @@ class SlmObjective(Objective):
         model.standardise_on(torch.cat(cached).float())
         setup.warm_start(model)
         known = cached if is_frozen else [None] * len(documents)
-        examples = sorted(zip(documents, known, strict=True), key=lambda example: len(example[0].items))
-        size = setup.recipe.batch_size
-        batches = [examples[start : start + size] for start in range(0, len(examples), size)]  # with little padding
-        super().__init__(model, setup.epochs(batches), base=model.encoder)
+        super().__init__(model, setup.batches_of_one_size(zip(documents, known, strict=True)), base=model.encoder)
 
     def forward(self, batch: Sequence[tuple[Jumble, Tensor | None]]) -> Tensor:
         model = self.model
-        embeddings = [own.to(model.centre) for _, own in batch if own is not None]
-        if not embeddings:  # the encoder is tuned, and reads the whole batch in one pass
+        orders = torch.tensor([jumble.order for jumble, _ in batch], device=model.centre.device)
+        if cached := [own.to(model.centre) for _, own in batch if own is not None]:
+            embeddings = torch.stack(cached)
+        else:
             items = model.encode([item for jumble, _ in batch for item in jumble.items])
-            embeddings = model.embed(items).split([len(jumble.items) for jumble, _ in batch])
-        losses = [
-            successor_loss(scores, torch.tensor(jumble.order, device=scores.device))
-            for scores, (jumble, _) in zip(model(embeddings), batch, strict=True)
-        ]
-        return torch.stack(losses).sum() / sum(map(len, embeddings))
+            embeddings = model.embed(items).unflatten(0, orders.shape)
+        return successor_loss(model(embeddings), orders) / orders.numel()

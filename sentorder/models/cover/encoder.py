@@ -1,7 +1,6 @@
 """CoVer as its paper has it: the graph's nodes come from a bidirectional encoder."""
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any
 
 import torch
@@ -29,16 +28,12 @@ class EncoderCover(EncoderModel):
         """The sentences' nodes, where they do not depend on the order."""
         if self.settings["sentence_nodes"] != "alone":
             return None
-        return torch.stack([row.summary for row in self.rows([[item] for item in items])])
+        return self.rows([[item] for item in items]).summaries
 
     def states(self, items: Encoded, alone: Tensor | None, prefixes: Sequence[Sequence[int]]) -> list[Tensor]:
         """Each prefix as the graph takes it. One that is longer than the window is read in parts."""
         parts = [list(runs([items[i] for i in prefix], len, self.window - 1)) for prefix in prefixes]
-        rows = iter(self.rows([part for own in parts for part in own]))
-        states = []
-        for prefix, own in zip(prefixes, parts, strict=True):
-            read = list(islice(rows, len(own)))
-            sentences = torch.cat([row.means() for row in read]) if alone is None else alone[list(prefix)]
-            paragraph = torch.stack([row.summary for row in read]).mean(0)
-            states.append(torch.stack([sentences, paragraph.expand_as(sentences)], dim=1))
-        return states
+        rows = self.rows([part for own in parts for part in own])
+        nodes = rows.means if alone is None else alone[[item for prefix in prefixes for item in prefix]]
+        read = zip(nodes.split([*map(len, prefixes)]), rows.summaries.split([*map(len, parts)]), strict=True)
+        return [torch.stack([own, summaries.mean(0).expand_as(own)], dim=1) for own, summaries in read]

@@ -95,7 +95,7 @@ class EncoderReader(EvidenceReader):
         self._states: dict[Prefix, Tensor] = {}
 
     def _read(self, prefixes: Sequence[Prefix]) -> list[tuple[float, Tensor]]:
-        new = [prefix for prefix in dict.fromkeys(prefixes) if prefix not in self._states]
-        with fast_inference(self._cover.encoder.device):
-            self._states |= zip(new, self._cover.states(self._items, self._alone, new), strict=True)
+        if new := [prefix for prefix in dict.fromkeys(prefixes) if prefix not in self._states]:
+            with fast_inference(self._cover.encoder.device):
+                self._states |= zip(new, self._cover.states(self._items, self._alone, new), strict=True)
         return [(0.0, self._states[prefix]) for prefix in prefixes]

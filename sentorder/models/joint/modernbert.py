@@ -70,8 +70,8 @@ class ModernBert(nn.Module):
     def device(self) -> torch.device:
         return self.final_norm.weight.device
 
-    def forward(self, rows: Sequence[Sequence[int]]) -> Sequence[Tensor]:
-        """Each row's (tokens, size) states."""
+    def forward(self, rows: Sequence[Sequence[int]]) -> Tensor:
+        """(tokens, size), row after row."""
         config, lengths = self.config, [len(row) for row in rows]
         ids = torch.tensor([token for row in rows for token in row], device=self.device)
         positions = torch.cat([torch.arange(length) for length in lengths]).to(self.device)
@@ -86,7 +86,7 @@ class ModernBert(nn.Module):
         for layer, kind in zip(self.layers, config.layer_types, strict=True):
             QUEUE.checkpoint()
             states = layer(states, *kinds[kind])
-        return self.final_norm(states).split(lengths)
+        return self.final_norm(states).float()
 
 
 def adapted_encoder(base: str, rank: int) -> tuple[ModernBert, Tokenizer]:

@@ -106,24 +106,14 @@ class Joint(EncoderModel):
         merged = merged_encoder(settings["base"], tensors, path, device)
         return filled(cls.rebuilt(settings | {"merged": merged}, heads), heads, path).to(device)
 
-    def token_states(
-        self, rows: Sequence[list[int]], on_progress: Callable[[float], object] | None = None
-    ) -> list[Tensor]:
-        if isinstance(self.encoder, ModernBert):
-            return list(self.encoder(rows))
-        return super().token_states(rows, on_progress)
+    def token_states(self, rows: Sequence[list[int]], on_progress: Callable[[float], object] | None = None) -> Tensor:
+        return self.encoder(rows) if isinstance(self.encoder, ModernBert) else super().token_states(rows, on_progress)
 
     def item_states(self, documents: Sequence[Encoded], are_drafts: Sequence[bool] | None = None) -> Sequence[Tensor]:
         """(n, size) for each document, which must fit the window. A draft's [MASK] says that its order is evidence."""
         special = self.tokenizer.special
         leads = [[special["cls"], *[special["mask"]] * is_draft] for is_draft in are_drafts or [False] * len(documents)]
-        parts = [[lead, *items] for lead, items in zip(leads, documents, strict=True)]
-        states = torch.cat(self.token_states([[token for part in own for token in part] for own in parts])).float()
-        lengths = torch.tensor([len(part) for own in parts for part in own])
-        owners = torch.arange(len(lengths)).repeat_interleave(lengths).to(states.device)
-        sums = states.new_zeros(len(lengths), self.state_size).index_add(0, owners, states)
-        means = sums / lengths[:, None].to(states)
-        return [own[1:] for own in means.split([len(own) for own in parts])]
+        return self.rows(documents, leads=leads).means.split([len(items) for items in documents])
 
     @torch.inference_mode()
     def read(

@@ -18,6 +18,8 @@ SHORTCUT_GAIN = 10  # its few weights must move further than the others
 
 
 class Encoding(NamedTuple):
+    """Documents of one size may be stacked along a leading axis."""
+
     items: Tensor  # (n, size): s, pooled from each item's pairs
     in_context: Tensor  # (n, size): p, after the items have attended to each other
     relations: Tensor  # (n, n, RELATION_SIZE): r(i, j). The diagonal is 0
@@ -58,7 +60,7 @@ class Berson(Storable):
         self.relate = nn.Sequential(nn.Dropout(dropout), nn.Linear(states, RELATION_SIZE - OPINIONS), nn.Tanh())
         layer = nn.TransformerEncoderLayer(size, 8, 4 * size, dropout, norm_first=True, batch_first=True)
         self.paragraph = nn.TransformerEncoder(layer, 2, enable_nested_tensor=False)
-        self.decoder = nn.LSTM(size, size)
+        self.decoder = nn.LSTM(size, size, batch_first=True)
         self.query = nn.Linear(size, size)
         self.item_key = nn.Linear(2 * size, size)
         self.relation_key = nn.Linear(4 * RELATION_SIZE, size)
@@ -78,28 +80,29 @@ class Berson(Storable):
         items = self.pool(pairs.tokens)
         opinions = logsigmoid(torch.cat([pairs.logits, -pairs.logits], dim=-1))
         relations = torch.cat([opinions, self.relate(pairs.summaries)], dim=-1)
-        others = 1 - torch.eye(len(items), device=items.device)
-        return Encoding(items, self.paragraph(items[None])[0], relations * others[..., None])
+        others = 1 - torch.eye(items.shape[-2], device=items.device)
+        return Encoding(items, self.paragraph(items), relations * others[..., None])
 
     def forward(self, encoding: Encoding, prefix: Tensor) -> Tensor:
         """(len(prefix) + 1, n) log-probabilities of the next item, after each beginning of `prefix`."""
         items, in_context, relations = encoding
-        n = len(items)
-        start = in_context.mean(0, keepdim=True)
-        states, _ = self.decoder(pad(items[prefix], (0, 0, 1, 0)), (start, torch.zeros_like(start)))
-        unplaced = 1 - pad(one_hot(prefix, n).cumsum(0), (0, 0, 1, 0)).to(relations)  # (steps, n)
-        history = pad(relations[prefix], (0, 0, 0, 0, 2, 0))
+        n, start = items.shape[-2], in_context.mean(-2)[None]
+        last = pad(one_hot(prefix, n), (0, 0, 1, 0)).to(relations)  # (steps, n)
+        second_last, unplaced = pad(last[..., :-1, :], (0, 0, 1, 0)), 1 - last.cumsum(-2)
+        states, _ = self.decoder(last @ items, (start, torch.zeros_like(start)))
         views = [  # each (steps, n, RELATION_SIZE)
-            history[1:],  # r(last, j)
-            history[:-1],  # r(second last, j)
-            torch.einsum("tk,jkr->tjr", unplaced, relations) / n,
-            torch.einsum("tk,kjr->tjr", unplaced, relations) / n,
+            torch.einsum("...tk,...kjr->...tjr", last, relations),
+            torch.einsum("...tk,...kjr->...tjr", second_last, relations),
+            torch.einsum("...tk,...jkr->...tjr", unplaced, relations) / n,
+            torch.einsum("...tk,...kjr->...tjr", unplaced, relations) / n,
         ]
-        keys = self.item_key(torch.cat([items, in_context], dim=-1)) + self.relation_key(torch.cat(views, dim=-1))
+        keys = self.item_key(torch.cat([items, in_context], dim=-1)).unsqueeze(-3)
+        keys = keys + self.relation_key(torch.cat(views, dim=-1))
         opinions = torch.cat(
             [view[..., :OPINIONS] * scale for view, scale in zip(views, (1, 1, n, n), strict=True)], dim=-1
         )
-        scores = self.attention((self.query(states)[:, None] + keys).tanh()) + SHORTCUT_GAIN * self.shortcut(opinions)
+        scores = self.attention((self.query(states).unsqueeze(-2) + keys).tanh())
+        scores = scores + SHORTCUT_GAIN * self.shortcut(opinions)
         return scores[..., 0].float().masked_fill(unplaced == 0, -torch.inf).log_softmax(-1)
 
 

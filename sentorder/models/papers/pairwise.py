@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from sentorder.models.backbones import load_encoder
 from sentorder.models.encoder import EncoderModel, RowStates
@@ -14,7 +13,10 @@ from sentorder.models.tokens import Encoded
 
 
 class PairReadings(NamedTuple):
-    """Every ordered pair (i, j) of a document's n items, read as "[CLS] i [SEP] j [SEP]". Diagonals are 0."""
+    """Every ordered pair (i, j) of a document's n items, read as "[CLS] i [SEP] j [SEP]". Diagonals are 0.
+
+    Documents of one size may be stacked along a leading axis.
+    """
 
     logits: Tensor  # (n, n, 2): i comes somewhere before j; j comes directly after i
     summaries: Tensor  # (n, n, size): the states of [CLS]
@@ -22,7 +24,7 @@ class PairReadings(NamedTuple):
 
     def precedes(self) -> Tensor:
         """(n, n) antisymmetric logits of "i comes before j": the mean over both orientations."""
-        return (self.logits[..., 0] - self.logits[..., 0].T) / 2
+        return (self.logits[..., 0] - self.logits[..., 0].mT) / 2
 
 
 class Pairwise(EncoderModel):
@@ -36,26 +38,25 @@ class Pairwise(EncoderModel):
             nn.LayerNorm(size), nn.Linear(size, head_size), nn.GELU(), nn.Linear(head_size, 2)
         )
 
-    def classify(self, rows: Sequence[RowStates]) -> Tensor:
+    def classify(self, rows: RowStates) -> Tensor:
         """(pairs, 2) logits."""
-        left, right = torch.stack([row.means() for row in rows]).unbind(1)
-        summaries = torch.stack([row.summary for row in rows])
-        return self.classifier(torch.cat([summaries, left - right, left + right, left * right], dim=-1)).float()
+        left, right = rows.means.unflatten(0, (-1, 2)).unbind(1)
+        return self.classifier(torch.cat([rows.summaries, left - right, left + right, left * right], dim=-1)).float()
 
     def forward(self, document: Encoded, on_progress: Callable[[float], object] | None = None) -> PairReadings:
-        n = len(document)
-        pairs = list(permutations(range(n), 2))
-        rows = self.rows([[document[i], document[j]] for i, j in pairs], on_progress)
-        views: list[list[Tensor]] = [[] for _ in document]
-        for pair, row in zip(pairs, rows, strict=True):
-            for item, states in zip(pair, row.items, strict=True):
-                views[item].append(states)
-        tokens = pad_sequence([states for own in views for states in own], batch_first=True).unflatten(0, (n, -1))
-        return PairReadings(_table(self.classify(rows), n), _table(torch.stack([r.summary for r in rows]), n), tokens)
+        return PairReadings(*(stacked[0] for stacked in self.read([document], on_progress)))
+
+    def read(self, documents: Sequence[Encoded], on_progress: Callable[[float], object] | None = None) -> PairReadings:
+        """Of documents of one size, stacked."""
+        n = len(documents[0])
+        rows = self.rows([list(pair) for items in documents for pair in permutations(items, 2)], on_progress)
+        by_item = torch.tensor([*permutations(range(n), 2)]).flatten().argsort(stable=True).view(n, -1)
+        tokens = rows.padded().unflatten(0, (len(documents), -1))[:, by_item]
+        return PairReadings(_tables(self.classify(rows), n), _tables(rows.summaries, n), tokens)
 
 
-def _table(values: Tensor, n: int) -> Tensor:
-    """(n, n, size), from a row for each ordered pair."""
-    table = values.new_zeros(n, n, values.shape[-1])
-    table[~torch.eye(n, dtype=torch.bool)] = values
-    return table
+def _tables(values: Tensor, n: int) -> Tensor:
+    """(documents, n, n, size), from a row for each ordered pair of each document."""
+    tables = values.new_zeros(len(values) // (n * (n - 1)), n, n, values.shape[-1])
+    tables[:, ~torch.eye(n, dtype=torch.bool)] = values.unflatten(0, (len(tables), -1))
+    return tables

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 MAX_STEPS = 3
 HALTED = 0.99
@@ -38,10 +37,9 @@ class UniversalTransformer(nn.Module):
         self.decoder = nn.TransformerDecoderLayer(size, 8, 4 * size, dropout, batch_first=True, norm_first=True)
         self.encode, self.decode = AdaptiveRecurrence(size), AdaptiveRecurrence(size)
 
-    def forward(self, items: Tensor, padding: Tensor) -> Tensor:
-        context = self.encode(lambda states: self.encoder(states, src_key_padding_mask=padding), items)
-        masks = {"tgt_key_padding_mask": padding, "memory_key_padding_mask": padding}
-        return self.decode(lambda states: self.decoder(states, context, **masks), items)
+    def forward(self, items: Tensor) -> Tensor:
+        context = self.encode(self.encoder, items)
+        return self.decode(lambda states: self.decoder(states, context), items)
 
 
 class BiLstm(nn.Module):
@@ -49,9 +47,8 @@ class BiLstm(nn.Module):
         super().__init__()
         self.lstm = nn.LSTM(size, size // 2, num_layers=2, dropout=dropout, batch_first=True, bidirectional=True)
 
-    def forward(self, items: Tensor, padding: Tensor) -> Tensor:
-        packed = pack_padded_sequence(items, (~padding).sum(1).cpu(), batch_first=True, enforce_sorted=False)
-        return items + pad_packed_sequence(self.lstm(packed)[0], batch_first=True)[0]
+    def forward(self, items: Tensor) -> Tensor:
+        return items + self.lstm(items)[0]
 
 
 PREDICTORS = {"universal-transformer": UniversalTransformer, "bilstm": BiLstm}

@@ -25,11 +25,13 @@ def token_weights(states: Tensor) -> Tensor:
 def layer_weights(states: Tensor) -> Tensor:
     """(…, layers): a layer counts for what its neighbours cannot express, and against its likeness to them."""
     layers = states.shape[-2]
+    products = states.double() @ states.double().mT + _TINY * torch.eye(layers, device=states.device)
     novelty, alignment = [], []
     for layer in range(layers):
-        others = [other for other in range(layers) if 0 < abs(other - layer) <= REACH]
+        window = [*(other for other in range(layers) if 0 < abs(other - layer) <= REACH), layer]
         # In the basis that QR finds, the layer's own vector is R's last column, and its residual that column's end.
-        r = torch.linalg.qr(states[..., [*others, layer], :].mT, mode="r").R
+        # R is also the Cholesky factor of the products, which a GPU finds for all tokens at once.
+        r = torch.linalg.cholesky_ex(products[..., window, :][..., window], upper=True).L.float()
         own, projection, neighbours = r[..., -1], r[..., :-1, -1:], r[..., :-1, :-1]
         novelty.append(own[..., -1].abs() / own.norm(dim=-1).clamp(min=_TINY))
         alignment.append(cosine_similarity(projection, neighbours, dim=-2).mean(-1))

@@ -79,11 +79,8 @@ class Slm(Storable):
         self.centre.copy_(embeddings.mean(0))
         self.spread.copy_(embeddings.std(0).clamp(min=1e-4))
 
-    def forward(self, documents: Sequence[Tensor]) -> list[Tensor]:
-        """For each document's embeddings, (n, n) scaled cosines between i's predicted successor and j."""
-        items = pad_sequence([(document - self.centre) / self.spread for document in documents], batch_first=True)
-        sizes = [len(document) for document in documents]
-        padding = (torch.arange(max(sizes)) >= torch.tensor(sizes)[:, None]).to(items.device)
-        predictions = self.output(self.predictor(self.dropout(items), padding)).float()
-        cosines = (normalize(predictions, dim=-1) @ normalize(items, dim=-1).mT).float()
-        return [SHARPNESS * table[:size, :size] for table, size in zip(cosines, sizes, strict=True)]
+    def forward(self, documents: Tensor) -> Tensor:
+        """From (documents, n, size) embeddings, each one's (n, n) scaled cosines of i's predicted successor and j."""
+        items = (documents - self.centre) / self.spread
+        predictions = self.output(self.predictor(self.dropout(items))).float()
+        return SHARPNESS * (normalize(predictions, dim=-1) @ normalize(items, dim=-1).mT).float()
