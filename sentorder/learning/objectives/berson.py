@@ -52,7 +52,8 @@ class BersonObjective(Objective):
         loss = -self.model(self.model.read(pairs), pointers[:, :-1]).gather(-1, pointers[..., None]).mean()
         if not pairwise:
             return loss
-        distances = orders.argsort()[:, None] - orders.argsort()[..., None]
+        positions = orders.argsort()
+        distances = positions[:, None] - positions[..., None]
         return loss + self._pair_loss_weight * pair_loss(pairs.logits[distances != 0], distances[distances != 0])
 
     def _stacked(self, cached: Sequence[Sequence[Tensor]]) -> PairReadings:

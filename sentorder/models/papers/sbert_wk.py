@@ -24,8 +24,8 @@ def token_weights(states: Tensor) -> Tensor:
 
 def layer_weights(states: Tensor) -> Tensor:
     """(…, layers): a layer counts for what its neighbours cannot express, and against its likeness to them."""
-    layers = states.shape[-2]
-    products = states.double() @ states.double().mT + _TINY * torch.eye(layers, device=states.device)
+    layers, precise = states.shape[-2], states.double()
+    products = precise @ precise.mT + _TINY * torch.eye(layers, device=states.device)
     novelty, alignment = [], []
     for layer in range(layers):
         window = [*(other for other in range(layers) if 0 < abs(other - layer) <= REACH), layer]
