@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import log_expit, logsumexp
 
 from sentorder.decoding.confidence import confidence_features
+from sentorder.errors import ModelError
 from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.cover.evidence import Evidence, EvidenceReader
 from sentorder.search import Prefix, Step, Trace
@@ -85,6 +86,8 @@ def fit_choice(lists: Sequence[tuple[ArrayLike, Sequence[bool]]], penalty: float
     `penalty` holds the first term's weight near its usual value, where a small sample might drop that term.
     """
     tables = [(np.asarray(rows), right.index(True)) for rows, right in lists if any(right)]
+    if not tables:
+        raise ModelError(f"No finalist is right in any of {len(lists)} passages. Train the model further, then refit.")
     terms = tables[0][0].shape[1]
 
     def loss(weights: np.ndarray) -> float:
