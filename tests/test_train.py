@@ -104,6 +104,21 @@ def test_a_cooldown_cuts_the_schedule_short(write_recipe, tmp_path):
     assert steps[-1] == (8, 8)
 
 
+def test_the_result_is_the_mean_of_the_weights_after_the_given_step(write_recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    recipe, checkpoints = Recipe.load(write_recipe("joint")).model_copy(update={"average_after": 2}), []
+
+    def keep(stage, done, *_):
+        if stage == "Training" and done > 2:
+            checkpoints.append(read_tensors(tmp_path / "joint.checkpoint")[0])
+
+    result = read_tensors(train(recipe, tmp_path, resume=False, on_progress=keep))[0]
+    assert len(checkpoints) > 2
+    for name, tensor in result.items():
+        mean = torch.stack([checkpoint[f"model/{name}"] for checkpoint in checkpoints]).mean(0)
+        torch.testing.assert_close(tensor, mean.half())
+
+
 def test_models_trained_from_recipes_learn_their_corpus(write_recipe, tmp_path, capsys):
     for model in MODELS:
         with pytest.raises(SystemExit) as exit_info:
@@ -214,10 +229,10 @@ def test_training_takes_the_name_that_the_cpu_has_among_several_processes(write_
     assert read_tensors(weights)[1]["kind"] == "cover-lm"
 
 
-@pytest.mark.parametrize("model", ["joint", "cover-lm", "pairwise", "slm"])
-def test_a_resumed_run_ends_where_an_unbroken_one_does(write_recipe, tmp_path, monkeypatch, model):
+@pytest.mark.parametrize(("model", "average_after"), [("joint", 1), ("cover-lm", None), ("pairwise", 4), ("slm", None)])
+def test_a_resumed_run_ends_where_an_unbroken_one_does(write_recipe, tmp_path, monkeypatch, model, average_after):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
-    recipe, steps = Recipe.load(write_recipe(model)), []
+    recipe, steps = Recipe.load(write_recipe(model)).model_copy(update={"average_after": average_after}), []
 
     def interrupt(stage, done, *_):
         if (stage, done) == ("Training", 3):

@@ -91,6 +91,7 @@ class Schedule(_Table):
     warmup: float = Field(0.05, ge=0, le=1)
     seed: int = 0
     cooldown: tuple[PositiveInt, PositiveInt] | None = None  # cuts a run short: the rate falls to 0 between these steps
+    average_after: NonNegativeInt | None = None  # the result is the mean of the weights over the later steps
 
     @field_validator("cooldown")
     @classmethod
