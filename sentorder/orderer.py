@@ -75,7 +75,7 @@ class Orderer:
             first: The item that must come first.
             last: The item that must come last.
             prefix: The items that must come first, in this order.
-            weights: Multipliers from 0 to 100 for the terms "proposer", "likelihood" and "graph", or your "verifier".
+            weights: Multipliers from 0 to 100 for "proposer", "likelihood", "graph", "reread", or your "verifier".
             pins: Items that must stand in given places, as {item: position} or as such pairs.
             together: Groups of items that stay side by side, each in the order listed.
             proposer: Your own, in place of `method`. Given the items, it returns a function from a prefix to

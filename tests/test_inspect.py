@@ -115,6 +115,7 @@ def test_the_proposer_term_is_joints_own_and_the_verdict_knows_what_the_models_p
     scores = ChainScores(precedes, rng.normal(size=(size, size)), *rng.normal(size=(2, size)))
     monkeypatch.setattr(JointProposer, "scores", lambda _: scores)
     monkeypatch.setattr(JointProposer, "read_with", lambda *_: None)
+    monkeypatch.setattr(JointProposer, "reread", lambda *_: 0.0)
     monkeypatch.setattr(JointProposer, "tokenizer", None)
     orderer = Orderer()  # with fixed weights, so that a refit does not change the verdicts
     orderer.models.calibration = replace(orderer.models.calibration, joint=[0.12, 0.5, 0.6, 0.4])
@@ -128,7 +129,7 @@ def test_the_proposer_term_is_joints_own_and_the_verdict_knows_what_the_models_p
     assert streamed == run.trace.steps
     assert best.total == pytest.approx(result.trace.finalists[0].total)
     assert found.path[-1].terms["proposer"] - best.terms["proposer"] == pytest.approx(lead)
-    assert list(best.terms) == list(run.meanings) == ["proposer", "precedence"][: 1 + (size >= 10)]
+    assert list(best.terms) == list(run.meanings) == ["proposer", "precedence" if size >= 10 else "reread"]
     assert ("log-probability" in run.meanings["proposer"]) == (size <= 13)
     assert (found.gap < 0, lead > 0) == (True, size == 14)  # so that both verdicts are met
     if lead > 0:

@@ -38,7 +38,8 @@ def test_the_result_is_plain_json_whose_terms_add_up(result):
         assert plain["order"][:length] in [c["prefix"] for c in step["candidates"] if c["kept"]]
         for candidate in step["candidates"]:
             assert candidate["total"] == pytest.approx(sum(candidate["terms"].values()))
-            assert list(candidate["terms"]) == ["proposer", "likelihood", "graph"][: 3 if candidate["verified"] else 1]
+            verified = ["proposer", "likelihood", "graph", *["reread"] * (length == len(BAKING))]
+            assert list(candidate["terms"]) == (verified if candidate["verified"] else ["proposer"])
 
 
 def test_the_cover_score_ranks_as_the_verifiers_terms_do(result):

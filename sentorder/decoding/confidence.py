@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from sentorder.calibration import Calibration, logistic
-from sentorder.search import Pins, Trace
+from sentorder.search import REREAD, Pins, Trace
 from sentorder.search.chain import Scores
 
 MAX_LEAD = 8.0
@@ -61,7 +61,9 @@ def join_features(trace: Trace, follows: Scores | None = None) -> list[list[floa
     totals = np.array([other.total for other in others])
     shares = np.exp(totals - np.logaddexp.reduce(totals, initial=-np.inf))
     path = [next(c for c in step.kept if c.prefix == best.prefix[:end]) for end, step in enumerate(trace.steps, 1)]
-    gains = np.diff([candidate.total - candidate.terms["proposer"] for candidate in path])
+    gains = np.diff(
+        [candidate.total - candidate.terms["proposer"] - candidate.terms.get(REREAD, 0) for candidate in path]
+    )
     features = []
     for join, gain in zip(pairwise(best.prefix), gains, strict=True):
         agreement = sum(share for other, share in zip(others, shares, strict=True) if join in pairwise(other.prefix))

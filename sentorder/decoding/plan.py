@@ -9,11 +9,11 @@ from typing import NamedTuple
 from sentorder.calibration import System
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
-from sentorder.search import Beam, Pins, Prefix, Search, Verdict, Verifier
+from sentorder.search import REREAD, Beam, Pins, Prefix, Runoff, Search, Verdict, Verifier
 from sentorder.search.beam import ALWAYS_SHORTLISTED
 from sentorder.search.topological import LOOK_AHEAD
 from sentorder.systems import Method, is_own, load, method_row
-from sentorder.systems.base import Passes, Ranking
+from sentorder.systems.base import Passes, Proposal, Ranking
 
 UNVERIFIED_BEAM = Beam(size=16)
 NARROWEST_BEAM = 2
@@ -30,14 +30,15 @@ class Effort(NamedTuple):
     beam_size: int
     margin: float
     paper_beam_size: int  # for Algorithm 1 and Equation 2
+    runoff_margin: float = 0.0
     trust: Mapping[str, float] = PREFIX_TRUST
     fewest: int = ALWAYS_SHORTLISTED
 
 
 EFFORT_LEVELS: Mapping[str, Effort] = {
     "fast": Effort(4, margin=1.5, paper_beam_size=4, trust=NO_TRUST, fewest=2),
-    "balanced": Effort(8, margin=2.5, paper_beam_size=16, trust=NO_TRUST, fewest=2),
-    "best": Effort(16, margin=5.0, paper_beam_size=32),
+    "balanced": Effort(8, margin=2.5, paper_beam_size=16, runoff_margin=0.75, trust=NO_TRUST, fewest=2),
+    "best": Effort(16, margin=5.0, paper_beam_size=32, runoff_margin=2.5),
 }
 
 
@@ -63,6 +64,7 @@ def plan(passes: Passes, options: Options, pins: Pins) -> Search:
         _weighed(ranking, options) if ranking else None,
         pins,
         proposal.offers,
+        runoff_of(proposal, options),
     )
     if search.verifier and search.beam.trust == NO_TRUST:
         prepare = passes.verifier(options.verifier).prepare
@@ -82,6 +84,14 @@ def ranking_of(passes: Passes, options: Options, method: Method) -> Ranking:
     weight = 1.0 if is_own(options.verifier) else fitted(passes.models, options).weight
     papers = method.rankings.get(options.verifier)
     return load(papers)(verifier, weight) if papers else Ranking(1.0, verifier, weight)
+
+
+def runoff_of(proposal: Proposal, options: Options) -> Runoff | None:
+    """No margin suits the scores of a user's own verifier."""
+    reread, weight, margin = proposal.reread, options.weight(REREAD), EFFORT_LEVELS[options.effort].runoff_margin
+    if reread and weight and margin and not options.is_own:
+        return Runoff(lambda order: weight * reread(order), margin)
+    return None
 
 
 def _weighed(ranking: Ranking, options: Options) -> Verifier:
@@ -110,7 +120,7 @@ def _beam(items: Sequence[str], options: Options, method: Method, is_in_reach: b
 
 def _reading_ahead(search: Search, verifier: Verifier, prepare: Callable[[list[Prefix]], None]) -> Verifier:
     """A short pass costs nearly as much as a long one, so several steps' shortlists share one."""
-    rehearsal = cache(replace(search, verifier=None).run)
+    rehearsal = cache(replace(search, verifier=None, runoff=None).run)
 
     def verify(prefixes: Sequence[Prefix]) -> Sequence[Verdict]:
         if (position := len(prefixes[0]) - 1) % STEPS_AHEAD == 0:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
-from sentorder.decoding.plan import ranking_of
+from sentorder.decoding.plan import ranking_of, runoff_of
 from sentorder.options import Options
-from sentorder.search import PRECEDENCE, Candidate, Pins, Prefix, Step
+from sentorder.search import PRECEDENCE, REREAD, Candidate, Pins, Prefix, Step
 from sentorder.systems import load, method_row
 from sentorder.systems.base import Passes
 
 _PRECEDENCE = "what the search adds in a long passage, by counting Joint’s “i before j” for more than was fitted"
+_REREAD = "how much better than the leader Joint finds a close order, when it reads both as drafts; otherwise 0"
 
 
 class Terms:
@@ -28,6 +29,8 @@ class Terms:
         if ranking:
             for name, (weight, meaning) in (ranking.meanings or passes.verifier(options.verifier).meanings).items():
                 self.meanings[name] = _times(weight * ranking.verifier_weight * options.weight(name), meaning)
+        if runoff_of(proposal, options):
+            self.meanings[REREAD] = _times(options.weight(REREAD), _REREAD)
 
     def apart(self, candidate: Candidate) -> Candidate:
         """With the same total, but with the model's own score alone under "proposer"."""

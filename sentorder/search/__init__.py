@@ -3,11 +3,13 @@
 from sentorder.search.beam import Beam, Proposer, Search, Verdict, Verifier
 from sentorder.search.chain import ChainProposer, ChainScores, NearestNeighbour
 from sentorder.search.constraints import Pins
+from sentorder.search.runoff import REREAD, Runoff
 from sentorder.search.topological import LookAhead, PairProposer
 from sentorder.search.trace import PRECEDENCE, Candidate, Prefix, Step, Trace
 
 __all__ = [
     "PRECEDENCE",
+    "REREAD",
     "Beam",
     "Candidate",
     "ChainProposer",
@@ -18,6 +20,7 @@ __all__ = [
     "Pins",
     "Prefix",
     "Proposer",
+    "Runoff",
     "Search",
     "Step",
     "Trace",

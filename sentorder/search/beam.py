@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 
 from sentorder.errors import InputError, ModelError
 from sentorder.search.constraints import Pins
+from sentorder.search.runoff import Runoff
 from sentorder.search.trace import Candidate, Prefix, Step, Trace
 
 ALWAYS_SHORTLISTED = 3  # so that there are runners-up to show
@@ -47,6 +48,7 @@ class Search:
     verifier: Verifier | None = None
     pins: Pins = field(default_factory=Pins)
     offers: Callable[[Prefix], Collection[int]] | None = None  # which of the proposer's items are tried; by default all
+    runoff: Runoff | None = None
 
     def run(self, on_step: Callable[[Step], object] | None = None) -> Trace:
         """The trace's first finalist is the answer."""
@@ -58,6 +60,8 @@ class Search:
                 raise InputError(f"The proposer offers no item that the pins allow at position {position}.")
             shortlist, rest = self._shortlist(sorted(extensions, key=lambda candidate: -candidate.promise))
             shortlist = sorted(self._verified(shortlist), key=lambda candidate: -candidate.total)
+            if self.runoff and position == len(self.items) - 1:
+                shortlist = self.runoff.decided(shortlist)
             kept = [replace(candidate, kept=True) for candidate in shortlist[: self.beam.size]]
             steps.append(Step(kept + shortlist[len(kept) :] + rest))
             if on_step:
@@ -73,6 +77,8 @@ class Search:
             unscored = Candidate(prefix, {"proposer": -math.inf}, promise=-math.inf, proposed=False)
             child = next((child for child in self._extend(path[-1]) if child.prefix == prefix), unscored)
             path.append(_with_verdict(child, verdicts[position]) if verdicts else child)
+        if self.runoff and len(order) == len(self.items):
+            path[-1] = self.runoff.scored(path[-1], replace(self, runoff=None).run().finalists)
         return path[1:]
 
     def _extend(self, parent: Candidate) -> Iterator[Candidate]:

@@ -14,7 +14,7 @@ PRECEDENCE = "precedence"  # the part of the proposer's term that is the search'
 @dataclass(frozen=True)
 class Candidate:
     prefix: Prefix
-    terms: Mapping[str, float]  # "proposer", and the verifier's if it read this prefix
+    terms: Mapping[str, float]  # "proposer", the verifier's if it read this prefix, and at the end a runoff's
     coherence: float | None = None  # the CoVer score, 0 to 1, or an own verifier's; None if not verified
     kept: bool = False
     promise: float = 0.0  # what the shortlist went by: the parent's trusted terms, and the proposer's step

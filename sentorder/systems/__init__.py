@@ -24,6 +24,7 @@ class Method:
     is_calibrated: bool = False  # whether its doubt can decide how much the verifier reads
     rankings: Mapping[str, Code] = field(default_factory=dict)  # by verifier, where a paper does not just add terms
     like: str = "joint"  # if nothing was fitted for it, a verifier is weighed as beside this method
+    terms: tuple[str, ...] = ()  # of its own, besides "proposer"
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,9 @@ class Own(str):
 
 
 METHODS = {
-    "joint": Method("Joint", "sentorder.systems.joint:JointProposer", ("joint",), is_calibrated=True),
+    "joint": Method(
+        "Joint", "sentorder.systems.joint:JointProposer", ("joint",), is_calibrated=True, terms=("reread",)
+    ),
     "btsort": Method(
         "B-TSort",
         "sentorder.systems.btsort:TopologicalSort",
@@ -103,7 +106,8 @@ def titles(table: Mapping[str, Method | Backbone]) -> dict[str, str]:
 
 
 def term_names() -> list[str]:
-    return list(dict.fromkeys(["proposer", *(term for row in verifiers().values() for term in row.terms)]))
+    rows: list[Method | Backbone] = [*verifiers().values(), *methods().values()]
+    return list(dict.fromkeys(["proposer", *(term for row in rows for term in row.terms)]))
 
 
 def load(code: Code) -> Callable[..., Any]:

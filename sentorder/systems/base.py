@@ -63,6 +63,7 @@ class Proposal(NamedTuple):
     fitted: Proposer | None = (
         None  # the model's own scores, which `meaning` then describes, if `proposer` reweighs them
     )
+    reread: Callable[[Prefix], float] | None = None  # a closer look at a complete order, in log-odds
 
 
 class Ranking(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from sentorder.models.joint.network import Joint, JointLogits
+from sentorder.models.joint.network import Joint, JointLogits, Marks
 from sentorder.models.tokens import Tokenizer
 from sentorder.runtime.devices import fast_inference
-from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Search
+from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Prefix, Search
 from sentorder.search.chain import MAX_EXACT_ITEMS, Scores
 from sentorder.systems.base import Passes, Proposal, ProposerModel
 
@@ -33,7 +33,8 @@ class JointProposer(ProposerModel):
         if size <= MAX_EXACT_ITEMS:
             favourite = Search(range(size), fitted, Beam(1), pins=pins)
             if size < FEWEST_OUT_OF_REACH or favourite.run().finalists[0].total >= np.log(OUT_OF_REACH):
-                return Proposal(fitted, meaning=meaning)
+                has_marks = self.passes.models.get(Joint).heads.has_marks
+                return Proposal(fitted, meaning=meaning, reread=self.reread if has_marks else None)
         leading = ChainProposer(scores.weighted(LEADING_PRECEDES, *weights[1:]), pins)
         return Proposal(leading, is_in_reach=False, meaning=meaning, fitted=fitted)
 
@@ -42,6 +43,16 @@ class JointProposer(ProposerModel):
         self.read_with([])
         logits = [logits_of(self.passes)[number] for number in range(self.readings)]
         return JointLogits(*(torch.stack(own).mean(0) for own in zip(*logits, strict=True))).log_probabilities()
+
+    def reread(self, order: Prefix) -> float:
+        """Joint's logit that nothing needs to move, when it reads this order as a draft."""
+        models, draft = self.passes.models, tuple(self.passes.items[item] for item in order)
+
+        def read() -> float:
+            with fast_inference(models.device):
+                return models.get(Joint).read_marks(draft, is_draft=True)[1].as_written.item()
+
+        return self.passes.once((Marks, draft), read)
 
     def follows(self) -> Scores:
         return self.scores().follows

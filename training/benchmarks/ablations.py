@@ -46,7 +46,7 @@ def main(corpora: Path, work: Path, tokens: int = 25_000, documents: int = 300) 
     language_model = LanguageModel(any_graph.base, any_graph.layer, models.device, states_only=True)
     results = defaultdict(list)
     for puzzle in track(puzzles(corpora / "roc" / "test.jsonl.gz", documents), "Ordering"):
-        finalists = Reading(models, puzzle.shuffled).order(verify=False).trace.finalists[:CANDIDATES]
+        finalists = Reading(models, puzzle.shuffled).order(verify=False, effort="fast").trace.finalists[:CANDIDATES]
         paths = language_model.tree(puzzle.shuffled).read([finalist.prefix for finalist in finalists])
         with torch.inference_mode():
             states = [torch.stack([item.states for item in path]) for path in paths]

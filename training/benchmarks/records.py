@@ -27,6 +27,7 @@ from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.model_set import ModelSet
 from sentorder.options import Options
 from sentorder.runtime.paths import digest, fingerprint, home
+from sentorder.search import REREAD
 from sentorder.systems import METHODS, VERIFIERS
 from sentorder.systems.joint import JointProposer
 from training.calibration.default import SINGLE_TERM_WEIGHTS
@@ -35,6 +36,7 @@ from training.corpora import paragraph_puzzles, puzzles
 
 SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
 DEFAULT = "joint+lm"
+NO_RUNOFF = "joint+lm-reread"
 PARAGRAPHS = "paragraphs"
 
 Row = dict[str, Any]
@@ -44,6 +46,8 @@ def options_of(system: str, models: ModelSet) -> Options:
     if term := SINGLE_TERMS.get(system):
         weight = json.loads(SINGLE_TERM_WEIGHTS.read_bytes())[term] / getattr(models.calibration, term)
         return Options(weights={"likelihood": 0, "graph": 0, term: weight})
+    if system == NO_RUNOFF:
+        return Options(weights={REREAD: 0})
     pairing, _, effort = system.partition("@")
     method, _, verifier = pairing.partition("+")
     return Options(method, bool(verifier), verifier or "lm", effort or Options.effort)

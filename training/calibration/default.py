@@ -17,7 +17,7 @@ from sentorder.models.model_set import ModelSet
 from sentorder.models.versions import CALIBRATION
 from sentorder.options import Options
 from sentorder.runtime.paths import SHIPPED_MODELS
-from sentorder.search import ChainProposer, ChainScores, Pins, Trace
+from sentorder.search import REREAD, ChainProposer, ChainScores, Pins, Runoff, Trace
 from sentorder.systems.base import Passes
 from sentorder.systems.joint import JointProposer, logits_of
 from training.calibration.fitting import (
@@ -36,7 +36,7 @@ from training.corpora import long_puzzles, paragraph_puzzles, valid_puzzles
 DOCUMENTS = {  # of many kinds, since the confidence must hold on text of any kind
     "roc": 240,
     "sind": 140,
-    "wikipedia": 120,
+    "wikipedia": 300,  # long sentences want far less of the likelihood than stories do
     "nips": 100,
     "simplewiki": 60,
     "openstax": 60,
@@ -57,13 +57,14 @@ class Case:
 
     puzzle: CorpusPuzzle
     unverified: Trace
-    verified: Trace
+    verified: Trace  # before the runoff
+    runoff: Runoff | None
     evidence: Sequence[Evidence]  # for each finalist
     contrast: PrefixPair
 
     def reranked(self, likelihood: float, graph: float) -> Trace:
         terms = ({"likelihood": likelihood * own.likelihood, "graph": graph * own.graph} for own in self.evidence)
-        return reranked(self.verified, terms)
+        return reranked(self.verified, terms, self.runoff)
 
 
 def fit_proposer(sample: Sequence[CorpusPuzzle], scores: Sequence[ChainScores]) -> list[float]:
@@ -80,10 +81,11 @@ def fit_proposer(sample: Sequence[CorpusPuzzle], scores: Sequence[ChainScores]) 
 def search(models: ModelSet, puzzle: CorpusPuzzle, read: Passes) -> Case:
     passes = Passes(models, puzzle.shuffled)  # what CoVer reads is dropped with it
     logits_of(passes).update(logits_of(read))
-    unverified, verified = (plan(passes, Options(verify=verify), Pins()).run() for verify in (False, True))
+    alone = plan(read, Options(verify=False), Pins())
+    verified = plan(passes, Options(weights={REREAD: 0}), Pins()).run()
     reader = reader_of(passes, "lm")
     evidence = reader([candidate.prefix for candidate in verified.finalists])
-    return Case(puzzle, unverified, verified, evidence, PrefixPair.read(reader, puzzle))
+    return Case(puzzle, alone.run(), verified, alone.runoff, evidence, PrefixPair.read(reader, puzzle))
 
 
 def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:

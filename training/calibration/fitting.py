@@ -13,7 +13,7 @@ from sentorder.decoding.confidence import confidence_features
 from sentorder.errors import ModelError
 from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.cover.evidence import Evidence, EvidenceReader
-from sentorder.search import Prefix, Step, Trace
+from sentorder.search import Prefix, Runoff, Step, Trace
 from sentorder.search.orders import true_positions
 from sentorder.systems.base import Passes
 from sentorder.systems.cover import Cover, coherence_features
@@ -36,11 +36,12 @@ def reader_of(passes: Passes, verifier: str) -> EvidenceReader:
     return cover.reader
 
 
-def reranked(trace: Trace, new_terms: Iterable[Mapping[str, float]]) -> Trace:
+def reranked(trace: Trace, new_terms: Iterable[Mapping[str, float]], runoff: Runoff | None = None) -> Trace:
     """As if each finalist had had these terms in place of its own of the same names."""
     finalists = [replace(c, terms={**c.terms, **new}) for c, new in zip(trace.finalists, new_terms, strict=True)]
     others = trace.steps[-1].candidates[len(finalists) :]
-    return Trace([*trace.steps[:-1], Step([*sorted(finalists, key=lambda candidate: -candidate.total), *others])])
+    finalists.sort(key=lambda candidate: -candidate.total)
+    return Trace([*trace.steps[:-1], Step([*(runoff.decided(finalists) if runoff else finalists), *others])])
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ def _with_suggestion(models: ModelSet, passage: Labelled) -> Labelled:
     """A task may be answered before the model gets to it. Joint's order, which is quick to find, then stands in."""
     if passage.suggestion:
         return passage
-    return replace(passage, suggestion=Reading(models, passage.sentences).order(verify=False).order)
+    return replace(passage, suggestion=Reading(models, passage.sentences).order(verify=False, effort="fast").order)
 
 
 def _train(labelled: Sequence[Labelled], source: Path, staged: Path, device: torch.device, current: job.Job) -> None:

@@ -31,6 +31,7 @@ def routes(services: Services) -> APIRouter:
             "verifiers": list(systems.verifiers()),
             "efforts": options.EFFORTS,
             "terms": systems.term_names(),
+            "method_terms": {name: row.terms for name, row in systems.methods().items()},
             "verifier_terms": {name: row.terms for name, row in systems.verifiers().items()},
             "max_beam_size": options.MAX_BEAM_SIZE,
             "defaults": asdict(options.Options()),

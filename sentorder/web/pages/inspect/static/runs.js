@@ -20,7 +20,7 @@ function nodesOf(step) {
   if (!preparedSteps.has(step)) {
     const nodes = step.candidates.map((candidate) => ({ ...nodeOf(candidate), shift: 0 }));
     const read = nodes.filter((node) => node.verified);
-    const proposed = ({ terms }) => (terms.proposer ?? 0) + (terms.precedence ?? 0);
+    const proposed = ({ terms }) => (terms.proposer ?? 0) + (terms.precedence ?? 0) + (terms.reread ?? 0);
     const lead = (one, other) => proposed(one) - proposed(other);
     read.forEach((node, rank) => {
       const overtaken = read.slice(rank + 1).filter((other) => lead(other, node) > 0);

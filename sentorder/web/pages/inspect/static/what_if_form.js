@@ -31,8 +31,9 @@ export function whatIfForm(choices, run) {
   const hasEditsFor = (items) => JSON.stringify(edits?.items) === JSON.stringify(items);
 
   function applies(term) {
-    const { verify, verifier } = options.read();
-    return term === "proposer" || (verify && Boolean(choices.verifier_terms[verifier]?.includes(term)));
+    const { method, verify, verifier } = options.read();
+    const verifiers = verify ? choices.verifier_terms[verifier] : [];
+    return ["proposer", choices.method_terms[method], verifiers].flat().includes(term);
   }
 
   function restore(kept) {

@@ -1,25 +1,25 @@
 // The search's trace, a step at a time, folded away.
 
 import { fill, h } from "../../../static/dom.js";
-import { decimal } from "../../../static/format.js";
+import { capitalised, decimal } from "../../../static/format.js";
 import { leadsTo, namesOf } from "../../../static/sentences.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { button, fold, hint } from "../../../static/widgets.js";
 
-const TERM_TITLES = { proposer: "Proposer", likelihood: "Likelihood", graph: "Graph" };
+const TERMS = ["proposer", "likelihood", "graph"];
 
 export function beamSteps(result, inspectButton) {
   const { steps } = result.trace;
   const tabs = steps.map((_, index) => button(index + 1, () => show(index), { "aria-label": `Step ${index + 1}` }));
   const body = h("div");
 
-  function drawCandidate(candidate) {
+  function drawCandidate(candidate, terms) {
     const isWinner = leadsTo(candidate.prefix, result.order);
     const fate = candidate.kept ? (isWinner ? "kept ★" : "kept") : candidate.verified ? "pruned" : "not verified";
     const cells = [
       h("th", { scope: "row", title: result.items[candidate.prefix.at(-1)] }, namesOf(result, candidate.prefix)),
       h("td.cover", decimal(candidate.verified ? candidate.coherence : null)),
-      ...Object.keys(TERM_TITLES).map((term) => decimal(candidate.terms[term])),
+      ...terms.map((term) => decimal(candidate.terms[term])),
       decimal(candidate.verified ? candidate.total : null),
       fate,
     ];
@@ -30,10 +30,12 @@ export function beamSteps(result, inspectButton) {
     const { candidates } = steps[index];
     const shown = showAll ? candidates : candidates.filter((candidate) => candidate.kept || candidate.verified);
     const hidden = candidates.length - shown.length;
-    const titles = ["Order so far", "CoVer", ...Object.values(TERM_TITLES), "Total", "Fate"];
+    const terms = [...new Set([...TERMS, ...Object.keys(candidates[0].terms)])];
+    const titles = ["Order so far", "CoVer", ...terms.map(capitalised), "Total", "Fate"];
     tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", place === index));
     const more = hidden && button(`Show ${hidden} not verified`, () => show(index, true));
-    fill(body, table(titles, shown.map(drawCandidate), "Candidates"), more);
+    const rows = shown.map((candidate) => drawCandidate(candidate, terms));
+    fill(body, table(titles, rows, "Candidates"), more);
   }
 
   show(0);
@@ -43,7 +45,7 @@ export function beamSteps(result, inspectButton) {
     hint(
       "Each step adds one sentence. The proposer suggests it, and CoVer reads the most promising orders and adds " +
         "its own terms. ",
-      "The highest total at the last step wins. ★ leads to the answer.",
+      "In a close finish, the proposer rereads the best orders. The highest total at the last step wins. ★ leads to the answer.",
     ),
     h("div.tabs", h("span.hint", "Step"), tabs),
     body,
