@@ -45,7 +45,8 @@ export function beamSteps(result, inspectButton) {
     hint(
       "Each step adds one sentence. The proposer suggests it, and CoVer reads the most promising orders and adds " +
         "its own terms. ",
-      "In a close finish, the proposer rereads the best orders. The highest total at the last step wins. ★ leads to the answer.",
+      "reread" in steps.at(-1).candidates[0].terms && "In a close finish, the proposer rereads the best orders. ",
+      "The highest total at the last step wins. ★ leads to the answer.",
     ),
     h("div.tabs", h("span.hint", "Step"), tabs),
     body,
