@@ -1,4 +1,4 @@
-"""A passage, written for this project, that the shipped models get wrong. docs/inspecting.md walks through it."""
+"""A passage, written for this project, on which the search has a close finish."""
 
 _SENTENCES = [
     "The library's roof began to leak in March.",
