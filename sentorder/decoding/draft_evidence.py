@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sentorder.decoding.marks import Marked, shuffled
 from sentorder.decoding.plan import canonical_order
 from sentorder.decoding.reading import Reading
 from sentorder.models.language_model.prefix_tree import ItemReading
 from sentorder.options import Options
 from sentorder.search import Pins, Prefix
+from sentorder.systems.marks import Marked, shuffled, written
 from sentorder.text.numbering import without_labels
 
 READ_MOVES = 5  # the most that are weighed: Joint's favourites
@@ -45,9 +45,9 @@ class DraftEvidence:
         self.items, self._texts = [reading.items[item] for item in order], [texts[item] for item in order]
         self.places: Prefix = tuple(np.argsort(canonical_order(self._texts)).tolist())  # among the passes' items
 
-    @cached_property
+    @property
     def written(self) -> Marked:
-        return Marked.read(self.passes.models, self._texts, is_draft=True)
+        return written(self.passes, self._texts)
 
     def variants(self, pins: Pins, *, verify: bool) -> list[Variant]:
         """The draft, and then the moves that are worth weighing. With `verify`, CoVer reads them."""

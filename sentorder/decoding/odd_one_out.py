@@ -4,11 +4,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sentorder.calibration import softmax
-from sentorder.decoding.marks import Marked, shuffled
 from sentorder.errors import InputError
 from sentorder.options import Options
 from sentorder.result import Result, Stray
 from sentorder.systems.base import Passes
+from sentorder.systems.marks import Marked, shuffled
 from sentorder.text.passage import Passage
 
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from sentorder.models.joint.network import Joint, JointLogits, Marks
+from sentorder.models.joint.network import Joint, JointLogits
 from sentorder.models.tokens import Tokenizer
 from sentorder.runtime.devices import fast_inference
 from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Prefix, Search
 from sentorder.search.chain import MAX_EXACT_ITEMS, Scores
 from sentorder.systems.base import Passes, Proposal, ProposerModel
+from sentorder.systems.marks import written
 
 # Where the exact order is out of reach, the likeliest one strings good joins into runs and puts those anywhere.
 # Joint's view of the overall order then leads.
@@ -46,13 +47,7 @@ class JointProposer(ProposerModel):
 
     def reread(self, order: Prefix) -> float:
         """Joint's logit that nothing needs to move, when it reads this order as a draft."""
-        models, draft = self.passes.models, tuple(self.passes.items[item] for item in order)
-
-        def read() -> float:
-            with fast_inference(models.device):
-                return models.get(Joint).read_marks(draft, is_draft=True)[1].as_written.item()
-
-        return self.passes.once((Marks, draft), read)
+        return written(self.passes, [self.passes.items[item] for item in order]).as_written
 
     def follows(self) -> Scores:
         return self.scores().follows

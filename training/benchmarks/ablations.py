@@ -19,6 +19,7 @@ from sentorder.models.cover.graph import CoherenceGraph
 from sentorder.models.language_model.prefix_tree import LanguageModel
 from sentorder.models.model_set import ModelSet
 from sentorder.models.versions import COVER
+from sentorder.search import REREAD
 from training.benchmarks.variants import print_comparison, trained
 from training.corpora import puzzles
 
@@ -46,7 +47,8 @@ def main(corpora: Path, work: Path, tokens: int = 25_000, documents: int = 300) 
     language_model = LanguageModel(any_graph.base, any_graph.layer, models.device, states_only=True)
     results = defaultdict(list)
     for puzzle in track(puzzles(corpora / "roc" / "test.jsonl.gz", documents), "Ordering"):
-        finalists = Reading(models, puzzle.shuffled).order(verify=False, effort="fast").trace.finalists[:CANDIDATES]
+        trace = Reading(models, puzzle.shuffled).order(verify=False, weights={REREAD: 0}).trace
+        finalists = trace.finalists[:CANDIDATES]
         paths = language_model.tree(puzzle.shuffled).read([finalist.prefix for finalist in finalists])
         with torch.inference_mode():
             states = [torch.stack([item.states for item in path]) for path in paths]

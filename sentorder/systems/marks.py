@@ -29,3 +29,8 @@ class Marked(NamedTuple):
 def shuffled(passes: Passes) -> Marked:
     """Of the items in canonical order."""
     return passes.once(Marked, partial(Marked.read, passes.models, passes.items, is_draft=False))
+
+
+def written(passes: Passes, draft: Sequence[str]) -> Marked:
+    """Of the items in the order of this draft."""
+    return passes.once((Marked, *draft), partial(Marked.read, passes.models, draft, is_draft=True))
