@@ -152,6 +152,16 @@ def test_from_a_paste_to_a_what_if_to_a_saved_trace_and_a_report(app, open_repor
         expect(reopened.page.locator(".diagnosis h2")).to_have_text("Right")
 
 
+def test_what_if_offers_no_weight_for_a_rereading_that_will_not_happen(serve, open_page, tmp_path):
+    app = Inspector(open_page(serve(tmp_path / "test.db").url + "inspect"))
+    app.open_trace(trace_file.dumps([inspect(ToyReading(GARDEN), range(3))]))
+    app.open("What if")
+    form = app.page.locator("form.what-if")
+    expect(form.get_by_label("Reread ×")).to_be_visible()
+    form.get_by_label("Effort").select_option("fast")
+    expect(form.get_by_label("Reread ×")).to_be_hidden()
+
+
 def test_the_form_and_the_run_outlast_reload_stop_and_the_example(serve, open_page, tmp_path):
     app = Inspector(open_page(serve(tmp_path / "test.db").url + "inspect"))
     page, run = app.page, inspect(ToyReading(GARDEN), range(3))

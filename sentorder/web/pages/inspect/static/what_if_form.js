@@ -31,8 +31,9 @@ export function whatIfForm(choices, run) {
   const hasEditsFor = (items) => JSON.stringify(edits?.items) === JSON.stringify(items);
 
   function applies(term) {
-    const { method, verify, verifier } = options.read();
+    const { method, verify, verifier, effort } = options.read();
     const verifiers = verify ? choices.verifier_terms[verifier] : [];
+    if (term === "reread" && (effort === "fast" || verifiers.includes("verifier"))) return false;
     return ["proposer", choices.method_terms[method], verifiers].flat().includes(term);
   }
 
