@@ -1,12 +1,12 @@
-"""A passage, written for this project, on which the search has a close finish."""
+"""A passage, written for this project, that the default gets wrong: "Its owner" could be the bakery's."""
 
 _SENTENCES = [
-    "The library's roof began to leak in March.",
-    "Buckets were set out between the shelves.",
-    "They were not enough, and the atlases got wet.",
-    "A butcher lent his freezer to stop the mould.",
-    "The books stayed there until the roof was mended.",
-    "Only two of them were ruined.",
+    "The bakery's oven broke on a Friday.",
+    "Forty loaves were already shaped.",
+    "The pizzeria next door did not open until noon.",
+    "Its owner handed over the key.",
+    "The bread tasted faintly of garlic.",
+    "It sold out by ten.",
 ]
 
 EXAMPLE = {"items": _SENTENCES, "truth": list(range(len(_SENTENCES)))}
