@@ -32,7 +32,7 @@ export function whatIfForm(choices, run) {
 
   function applies(term) {
     const { method, verify, verifier, effort } = options.read();
-    const verifiers = verify ? choices.verifier_terms[verifier] : [];
+    const verifiers = (verify && choices.verifier_terms[verifier]) || []; // a trace may name one that is not here
     if (term === "reread" && (effort === "fast" || verifiers.includes("verifier"))) return false;
     return ["proposer", choices.method_terms[method], verifiers].flat().includes(term);
   }
