@@ -1,6 +1,7 @@
 """The few numbers fitted on validation data: how the terms are weighed, and how scores become probabilities."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -11,6 +12,7 @@ from pydantic.dataclasses import dataclass
 from sentorder.errors import ModelError
 from sentorder.runtime.json_files import read_json, write_json
 
+Two = Annotated[Sequence[FiniteFloat], Field(min_length=2, max_length=2)]
 Three = Annotated[Sequence[FiniteFloat], Field(min_length=3, max_length=3)]
 Four = Annotated[Sequence[FiniteFloat], Field(min_length=4, max_length=4)]
 Five = Annotated[Sequence[FiniteFloat], Field(min_length=5, max_length=5)]
@@ -40,8 +42,17 @@ class System:
 
 
 @dataclass(frozen=True)
+class OnJoint:
+    """As the fields of these names in `Calibration`, but for CoVer on Joint's states."""
+
+    graph: FiniteFloat
+    coherence: Five
+    confidence: Confidence
+
+
+@dataclass(frozen=True)
 class Calibration(_JsonFile):
-    """Of the default models: Joint, and CoVer on the language model."""
+    """Of Joint, alone and with CoVer. Outside `on_joint`, that is CoVer on the language model."""
 
     joint: Four  # the weights of its "precedes", "follows", "first" and "last" terms
     likelihood: FiniteFloat
@@ -51,10 +62,25 @@ class Calibration(_JsonFile):
     unverified_confidence: Confidence
     joins: Five  # logistic weights for `join_features`
     other_joins: Three  # the same for every other system, from the trace alone
+    on_joint: OnJoint | None = None
 
     @property
     def systems(self) -> Mapping[str, System]:
-        return {"joint": System(1.0, self.unverified_confidence), "joint+lm": System(1.0, self.confidence)}
+        systems = {"joint": System(1.0, self.unverified_confidence), "joint+lm": System(1.0, self.confidence)}
+        return systems | ({"joint+joint": System(1.0, self.on_joint.confidence)} if self.on_joint else {})
+
+    def shifted(self, verified: float, unverified: float) -> Self:
+        """With these added to the logits of the confidence."""
+
+        def moved(weights: Sequence[float], shift: float) -> list[float]:
+            return [weights[0] + shift, *weights[1:]]
+
+        return replace(
+            self,
+            confidence=moved(self.confidence, verified),
+            unverified_confidence=moved(self.unverified_confidence, unverified),
+            on_joint=self.on_joint and replace(self.on_joint, confidence=moved(self.on_joint.confidence, verified)),
+        )
 
 
 @dataclass(frozen=True)
@@ -76,12 +102,12 @@ def _weighing(count: int) -> AfterValidator:
 
 @dataclass(frozen=True)
 class DraftCalibration(_JsonFile):
-    moves: Annotated[Detector, _weighing(7)]
+    moves: Annotated[Detector, _weighing(5)]
     paragraph_moves: Annotated[Detector, _weighing(5)]
-    strays: Annotated[Detector, _weighing(8)]
-    breaks: Annotated[Detector, _weighing(5)]
+    strays: Annotated[Detector, _weighing(7)]
+    breaks: Annotated[Detector, _weighing(3)]
     homes: Annotated[Detector, _weighing(5)]
-    places: Three  # weights for the terms of a new sentence's places
+    places: Two  # weights for the terms of a new sentence's places
     odd_one_out: FiniteFloat  # the weight of Joint's mark
 
 

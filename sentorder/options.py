@@ -1,15 +1,16 @@
 """The choices that `Orderer.order` takes, checked before any model loads."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Self
 
 from sentorder.errors import InputError, check_choice, check_range, shown
-from sentorder.systems import Own, is_own, method_row, methods, term_names, verifier_row, verifiers
+from sentorder.systems import AUTO, Own, is_own, method_row, methods, term_names, verifier_row, verifier_titles
 from sentorder.systems.plugins import Reader, own_proposer, own_verifier
 
 if TYPE_CHECKING:
+    from sentorder.models.model_set import ModelSet
     from sentorder.search import Pins
 
 EFFORTS = ("fast", "balanced", "best")
@@ -27,7 +28,7 @@ Places = Sequence[Sequence[int]] | Mapping[int, int]  # (item, position) pairs, 
 class Options:
     method: str = "joint"
     verify: bool = True
-    verifier: str = "lm"
+    verifier: str = AUTO
     effort: str = "balanced"
     beam_size: int | None = None
     first: int | None = None
@@ -40,7 +41,7 @@ class Options:
     def __post_init__(self) -> None:
         if isinstance(self.pins, Mapping):
             object.__setattr__(self, "pins", list(self.pins.items()))
-        for role, table in (("method", methods()), ("verifier", verifiers())):
+        for role, table in (("method", methods()), ("verifier", verifier_titles())):
             if not isinstance(name := getattr(self, role), Own):
                 if isinstance(name, str) and is_own(name) and name not in table:
                     raise InputError(f"Unknown {role} {shown(name)}. {_NOT_OFFERED}")
@@ -50,7 +51,7 @@ class Options:
         if not isinstance(self.verify, bool):
             raise InputError(f"verify must be true or false, not {shown(self.verify)}.")
         check_range("beam_size", self.beam_size, 1, MAX_BEAM_SIZE)
-        terms = dict.fromkeys([*term_names(), *verifier_row(self.verifier).terms])
+        terms = dict.fromkeys([*term_names(), *(self.verifier.row.terms if isinstance(self.verifier, Own) else ())])
         _check_weights({} if self.weights is None else self.weights, terms)
 
     @classmethod
@@ -61,6 +62,20 @@ class Options:
         if callable(given.get("verifier")):
             given["verifier"] = own_verifier(given["verifier"])
         return cls(**given)
+
+    def settled(self, models: "ModelSet") -> Self:
+        """With a verifier in place of "auto". Beside another proposer, Joint's states would cost a pass of Joint."""
+        if self.verifier != AUTO or not self.verify:
+            return self
+        wants_lm = self.method != "joint" or "likelihood" in (self.weights or {})
+        return replace(self, verifier="lm" if wants_lm else models.verifier)
+
+    @property
+    def terms(self) -> list[str]:
+        """Those that a search can have, once the verifier is settled. No margin suits an own one's for rereading."""
+        verifiers = verifier_row(self.verifier).terms if self.verify else ()
+        methods = () if self.effort == "fast" or self.is_own else method_row(self.method).terms
+        return ["proposer", *verifiers, *methods]
 
     @property
     def is_own(self) -> bool:

@@ -35,7 +35,7 @@ class Orderer:
         self._in_use: WeakValueDictionary[tuple[str, ...], Passes] = WeakValueDictionary()
 
     def with_models(self, models: str | Path) -> "Orderer":
-        """An Orderer for the folder `models`. It shares this one's language models, so it loads quickly."""
+        """An Orderer for the folder `models`. It shares the language models that this one has loaded."""
         other = copy(self)
         other.models = ModelSet(Path(models).expanduser(), str(self.models.device), share=self.models)
         other._latest, other._in_use = None, WeakValueDictionary()
@@ -47,7 +47,7 @@ class Orderer:
         *,
         method: str = "joint",
         verify: bool = True,
-        verifier: str | Reader = "lm",
+        verifier: str | Reader = "auto",
         effort: str = "balanced",
         beam_size: int | None = None,
         first: int | None = None,
@@ -67,9 +67,10 @@ class Orderer:
                 If it has an exam's options, the likeliest of those is the answer.
                 Every index below refers to the items, and counts from 0.
             method: The proposer: "joint", or one of the papers', "btsort", "berson" and "slm".
-            verify: Rescore with CoVer. False is much faster, and less often right.
-            verifier: CoVer's backbone: "lm", a language model, or the paper's "encoder". Or your own: given the
-                items, it returns a function from a list of prefixes to their scores.
+            verify: Rescore with CoVer. Without it there is no CoVer score.
+            verifier: CoVer's backbone: "joint", the states of Joint's own pass; "lm", a language model; or the
+                paper's "encoder". "auto" is "joint" beside Joint and "lm" beside other proposers. Or your own: given
+                the items, it returns a function from a list of prefixes to their scores.
             effort: "fast", "balanced" or "best": how often Joint reads the passage, and how wide the beam is.
             beam_size: A fixed width from 1 to 128, in place of the effort's.
             first: The item that must come first.
@@ -114,12 +115,12 @@ class Orderer:
                 raise InputError(f"Document {number}: {error}") from None
         return [reading.solve(**vars(checked)) for reading in self.read_many(documents, **vars(checked))]
 
-    def score(self, sentences: Sequence[str], *, verifier: str | Reader = "lm") -> float:
+    def score(self, sentences: Sequence[str], *, verifier: str | Reader = "auto") -> float:
         """The CoVer score of these sentences in this order, from 0 to 1.
 
         Args:
             sentences: 2 to 50 strings.
-            verifier: CoVer's backbone, "lm" or "encoder". With your own, as for `order`, the score is its own.
+            verifier: As for `order`. With your own, the score is its own.
         """
         reading = self.read(sentences)
         return reading.score(range(len(reading.items)), verifier)

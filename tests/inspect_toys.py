@@ -24,7 +24,7 @@ class ToyReading:
         self._preferences = 1 / (1 + np.exp(logits.T - logits))
 
     def order(self, on_progress=None, on_step=None, **choices):
-        options = Options(**choices)
+        options = Options(**choices | {"verifier": "lm"})  # whose terms it has
         return Result(self.items, self._search(options).run(on_step), 0.5, options=options)
 
     def run(self, work):

@@ -30,7 +30,7 @@ def annotate(store, count):
 def add_version(write=lambda path: path.write_text("weights"), **facts):
     staged = versions.root() / "staged"
     staged.mkdir(parents=True)
-    for name in ("joint.safetensors", "cover-lm.safetensors", "calibration.json"):
+    for name in ("joint.safetensors", "cover-joint.safetensors", "calibration.json"):
         write(staged / name)
     return versions.add(staged, facts)
 
@@ -40,18 +40,21 @@ def activate_tiny_models(bases):
     import torch
 
     from sentorder.models.checkpoints import save_model
-    from sentorder.models.cover.graph import CoherenceGraph
+    from sentorder.models.cover.joint import JointGraph
     from sentorder.models.joint.network import Joint
     from sentorder.models.model_set import ModelSet
+    from sentorder.runtime.paths import digest
 
     torch.manual_seed(0)
-    models = {
-        "joint": Joint(bases["modernbert"], head_size=32, rank=4),
-        "cover-lm": CoherenceGraph(bases["lm"], 2, node_size=32, size=16),
-    }
-    weights = {"joint": [0.1, 0.4, 0.5, 0.5], "graph": 4.5, "likelihood": 0.01}  # a random language model knows nothing
-    calibration = replace(ModelSet().calibration, **weights)
-    name = add_version(
-        lambda path: save_model(models[path.stem], path) if path.stem in models else calibration.save(path)
-    )
-    versions.promote(name)
+    shipped = ModelSet().calibration
+    calibration = replace(shipped, joint=[0.1, 0.4, 0.5, 0.5], on_joint=replace(shipped.on_joint, graph=1.0))
+
+    def write(path):
+        if path.stem == "joint":
+            save_model(Joint(bases["modernbert"], head_size=32, rank=4), path)
+        elif path.stem == "cover-joint":
+            save_model(JointGraph(digest(path.with_stem("joint")), node_size=32, size=16), path)
+        else:
+            calibration.save(path)
+
+    versions.promote(add_version(write))

@@ -57,7 +57,8 @@ def test_other_failures_fetch_nothing(hub, monkeypatch, fail, message):
 
 
 def test_every_shipped_models_base_is_fetched_at_one_commit(hub):
-    for base in {read_tensors(path)[1]["settings"]["base"] for path in SHIPPED_MODELS.glob("*.safetensors")} - {None}:
+    settings = [read_tensors(path)[1]["settings"] for path in SHIPPED_MODELS.glob("*.safetensors")]
+    for base in {own.get("base") for own in settings} - {None}:
         hub.requests.clear()
         assert downloads.locate(base).name == downloads.REVISIONS[base]
         assert all(downloads.REVISIONS[base] in path for _, path, _ in hub.requests)

@@ -8,6 +8,7 @@ from texts import BAKING, GARDEN
 
 from sentorder import InputError, ModelError, Orderer
 from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.cover.joint import JointGraph
 from sentorder.models.joint.network import Joint
 from sentorder.models.papers.berson import Berson
 from sentorder.models.papers.pairwise import Pairwise
@@ -67,7 +68,8 @@ def test_a_gpu_that_runs_out_of_memory_gives_way_to_the_cpu(monkeypatch):
     ("method", "model", "layer"),
     [
         ("joint", Joint, "heads.single"),
-        ("joint", CoherenceGraph, "output"),
+        ("joint", JointGraph, "output"),
+        ("slm", CoherenceGraph, "output"),
         ("btsort", Pairwise, "classifier"),
         ("berson", Berson, "attention"),
         ("slm", Slm, "output"),

@@ -239,7 +239,7 @@ def test_a_run_of_format_1_opens_and_can_be_compared(evaluate):
     Path("evaluations").mkdir()
     copyfile(TESTS / "format_1" / "evaluation.jsonl", "evaluations/1.jsonl")
     old = RunFiles().load(1)
-    assert report.report(old).items() >= {"system": "Joint + CoVer", "pmr": 0.5, "notes": []}.items()
+    assert report.report(old).items() >= {"system": "Joint + CoVer (lm)", "pmr": 0.5, "notes": []}.items()
     corpus = [{"id": record.id, "sentences": record.texts(record.truth)} for record in old.records]
     found = json.loads(evaluate("--json", "--baseline", "1", "--seed", "9", corpus=corpus, rows=corpus).out)
     assert (found["comparison"]["documents"], found["comparison"]["gain"]["pmr"]["value"]) == (2, 0.5)

@@ -40,7 +40,7 @@ def file(tiny_bases, tmp_path, monkeypatch):
 
 
 def read(joint, *passages):
-    return joint.read([(items, 0) for items in passages])
+    return [reading.logits for reading in joint.read([(items, 0) for items in passages])]
 
 
 @torch.no_grad()
@@ -107,7 +107,8 @@ def test_readings_come_in_reversed_pairs(size, pair):
 def test_a_shuffled_reading_is_numbered_as_the_passage_is(file):
     joint = Joint.for_inference(file, CPU)
     reverse, backwards = joint.read([(BAKING, 1), (BAKING[::-1], 0)])
-    torch.testing.assert_close(reverse.follows, backwards.follows.flip(0, 1), atol=0.01, rtol=0)
+    torch.testing.assert_close(reverse.logits.follows, backwards.logits.follows.flip(0, 1), atol=0.01, rtol=0)
+    torch.testing.assert_close(reverse.states, backwards.states.flip(0), atol=0.01, rtol=0)
 
 
 @given(st.lists(st.integers(1, 121), min_size=2, max_size=20))
@@ -123,7 +124,8 @@ def test_a_passage_takes_one_pass_unless_it_is_longer_than_the_window(file):
     joint.read([(ESSAY * 16, 0)], passes.append)
     assert passes == [1]
     items = [f"{paragraph} {paragraph}" for paragraph in ESSAY * 16]
-    (logits,) = joint.read([(items, 0)], passes.append)
+    ((logits, states),) = joint.read([(items, 0)], passes.append)
+    torch.testing.assert_close(states, joint.read_in_order(items, is_draft=False), atol=0.05, rtol=0)
     assert len(passes) > 3
     precedes = np.exp(logits.log_probabilities().precedes)
     assert precedes + precedes.T == pytest.approx(1 + np.eye(48), abs=1e-5)

@@ -39,7 +39,9 @@ def test_each_proposer_knows_that_a_name_comes_before_its_pronoun(orderer, metho
 
 def test_weights_multiply_the_terms(orderer):
     reading = orderer.read(JUMBLED_BAKING)
-    plain, weighted = (reading.follow(range(5), weights=w)[-1].terms for w in (None, {"graph": 2, "likelihood": 0}))
+    plain, weighted = (
+        reading.follow(range(5), verifier="lm", weights=w)[-1].terms for w in (None, {"graph": 2, "likelihood": 0})
+    )
     assert weighted == pytest.approx(plain | {"graph": 2 * plain["graph"], "likelihood": 0})
 
 
@@ -67,7 +69,7 @@ def test_the_pairwise_methods_refuse_long_passages(orderer, method):
 
 
 def test_a_methods_weights_load_only_when_it_is_used(tmp_path):
-    for name in ("joint", "cover-lm", "pairwise", "berson", "cover-encoder"):
+    for name in ("joint", "cover-joint", "cover-lm", "pairwise", "berson", "cover-encoder"):
         (tmp_path / f"{name}.safetensors").write_text("unreadable")
     assert len(Orderer(tmp_path).order(ITEMS, method="slm", verify=False).order) == 4
 
@@ -86,8 +88,8 @@ class ShortFirst(ProposerModel):
 
 
 class LongLast(VerifierModel):
-    def __init__(self, models, items):
-        self._items = items
+    def __init__(self, passes):
+        self._items = passes.items
 
     def __call__(self, prefixes):
         return [Verdict({"length": float(len(self._items[prefix[-1]]))}, 0.5) for prefix in prefixes]

@@ -38,13 +38,14 @@ def test_the_result_is_plain_json_whose_terms_add_up(result):
         assert plain["order"][:length] in [c["prefix"] for c in step["candidates"] if c["kept"]]
         for candidate in step["candidates"]:
             assert candidate["total"] == pytest.approx(sum(candidate["terms"].values()))
-            verified = ["proposer", "likelihood", "graph", *["reread"] * (length == len(BAKING))]
+            verified = ["proposer", "graph", *["reread"] * (length == len(BAKING))]
             assert list(candidate["terms"]) == (verified if candidate["verified"] else ["proposer"])
 
 
-def test_the_cover_score_ranks_as_the_verifiers_terms_do(result):
-    for step in result.trace.steps:
-        by_terms = sorted(step.kept, key=lambda c: c.terms["likelihood"] + c.terms["graph"])
+@pytest.mark.parametrize("verifier", ["joint", "lm"])
+def test_the_cover_score_ranks_as_the_verifiers_terms_do(orderer, verifier):
+    for step in orderer.order(JUMBLED_BAKING, verifier=verifier).trace.steps:
+        by_terms = sorted(step.kept, key=lambda c: c.terms.get("likelihood", 0) + c.terms["graph"])
         assert by_terms == sorted(step.kept, key=lambda c: c.coherence)
 
 
@@ -123,7 +124,7 @@ def test_where_the_exact_order_is_out_of_reach_the_beam_is_narrow_until_pins_bri
     ]
     free, pinned = orderer.order(facts), orderer.order(facts, prefix=range(8))
     assert len(free.trace.finalists) == 2 < len(pinned.trace.finalists)
-    assert free.confidence < 0.05 < pinned.confidence
+    assert free.confidence < 0.01 < pinned.confidence
 
 
 def test_passages_share_joints_pass_and_best_reads_each_more_often(fresh_orderer):
@@ -163,7 +164,7 @@ def test_order_many(orderer, result):
         (["One.", 2], {}, "Item 2 must be a string"),
         (["One.", " "], {}, "Item 2 is empty"),
         (GARDEN, {"method": "magic"}, "'magic'. Choose from: joint"),
-        (GARDEN, {"verifier": "oracle"}, "'oracle'. Choose from: lm"),
+        (GARDEN, {"verifier": "oracle"}, "'oracle'. Choose from: auto, joint, lm"),
         (GARDEN, {"effort": "max"}, "fast, balanced, best"),
         (GARDEN, {"verify": "no"}, "true or false"),
         (GARDEN, {"beam_size": 0}, "from 1 to 128, not 0"),
@@ -189,12 +190,12 @@ def test_the_light_modules_import_neither_torch_nor_gradio():
 
 
 def test_the_fast_effort_reads_a_short_passage_in_one_pass(fresh_orderer, monkeypatch):
-    fresh_orderer.order(GARDEN, effort="fast")  # loads the models
+    fresh_orderer.order(GARDEN, verifier="lm", effort="fast")  # loads the models
     passes, run = [], PrefixTree._run
     monkeypatch.setattr(PrefixTree, "_run", lambda tree, nodes: passes.append(nodes) or run(tree, nodes))
     graphs = []
     with fresh_orderer.models.get(CoherenceGraph).register_forward_hook(lambda *_: graphs.append(1)):
-        result = fresh_orderer.order(JUMBLED_BAKING, effort="fast")
+        result = fresh_orderer.order(JUMBLED_BAKING, verifier="lm", effort="fast")
     assert len(passes) == len(graphs) == 1
     assert result.sentences == BAKING
     assert all(candidate.verified for step in result.trace.steps for candidate in step.kept)

@@ -22,7 +22,7 @@ BY_LENGTH = [1, 3, 0, 2]
 
 @pytest.fixture
 def bare(tmp_path):
-    for name in ("joint", "cover-lm"):
+    for name in ("joint", "cover-joint", "cover-lm"):
         (tmp_path / f"{name}.safetensors").write_text("unreadable")
     return Orderer(tmp_path)
 

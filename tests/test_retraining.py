@@ -49,9 +49,10 @@ def test_retrain_learns_the_corrections_and_promotes_the_result(capsys):
     unseen, old, new = passages(60)[-1], versions.folder("v1"), versions.active_folder()
     result = Orderer(new).order(sorted(unseen), beam_size=120)
     graph_terms = {candidate.prefix: candidate.terms["graph"] for candidate in result.trace.finalists}
+    assert result.options.verifier == "joint"
     assert result.sentences == unseen != Orderer(old).order(unseen).sentences
     assert graph_terms[tuple(result.order)] > sorted(graph_terms.values())[100]
-    moved = ModelSet(new).calibration.confidence[0] - ModelSet(old).calibration.confidence[0]
+    moved = ModelSet(new).fitted("joint+joint").confidence[0] - ModelSet(old).fitted("joint+joint").confidence[0]
     assert moved == pytest.approx(version["confidence_shift"]) != 0
     assert dataset.learned_by(new) == {passage.digest for passage in LESSONS if not passage.is_held_out}
 
@@ -98,13 +99,13 @@ def test_the_wrong_suggestion_is_a_hard_negative_for_both_models(monkeypatch):
 
     assert loss([0, 1, 2, 3, 4]) == pytest.approx(right)
     assert loss([0, 1, 3, 4, 2]) == pytest.approx(right + tuning.MISTAKE_WEIGHT * math.log1p(math.exp(right - wrong)))
-    language_model = ModelSet(versions.active_folder()).language_model
-    assert tuning.read_orders(language_model, Labelled(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
+    models = ModelSet(versions.active_folder())
+    assert tuning.read_orders(models, Labelled(truth, [0, 1, 3, 4, 2]))[0].stages[1] == (0, 1, 3, 4, 2)
 
     assert loss([0, 1, 3, 4, 2], [0, 1, 3, 4, 2]) == pytest.approx((right + wrong) / 2)  # unless it is right too
     for order in permutations(range(3)):
-        assert order not in tuning.read_orders(language_model, Labelled(truth[:3], [*order], [[*order]]))[0].stages[1:]
-    contrast, _ = tuning.read_orders(language_model, Labelled(truth, [1, 0, 2, 4, 3], [[1, 0, 2, 3, 4]]))
+        assert order not in tuning.read_orders(models, Labelled(truth[:3], [*order], [[*order]]))[0].stages[1:]
+    contrast, _ = tuning.read_orders(models, Labelled(truth, [1, 0, 2, 4, 3], [[1, 0, 2, 3, 4]]))
     assert [(0, 1) in contrast.ranked_pairs(length) for length in range(1, 6)] == [False, False, False, True, True]
 
 

@@ -20,7 +20,7 @@ from sentorder import InputError, ModelError, Orderer
 from sentorder.cli import main
 from sentorder.learning import loop
 from sentorder.learning.objectives.base import Setup
-from sentorder.learning.objectives.cover import CoverObjective, contrast_loss, margin_loss
+from sentorder.learning.objectives.cover import CoverObjective, JointCoverObjective, contrast_loss, margin_loss
 from sentorder.learning.objectives.near_misses import near_misses
 from sentorder.learning.objectives.permutations import Contrast, gradual_permutation
 from sentorder.learning.recipe import Recipe
@@ -31,7 +31,7 @@ from sentorder.models.lora import rank_of
 from sentorder.runtime.paths import SHIPPED_MODELS, digest
 from sentorder.systems import METHODS, VERIFIERS
 
-MODELS = ["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
+MODELS = ["joint", "cover-joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
 RECIPES = Path(__file__).parents[1] / "training" / "recipes"
 
 WORKER = """
@@ -58,6 +58,7 @@ def write_recipe(tmp_path, tiny_bases):
     (tmp_path / "corpus.jsonl").write_text("\n".join(json.dumps({"sentences": text}) for text in (BAKING, GARDEN)))
     particulars = {
         "joint": f"batch_size = 300\nsettings = {{base = '{tiny_bases['modernbert']}', head_size = 32, rank = 4}}",
+        "cover-joint": "batch_size = 4\nnear_misses = 3\nsettings = {size = 16}",
         "cover-lm": f"batch_size = 4\nsettings = {{base = '{tiny_bases['lm']}', layer = 2, size = 16, dropout = 0.1}}",
         "pairwise": f"batch_size = 300\nsettings = {{base = '{tiny_bases['encoder']}', head_size = 32}}",
         "berson": "batch_size = 4\nsettings = {size = 16}",
@@ -177,9 +178,10 @@ def test_near_misses_are_joints_best_wrong_orders(write_recipe, tmp_path):
     recipe = Recipe.load(write_recipe("cover-lm")).model_copy(update={"near_misses": 3})
     best, *others = (c.prefix for c in Orderer(tmp_path).order(BAKING, verify=False).trace.finalists)
     assert best == (0, 1, 2, 3, 4)
-    batches = CoverObjective(Setup(recipe, tmp_path, torch.device("cpu"), quiet)).batches
     assert near_misses(Setup(recipe, tmp_path, torch.device("cpu"), quiet), [BAKING]) == [others[:3]]
-    assert any({*others[:3]} < {*contrast.stages} for contrast, _ in batches[0] + batches[1])
+    for objective, own in ((CoverObjective, recipe), (JointCoverObjective, Recipe.load(write_recipe("cover-joint")))):
+        batches = objective(Setup(own, tmp_path, torch.device("cpu"), quiet)).batches
+        assert any({*others[:3]} < {*contrast.stages} for contrast, _ in batches[0] + batches[1])
 
 
 def test_a_graph_whose_sigmoid_is_flat_is_drawn_back():

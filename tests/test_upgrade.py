@@ -63,12 +63,13 @@ def test_an_adapter_below_the_graphs_layer_is_refused():
         Orderer(path.parent).order(GARDEN)
 
 
-def test_an_old_version_can_be_retrained_and_its_child_keeps_the_adapter(monkeypatch):
+def test_an_old_version_can_be_retrained_and_its_child_keeps_its_verifier(monkeypatch):
     monkeypatch.setattr(pipeline, "general_set", lambda: [Labelled(GARDEN)])
     versions.promote("v2", force=True)
     name = start.retrain([Labelled(passage) for passage in passages(50)], 0.001)
     assert (versions.record(name)["parent"], versions.generation(name)) == ("v2", 1)
-    assert len({(versions.folder(one) / "adapter.safetensors").read_bytes() for one in ("v2", name)}) == 1
+    for file in ("adapter.safetensors", "cover-lm.safetensors"):
+        assert len({(versions.folder(one) / file).read_bytes() for one in ("v2", name)}) == 1
 
 
 def test_only_tasks_that_no_one_has_seen_lose_the_old_shipped_models_suggestion(tmp_path):

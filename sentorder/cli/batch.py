@@ -37,7 +37,7 @@ def batch(
     ] = None,
     method: shared.Method = "joint",
     verify: shared.Verify = True,
-    verifier: shared.Verifier = "lm",
+    verifier: shared.Verifier = "auto",
     effort: shared.Effort = "balanced",
     beam_size: shared.BeamSize = None,
     split: SplitInto = "auto",

@@ -36,7 +36,7 @@ def evaluate(
     method: shared.Method = "joint",
     proposer: shared.Proposer = None,
     verify: shared.Verify = True,
-    verifier: shared.AnyVerifier = "lm",
+    verifier: shared.AnyVerifier = "auto",
     effort: shared.Effort = "balanced",
     beam_size: shared.BeamSize = None,
     models: shared.Models = None,
@@ -58,7 +58,7 @@ def evaluate(
         raise InputError("Give a corpus file, or a saved run's number as --run.")
     if saved is not None and (predictions or limit or seed or save):
         raise InputError("--run shows a run as it was saved. Leave out --predictions, --limit, --seed and --save.")
-    chooses_a_model = (method, verify, verifier, effort, beam_size) != ("joint", True, "lm", "balanced", None)
+    chooses_a_model = (method, verify, verifier, effort, beam_size) != ("joint", True, "auto", "balanced", None)
     if (predictions or saved is not None) and (chooses_a_model or proposer or models or beam_sweep):
         raise InputError("No model runs with --predictions or --run. Leave out the flags that choose one.")
     if beam_sweep and not (details or save or export):

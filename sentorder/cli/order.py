@@ -28,7 +28,7 @@ def order(
     file: Annotated[Path, Argument(help=f"One passage. {shared.FILE_FORMS} - is standard input.")] = STDIN,
     method: shared.Method = "joint",
     verify: shared.Verify = True,
-    verifier: shared.Verifier = "lm",
+    verifier: shared.Verifier = "auto",
     effort: shared.Effort = "balanced",
     beam_size: shared.BeamSize = None,
     split: SplitInto = "auto",

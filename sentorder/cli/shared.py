@@ -11,7 +11,7 @@ from typer import Option
 
 from sentorder.options import EFFORTS
 from sentorder.runtime import downloads
-from sentorder.systems import METHODS, VERIFIERS
+from sentorder.systems import METHODS, verifier_titles
 from sentorder.systems.plugins import imported, own_proposer, own_verifier
 
 if TYPE_CHECKING:
@@ -23,9 +23,9 @@ FILE_FORMS = "Text, Markdown, docx, PDF, xlsx, CSV, TSV, JSON or JSON Lines, com
 
 Method = Annotated[str, Option(help=f"The proposer: {', '.join(METHODS)}.")]
 Verify = Annotated[bool, Option(help="Rescore with CoVer.")]
-Verifier = Annotated[str, Option(help=f"CoVer's backbone: {', '.join(VERIFIERS)}.")]
+Verifier = Annotated[str, Option(help=f"CoVer's backbone: {', '.join(verifier_titles())}.")]
 Proposer = Annotated[str | None, Option(help="Your own proposer, as module:name, in place of --method.")]
-AnyVerifier = Annotated[str, Option(help=f"CoVer's backbone, {' or '.join(VERIFIERS)}, or your own as module:name.")]
+AnyVerifier = Annotated[str, Option(help=f"CoVer's backbone: {', '.join(verifier_titles())} or your module:name.")]
 Effort = Annotated[str, Option(help=f"Time against quality: {', '.join(EFFORTS)}.")]
 BeamSize = Annotated[int | None, Option(help="A fixed beam size, in place of the effort's.")]
 Models = Annotated[Path | None, Option(help="A folder of models to use in place of the active ones.")]

@@ -9,12 +9,13 @@ from sentorder.calibration import Detector, logistic, softmax
 from sentorder.decoding.cues import Cue, find_cue
 from sentorder.decoding.draft_evidence import SHORTEST_PART, DraftEvidence, Features, Variant, moved
 from sentorder.decoding.reading import Reading
-from sentorder.search import Pins
+from sentorder.search import Candidate, Pins, Runoff
 
 SHOWN_MOVES = 3
 LEAST_ALTERNATIVE = 0.1  # probability
 AT_HOME = 0.1  # the probability of being a stray
-READ_PLACES = 8
+SHOWN_PLACES = 8
+CLOSE_PLACES = 2.5  # in Joint's score
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Placement:
 
 def check(reading: Reading, pins: Pins, *, are_paragraphs: bool) -> DraftCheck:
     fitted, evidence, size = reading.passes.models.drafts, DraftEvidence(reading), len(reading.items)
-    variants = evidence.variants(pins, verify=not are_paragraphs)
+    variants = evidence.variants(pins)
     moves, joins = weighed_moves(variants, fitted.paragraph_moves if are_paragraphs else fitted.moves)
     strays, stray_odds = detected({} if are_paragraphs else evidence.strays(pins), fitted.strays, size)
     if strays and moves:
@@ -97,9 +98,12 @@ def place(reading: Reading) -> list[Placement]:
 
 
 def place_terms(reading: Reading) -> dict[int, Features]:
+    """Joint's score of each likely place, and what it gains in a close finish when Joint rereads it as a draft."""
     size = len(reading.items)
-    positions = likely_places(reading)[:READ_PLACES]
-    return dict(zip(positions, reading.terms([moved(size, size - 1, to) for to in positions]), strict=True))
+    orders = [moved(size, size - 1, to) for to in likely_places(reading)[:SHOWN_PLACES]]
+    scored = [*map(Candidate, orders, ({"proposer": score} for score in reading.joint_scores(orders)))]
+    runoff = Runoff(lambda order: DraftEvidence(reading, order).written.as_written, CLOSE_PLACES)
+    return {one.prefix.index(size - 1): [*one.terms.values()] for one in runoff.decided(scored)}
 
 
 def likely_places(reading: Reading) -> list[int]:

@@ -1,9 +1,8 @@
-"""What the models say of a draft, as the features that each kind of finding weighs."""
+"""What Joint says of a draft, as the features that each kind of finding weighs."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import permutations
 from typing import NamedTuple
 
@@ -11,17 +10,15 @@ import numpy as np
 
 from sentorder.decoding.plan import canonical_order
 from sentorder.decoding.reading import Reading
-from sentorder.models.language_model.prefix_tree import ItemReading
-from sentorder.options import Options
 from sentorder.search import Pins, Prefix
-from sentorder.systems.marks import Marked, shuffled, written
+from sentorder.systems.joint import shuffled
+from sentorder.systems.marks import Marked, written
 from sentorder.text.numbering import without_labels
 
 READ_MOVES = 5  # the most that are weighed: Joint's favourites
 MARGIN = 3.0  # those that trail the draft, or the best move, by more than this are not
 FEWEST_WITH_A_STRAY = 3  # sentences. Of two, either could be it
 SHORTEST_PART = 2  # sentences on each side of a break
-GAIN_SCALE = 10  # nats
 
 Features = list[float]
 
@@ -36,7 +33,7 @@ class Variant(NamedTuple):
 
 
 class DraftEvidence:
-    """Joint reads the items as they were written, and shuffled. The language model reads them alone, and in a row."""
+    """Joint reads the items as they were written, and shuffled."""
 
     def __init__(self, reading: Reading, order: Sequence[int] | None = None) -> None:
         """With `order`, the draft is the reading's items in that order."""
@@ -49,8 +46,8 @@ class DraftEvidence:
     def written(self) -> Marked:
         return written(self.passes, self._texts)
 
-    def variants(self, pins: Pins, *, verify: bool) -> list[Variant]:
-        """The draft, and then the moves that are worth weighing. With `verify`, CoVer reads them."""
+    def variants(self, pins: Pins) -> list[Variant]:
+        """The draft, and then the moves that are worth weighing."""
         moves, ways = _single_moves(self.items, pins)
         orders = [tuple(self.places[item] for item in order) for *_, order in moves]
         scores = np.array(
@@ -61,42 +58,25 @@ class DraftEvidence:
         chosen = [0, *near[:READ_MOVES]]
         features = [[*scores[0], 0.0, 0.0, 0.0]]
         features += [[*scores[i], 1.0, self.written.as_written, math.log(ways[i] / sum(ways))] for i in chosen[1:]]
-        if verify:
-            verdicts = self.passes.verifier(Options.verifier)([orders[index] for index in chosen])
-            features = [[*own, *verdict.terms.values()] for own, verdict in zip(features, verdicts, strict=True)]
         return [Variant(*moves[index], own) for index, own in zip(chosen, features, strict=True)]
 
     def strays(self, pins: Pins) -> dict[int, Features]:
         """For each sentence that could be one. A misplaced sentence looks like a stray only as written."""
         held = {*pins.item_at.values(), *pins.successors, *pins.successors.values()}
         marks = np.array([self.written.stray, np.take(shuffled(self.passes).stray, self.places)])
-        gains = [self._gains[1], *self._gains[1:]]  # the first has only a join after it
         return {
-            item: [1.0, *marks[:, item], *np.delete(marks, item, 1).max(1), gains[item], item == 0, math.log(self.size)]
+            item: [1.0, *marks[:, item], *np.delete(marks, item, 1).max(1), item == 0, math.log(self.size)]
             for item in range(self.size)
             if item not in held and self.size >= FEWEST_WITH_A_STRAY
         }
 
     def breaks(self, pins: Pins) -> dict[int, Features]:
         """For each sentence that could open a new paragraph."""
-        opens, written = self.written.opens, self._paths[-1]
         return {
-            item: [1.0, opens[item], written[item].line_break, self._gains[item], math.log(min(item, self.size - item))]
+            item: [1.0, self.written.opens[item], math.log(min(item, self.size - item))]
             for item in range(SHORTEST_PART, self.size - SHORTEST_PART + 1)
             if item - 1 not in pins.successors
         }
-
-    @cached_property
-    def _gains(self) -> list[float]:
-        """How much likelier the language model finds each sentence where it stands than alone, from -1 to 1."""
-        *alone, written = self._paths
-        gains = (own.log_likelihood - single.log_likelihood for own, (single,) in zip(written, alone, strict=True))
-        return [math.tanh(gain / GAIN_SCALE) for gain in gains]
-
-    @cached_property
-    def _paths(self) -> list[list[ItemReading]]:
-        """Each sentence alone, and then all as written. CoVer shares these passes."""
-        return self.passes.models.language_model.tree(self.passes.items).read([*zip(self.places), self.places])
 
 
 def moved(size: int, item: int, to: int) -> Prefix:

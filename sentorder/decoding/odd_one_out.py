@@ -8,7 +8,8 @@ from sentorder.errors import InputError
 from sentorder.options import Options
 from sentorder.result import Result, Stray
 from sentorder.systems.base import Passes
-from sentorder.systems.marks import Marked, shuffled
+from sentorder.systems.joint import shuffled
+from sentorder.systems.marks import Marked
 from sentorder.text.passage import Passage
 
 

@@ -17,7 +17,7 @@ from sentorder.systems.base import Passes, Proposal, Ranking
 
 UNVERIFIED_BEAM = Beam(size=16)
 NARROWEST_BEAM = 2
-FULL_BEAM_CHARACTERS = 450  # a longer passage narrows the beam, by the root of its length
+FULL_BEAM_CHARACTERS = 450  # a longer passage narrows the beam by the root of its length, if CoVer must read it
 OUT_OF_REACH_SHARE = 0.25  # of the effort's beam, where the exact order is out of reach
 
 # Likelihoods rank complete orders well, but mislead between prefixes that hold different items.
@@ -51,7 +51,7 @@ def canonical_order(items: Sequence[str], pins: Pins | None = None) -> list[int]
 
 
 def plan(passes: Passes, options: Options, pins: Pins) -> Search:
-    """The search that `options` ask for, over items in canonical order."""
+    """The search that settled `options` ask for, over items in canonical order."""
     method = method_row(options.method)
     proposal = load(method.code)(passes, options.readings).propose(pins, options.verify)
     ranking = ranking_of(passes, options, method) if options.verify else None
@@ -73,10 +73,10 @@ def plan(passes: Passes, options: Options, pins: Pins) -> Search:
 
 
 def fitted(models: ModelSet, options: Options) -> System:
-    """What was fitted for this system. A new one borrows another method's, and a new verifier the default's."""
+    """What was fitted for this system. A new one borrows another method's, and a new verifier the language model's."""
     like = replace(options, method=method_row(options.method).like)
     found = models.fitted(options.system) or models.fitted(like.system)
-    return found or models.calibration.systems[Options(verify=options.verify).system]
+    return found or models.calibration.systems["joint+lm" if options.verify else "joint"]
 
 
 def ranking_of(passes: Passes, options: Options, method: Method) -> Ranking:
@@ -87,9 +87,8 @@ def ranking_of(passes: Passes, options: Options, method: Method) -> Ranking:
 
 
 def runoff_of(proposal: Proposal, options: Options) -> Runoff | None:
-    """No margin suits the scores of a user's own verifier."""
     reread, weight, margin = proposal.reread, options.weight(REREAD), EFFORT_LEVELS[options.effort].runoff_margin
-    if reread and weight and margin and not options.is_own:
+    if reread and weight and REREAD in options.terms:
         return Runoff(lambda order: weight * reread(order), margin)
     return None
 
@@ -111,7 +110,8 @@ def _beam(items: Sequence[str], options: Options, method: Method, is_in_reach: b
         return Beam(options.beam_size, shortlist=options.beam_size, trust=PREFIX_TRUST)
     if not options.verify:
         return UNVERIFIED_BEAM
-    narrowing = min(1.0, FULL_BEAM_CHARACTERS / sum(map(len, items))) ** 0.5 if is_in_reach else OUT_OF_REACH_SHARE
+    cost = 1.0 if options.verifier == "joint" else max(1.0, sum(map(len, items)) / FULL_BEAM_CHARACTERS)
+    narrowing = cost**-0.5 if is_in_reach else OUT_OF_REACH_SHARE
     size = max(NARROWEST_BEAM, round(effort.beam_size * narrowing))
     if not method.is_calibrated or options.is_own:  # no margin suits its scores, and the verifier must steer
         return Beam(size, shortlist=size, trust=NO_TRUST if options.effort == "fast" else PREFIX_TRUST)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from torch import Tensor
 
 from sentorder.decoding.confidence import join_probabilities, probability_right, unfitted_probability
 from sentorder.decoding.multiple_choice import among
@@ -20,9 +21,9 @@ from sentorder.options import AHEAD_CHARACTERS, Options
 from sentorder.result import Result
 from sentorder.runtime.batching import runs
 from sentorder.runtime.model_queue import QUEUE
-from sentorder.search import Candidate, Pins, Prefix, Step, Trace, Verdict
+from sentorder.search import Candidate, Pins, Prefix, Step, Trace
 from sentorder.search.chain import Scores
-from sentorder.systems import load, method_row
+from sentorder.systems import AUTO, load, method_row
 from sentorder.systems.base import Passes, ProposerModel
 from sentorder.systems.joint import JointProposer
 from sentorder.systems.plugins import Reader
@@ -157,9 +158,14 @@ class Reading:
         np.fill_diagonal(probabilities, 0.5)
         return probabilities
 
-    def score(self, order: Sequence[int], verifier: str | Reader = "lm") -> float:
+    def score(self, order: Sequence[int], verifier: str | Reader = AUTO) -> float:
         """The CoVer score of an order or a prefix, given as indices, from 0 to 1, or the score of an own `verifier`."""
-        return self._verdicts([order], Options.of(verifier=verifier).verifier)[0].coherence
+        name, prefix = self._verifier(verifier), self._canonical(order)
+        return self.run(lambda: self.passes.verifier(name)([prefix]))[0].coherence
+
+    def joint_states(self) -> Tensor:
+        """(n, size): what Joint's heads, and CoVer on Joint, are given of each item."""
+        return self.run(JointProposer(self.passes).states)[_inverse(self._numbers)]
 
     def joint_scores(self, orders: Sequence[Prefix]) -> list[float]:
         """Joint's log-probability of each complete order, give or take one constant. These are cheap."""
@@ -167,21 +173,14 @@ class Reading:
         scores = self.run(JointProposer(self.passes).scores).weighted(*self._models.calibration.joint)
         return [scores.total(tuple(places[item] for item in order)) for order in orders]
 
-    def terms(self, orders: Sequence[Prefix]) -> list[list[float]]:
-        """Each complete order's Joint score, and CoVer's likelihood and graph terms."""
-        verdicts = self._verdicts(orders, Options.verifier)
-        return [
-            [own, *verdict.terms.values()] for own, verdict in zip(self.joint_scores(orders), verdicts, strict=True)
-        ]
-
-    def node_shares(self, prefix: Sequence[int], verifier: str = "lm") -> list[float]:
+    def node_shares(self, prefix: Sequence[int], verifier: str = AUTO) -> list[float]:
         """What the paragraph's node, and then each item's, adds to the graph's logit."""
-        verifier, prefix = Options(verifier=verifier).verifier, self._canonical(prefix)
+        verifier, prefix = self._verifier(verifier), self._canonical(prefix)
         return self.run(lambda: self.passes.verifier(verifier).node_shares(prefix))
 
     def notes(self) -> list[str]:
         """What the user should know of how the default system reads this passage."""
-        return self.run(lambda: self._notes(Options()))
+        return self.run(lambda: self._notes(self._options({})))
 
     def _solve_without_stray(
         self, options: Options, on_progress: OnProgress | None, on_step: Callable[[Step], object] | None
@@ -205,8 +204,8 @@ class Reading:
     def _proposer(self, options: Options) -> ProposerModel:
         return load(method_row(options.method).code)(self.passes, options.readings)
 
-    def _verdicts(self, prefixes: Sequence[Sequence[int]], verifier: str) -> Sequence[Verdict]:
-        return self.run(lambda: self.passes.verifier(verifier)([*map(self._canonical, prefixes)]))
+    def _verifier(self, given: str | Reader) -> str:
+        return Options.of(verifier=given).settled(self._models).verifier
 
     def _certainty(self, pins: Pins, trace: Trace, options: Options) -> tuple[float, list[float]]:
         """The probability that the order is right, and each of its joins. Here indices are canonical."""
@@ -215,12 +214,12 @@ class Reading:
         bound = {*pins.item_at.values(), *pins.successors.values()}
         free_items = {text for index, text in enumerate(self.passes.items) if index not in bound}
         confidence = probability_right(fitted(self._models, options).confidence, trace, free_items)
-        follows = self._proposer(options).follows() if options.system == Options().system else None
+        follows = self._proposer(options).follows() if options.system in ("joint+joint", "joint+lm") else None
         return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
 
     def _options(self, given: dict[str, Any]) -> Options:
         """A `Passage` brings its pins, unless they are overruled."""
-        options = Options.of(**given)
+        options = Options.of(**given).settled(self._models)
         for end in ("first", "last"):
             if getattr(options, end) is None:
                 options = replace(options, **{end: getattr(self._passage, end)})

@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from shutil import copyfile
 
@@ -17,6 +17,7 @@ from sentorder.learning.retraining import tuning
 from sentorder.learning.retraining.dataset import LEARNED, Labelled, learned_by
 from sentorder.learning.retraining.pipeline import fitted
 from sentorder.models.checkpoints import load_model
+from sentorder.models.cover.joint import JointGraph
 from sentorder.models.joint.network import Joint
 from sentorder.models.versions import JOINT, RECORD
 from sentorder.options import Options
@@ -29,9 +30,10 @@ HELD_OUT = "held-out.jsonl"
 def fine_tune(
     split: Split, source: Path | None, output: Path, device: str | None, on_progress: OnProgress
 ) -> tuple[list[Record], list[Record]]:
-    """Makes `output` a folder of models: those of `source`, with Joint tuned. Returns the records before and after."""
+    """Makes `output` a folder of models: those of `source`, tuned. Returns the records before and after."""
     orderer = Orderer(source, device)
     start, used_device = orderer.models.path(Joint.kind), orderer.models.device
+    graph = orderer.models.path(JointGraph.kind) if orderer.models.verifier == "joint" else None
     before = _ordered(orderer, split.held_out, "Scoring before", on_progress)
     del orderer  # training needs its memory
     with tempfile.TemporaryDirectory(dir=output) as folder:  # an interrupted run leaves no half-made models
@@ -39,7 +41,9 @@ def fine_tune(
         for path in source.iterdir() if source else ():
             if path.suffix in (".safetensors", ".json") and path.name not in (JOINT, RECORD):
                 copyfile(path, staged / path.name)
-        _tune(start, split.learned, staged / JOINT, used_device, on_progress)
+        labelled = _tune(start, split.learned, staged / JOINT, used_device, on_progress)
+        if graph:
+            tuning.tune_verifier(graph, staged, _read(labelled, on_progress), used_device, on_progress)
         write_json(staged / LEARNED, {"digests": sorted(split.digests | (learned_by(source) if source else set()))})
         rows = ({"id": p.id, "sentences": p.truth, "also": p.also, "metadata": p.metadata} for p in split.held_out)
         (staged / HELD_OUT).write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
@@ -48,10 +52,19 @@ def fine_tune(
     return before, _ordered(Orderer(output, device), split.held_out, "Scoring after", on_progress)
 
 
-def _tune(start: Path, puzzles: Sequence[CorpusPuzzle], path: Path, device: torch.device, report: OnProgress) -> None:
+def _tune(
+    start: Path, puzzles: Sequence[CorpusPuzzle], path: Path, device: torch.device, report: OnProgress
+) -> list[Labelled]:
     joint = load_model(Joint, start)
     labelled = [fitted(joint, Labelled(puzzle.truth, also=puzzle.also)) for puzzle in puzzles]
     tuning.tune(tuning.ProposerTuning(joint, labelled), device, path, report)
+    return labelled
+
+
+def _read(labelled: Sequence[Labelled], on_progress: OnProgress) -> Iterator[Labelled]:
+    for done, passage in enumerate(labelled, start=1):
+        yield passage
+        on_progress("Reading the documents", done, len(labelled))
 
 
 def _ordered(orderer: Orderer, puzzles: Sequence[CorpusPuzzle], stage: str, on_progress: OnProgress) -> list[Record]:

@@ -38,7 +38,6 @@ class _JointSettings(_HeadSettings):
 
 
 class _GraphSettings(_Table):
-    base: str
     size: PositiveInt | None = None
     dropout: float | None = Field(None, ge=0, lt=1)
     skip_edges: bool | None = None
@@ -46,10 +45,12 @@ class _GraphSettings(_Table):
 
 
 class _LanguageCoverSettings(_GraphSettings):
+    base: str
     layer: PositiveInt
 
 
 class _EncoderCoverSettings(_GraphSettings):
+    base: str
     sentence_nodes: Literal["alone", "in-context"] | None = None
 
 
@@ -68,10 +69,11 @@ class _SlmSettings(_Table):
     dropout: float | None = Field(None, ge=0, lt=1)
 
 
-Kind = Literal["joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
+Kind = Literal["joint", "cover-joint", "cover-lm", "pairwise", "berson", "cover-encoder", "slm"]
 
 _SETTINGS: dict[Kind, type[_Table]] = {
     "joint": _JointSettings,
+    "cover-joint": _GraphSettings,
     "cover-lm": _LanguageCoverSettings,
     "pairwise": _HeadSettings,
     "berson": _BersonSettings,

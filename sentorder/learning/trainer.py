@@ -10,7 +10,7 @@ from sentorder.errors import InputError
 from sentorder.learning.loop import accelerator_for, fit
 from sentorder.learning.objectives.base import Objective, OnProgress, Setup
 from sentorder.learning.objectives.berson import BersonObjective
-from sentorder.learning.objectives.cover import CoverObjective, EncoderCoverObjective
+from sentorder.learning.objectives.cover import CoverObjective, EncoderCoverObjective, JointCoverObjective
 from sentorder.learning.objectives.joint import JointObjective
 from sentorder.learning.objectives.pairwise import PairwiseObjective
 from sentorder.learning.objectives.slm import SlmObjective
@@ -20,6 +20,7 @@ from sentorder.runtime.devices import choose_device
 
 OBJECTIVES: dict[str, Callable[[Setup], Objective]] = {
     "joint": JointObjective,
+    "cover-joint": JointCoverObjective,
     "cover-lm": CoverObjective,
     "pairwise": PairwiseObjective,
     "berson": BersonObjective,

@@ -11,11 +11,12 @@ import torch
 
 from sentorder.calibration import Calibration, DraftCalibration, PaperSystems, System
 from sentorder.errors import InputError, ModelError
-from sentorder.models.checkpoints import Model, read_tensors
+from sentorder.models.checkpoints import Model, read_model, read_tensors
 from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.cover.joint import JointGraph
 from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import LanguageModel
-from sentorder.models.versions import CALIBRATION, JOINT
+from sentorder.models.versions import CALIBRATION, JOINT, JOINT_COVER, LM_COVER
 from sentorder.runtime.devices import choose_device, is_out_of_memory, precision
 from sentorder.runtime.model_queue import QUEUE, Job
 from sentorder.runtime.paths import SHIPPED_MODELS, digest
@@ -32,7 +33,7 @@ class ModelSet:
     """Files that `folder` lacks come from the shipped set, so one retrained model can be tried by itself.
 
     A version that was stored with an adapter for the language model keeps it.
-    With `share`, the frozen language models and their passes over the latest passage are those of that other set.
+    With `share`, the frozen language models are those of that other set.
     """
 
     def __init__(self, folder: Path | None = None, device: str | None = None, share: "ModelSet | None" = None) -> None:
@@ -41,6 +42,7 @@ class ModelSet:
         if folder and not own:
             raise InputError(f"{folder} is not a folder of models. It should hold one of: {', '.join(shipped)}.")
         self._paths, self.adapter_path = shipped | own, own.get(ADAPTER)
+        self._brings_lm_cover = LM_COVER in own and JOINT_COVER not in own
         self.device, self.device_note = choose_device(device)
         self.precision = precision(self.device)
         self._lock: threading.RLock = share._lock if share else threading.RLock()  # held while a model runs
@@ -73,6 +75,15 @@ class ModelSet:
     def fitted(self, system: str) -> System | None:
         """What was fitted for a system such as "btsort+encoder", if anything."""
         return self.calibration.systems.get(system) or self.paper_systems.systems.get(system)
+
+    @property
+    def verifier(self) -> str:
+        """The backbone of the CoVer that was made for this set's Joint."""
+        return "joint" if self.calibration.on_joint and self.graph_fits_joint and not self._brings_lm_cover else "lm"
+
+    @cached_property
+    def graph_fits_joint(self) -> bool:
+        return read_model(JointGraph, self.path(JointGraph.kind))[1]["joint"] == digest(self.path(Joint.kind))
 
     @cached_property
     def marking_joint(self) -> Joint:

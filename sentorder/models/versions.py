@@ -23,7 +23,8 @@ GENERATION = 2  # of the shipped Joint. Raising it makes that one active, in pla
 SHIPPED = "shipped"
 CUSTOM = "custom"  # stands for a folder that was named with --models
 RECORD = "version.json"
-JOINT, COVER, CALIBRATION = "joint.safetensors", "cover-lm.safetensors", "calibration.json"
+JOINT, CALIBRATION = "joint.safetensors", "calibration.json"
+JOINT_COVER, LM_COVER = "cover-joint.safetensors", "cover-lm.safetensors"  # a version has one of them
 
 _UPGRADE = (
     "This release brings a new model, which is now active in place of {0}. It has not learned from your corrections "
@@ -55,7 +56,8 @@ def folder(name: str) -> Path | None:
     """The folder of a version that is whole and of a known format. None for the shipped models."""
     if name == SHIPPED:
         return None
-    for file in (RECORD, JOINT, COVER, CALIBRATION):
+    cover = LM_COVER if (root() / name / LM_COVER).is_file() else JOINT_COVER
+    for file in (RECORD, JOINT, cover, CALIBRATION):
         if not (root() / name / file).is_file():
             raise ModelError(f"{root() / name / file} is missing. Restore it, or see `sentorder models --help`.")
     read_json(root() / name / RECORD)

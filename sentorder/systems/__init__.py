@@ -13,6 +13,7 @@ from sentorder.text.limits import MAX_ITEMS
 Code = str | Callable[..., Any]
 
 OWN_TERM = "verifier"  # the one term of a user's own verifier
+AUTO = "auto"  # stands for the verifier that suits the method and the models
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Method:
 @dataclass(frozen=True)
 class Backbone:
     title: str
-    code: Code  # makes a `VerifierModel` of a set of models and a passage's items
+    code: Code  # makes a `VerifierModel` of a passage's `Passes`
     kinds: tuple[str, ...] = ()
     terms: tuple[str, ...] = ()  # that it adds to the proposer's
 
@@ -73,6 +74,7 @@ METHODS = {
     "slm": Method("SLM", "sentorder.systems.slm:SuccessorSearch", ("slm",)),
 }
 VERIFIERS = {
+    "joint": Backbone("Joint", "sentorder.systems.cover:on_joint", ("joint", "cover-joint"), ("graph",)),
     "lm": Backbone("Language model", "sentorder.systems.cover:on_lm", ("cover-lm",), ("likelihood", "graph")),
     "encoder": Backbone("Encoder", "sentorder.systems.cover:on_encoder", ("cover-encoder",), ("graph",)),
 }
@@ -86,6 +88,10 @@ def methods() -> dict[str, Method]:
 
 def verifiers() -> dict[str, Backbone]:
     return VERIFIERS | {own: own.row for own in OFFERED if isinstance(own.row, Backbone)}
+
+
+def verifier_titles() -> dict[str, str]:
+    return {AUTO: "Automatic"} | titles(verifiers())
 
 
 def method_row(name: str) -> Method:

@@ -52,7 +52,7 @@ class Passes:
 
     def verifier(self, name: str) -> VerifierModel:
         row = verifier_row(name)
-        return self.once(row, lambda: load(row.code)(self.models, self.items))
+        return self.once(row, lambda: load(row.code)(self))
 
 
 class Proposal(NamedTuple):

@@ -4,17 +4,23 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 from sentorder.calibration import logistic
+from sentorder.errors import InputError
 from sentorder.models.cover.encoder import EncoderCover
-from sentorder.models.cover.evidence import EncoderReader, EvidenceReader, LanguageModelReader
+from sentorder.models.cover.evidence import EncoderReader, EvidenceReader, JointReader, LanguageModelReader
 from sentorder.models.cover.graph import CoherenceGraph
-from sentorder.models.model_set import ModelSet
+from sentorder.models.cover.joint import JointGraph
 from sentorder.search import Prefix, Verdict
-from sentorder.systems.base import VerifierModel
+from sentorder.systems.base import Passes, VerifierModel
+from sentorder.systems.joint import JointProposer
 
 _MEANINGS = {
     "likelihood": "the prefix’s log-likelihood, less that of each sentence alone",
     "graph": "the logit of CoVer’s graph",
 }
+_NO_GRAPH = (
+    "These models have no CoVer graph for their Joint. Choose the verifier auto or lm, "
+    "or train cover-joint into their folder and refit its calibration."
+)
 
 
 class Cover(VerifierModel):
@@ -38,14 +44,23 @@ class Cover(VerifierModel):
         return self.reader.node_shares(prefix)
 
 
-def on_lm(models: ModelSet, items: Sequence[str]) -> Cover:
-    graph, fitted = models.get(CoherenceGraph), models.calibration
-    reader = LanguageModelReader(graph, models.language_model, items)
+def on_joint(passes: Passes) -> Cover:
+    models, joint = passes.models, JointProposer(passes)
+    if not (models.graph_fits_joint and (fitted := models.calibration.on_joint)):
+        raise InputError(_NO_GRAPH)
+    reader = JointReader(models.get(JointGraph), joint.tokenizer, joint.states())
+    return Cover(reader, {"graph": fitted.graph}, fitted.coherence)
+
+
+def on_lm(passes: Passes) -> Cover:
+    models, fitted = passes.models, passes.models.calibration
+    reader = LanguageModelReader(models.get(CoherenceGraph), models.language_model, passes.items)
     return Cover(reader, {"likelihood": fitted.likelihood, "graph": fitted.graph}, fitted.coherence)
 
 
-def on_encoder(models: ModelSet, items: Sequence[str]) -> Cover:
-    return Cover(EncoderReader(models.get(EncoderCover), items), {"graph": 1.0}, models.paper_systems.encoder_coherence)
+def on_encoder(passes: Passes) -> Cover:
+    reader = EncoderReader(passes.models.get(EncoderCover), passes.items)
+    return Cover(reader, {"graph": 1.0}, passes.models.paper_systems.encoder_coherence)
 
 
 def coherence_features(verifier_total: float, length: int, baseline: tuple[float, float]) -> list[float]:

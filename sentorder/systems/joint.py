@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
-from sentorder.models.joint.network import Joint, JointLogits
+from sentorder.models.joint.network import Joint, JointLogits, JointReading
 from sentorder.models.tokens import Tokenizer
 from sentorder.runtime.devices import fast_inference
 from sentorder.search import Beam, ChainProposer, ChainScores, Pins, Prefix, Search
 from sentorder.search.chain import MAX_EXACT_ITEMS, Scores
 from sentorder.systems.base import Passes, Proposal, ProposerModel
-from sentorder.systems.marks import written
+from sentorder.systems.marks import Marked, written
 
 # Where the exact order is out of reach, the likeliest one strings good joins into runs and puts those anywhere.
 # Joint's view of the overall order then leads.
@@ -42,8 +42,13 @@ class JointProposer(ProposerModel):
     def scores(self) -> ChainScores:
         """From the mean of its logits over the readings."""
         self.read_with([])
-        logits = [logits_of(self.passes)[number] for number in range(self.readings)]
+        logits = [readings_of(self.passes)[number].logits for number in range(self.readings)]
         return JointLogits(*(torch.stack(own).mean(0) for own in zip(*logits, strict=True))).log_probabilities()
+
+    def states(self) -> torch.Tensor:
+        """The items' in the first reading, so that they are the same at every effort."""
+        self.read_with([])
+        return readings_of(self.passes)[0].states
 
     def reread(self, order: Prefix) -> float:
         """Joint's logit that nothing needs to move, when it reads this order as a draft."""
@@ -56,17 +61,25 @@ class JointProposer(ProposerModel):
         return np.exp(self.scores().precedes)
 
     def read_with(self, others: Sequence[Passes]) -> None:
-        if self.readings - 1 in logits_of(self.passes):
+        if self.readings - 1 in readings_of(self.passes):
             return
         passages, models = dict.fromkeys([self.passes, *others]), self.passes.models
-        wanted = [(one, number) for one in passages for number in range(self.readings) if number not in logits_of(one)]
+        wanted = [(one, n) for one in passages for n in range(self.readings) if n not in readings_of(one)]
         joint = models.get(Joint)
         with fast_inference(models.device):
             found = joint.read([(one.items, number) for one, number in wanted], self.passes.on_progress)
-        for (one, number), logits in zip(wanted, found, strict=True):
-            logits_of(one)[number] = logits
+        for (one, number), reading in zip(wanted, found, strict=True):
+            readings_of(one)[number] = reading
 
 
-def logits_of(passes: Passes) -> dict[int, JointLogits]:
-    """Of the readings so far, by the number of their shuffle."""
+def shuffled(passes: Passes) -> Marked:
+    """Of the items in canonical order. A Joint that has marks makes them of the reading that the search uses."""
+    models = passes.models
+    if models.marking_joint is models.get(Joint):
+        return passes.once(Marked, lambda: Marked.of(models, JointProposer(passes).states()))
+    return passes.once(Marked, lambda: Marked.read(models, passes.items, is_draft=False))
+
+
+def readings_of(passes: Passes) -> dict[int, JointReading]:
+    """Those so far, by the number of their shuffle."""
     return passes.once(Joint, dict)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+import torch
+
 from sentorder.models.model_set import ModelSet
 from sentorder.runtime.devices import fast_inference
 from sentorder.search import ChainScores
@@ -21,14 +23,15 @@ class Marked(NamedTuple):
     @classmethod
     def read(cls, models: ModelSet, items: Sequence[str], *, is_draft: bool) -> "Marked":
         with fast_inference(models.device):
-            logits, marks = models.marking_joint.read_marks(items, is_draft=is_draft)
-            chain = logits.log_probabilities().weighted(*models.calibration.joint)
+            return cls.of(models, models.marking_joint.read_in_order(items, is_draft=is_draft))
+
+    @classmethod
+    @torch.inference_mode()
+    def of(cls, models: ModelSet, states: torch.Tensor) -> "Marked":
+        heads, states = models.marking_joint.heads, states.to(models.device)
+        with fast_inference(models.device):
+            chain, marks = heads(states).log_probabilities().weighted(*models.calibration.joint), heads.mark(states)
         return cls(chain, marks.stray.tolist(), marks.opens.tolist(), marks.as_written.item())
-
-
-def shuffled(passes: Passes) -> Marked:
-    """Of the items in canonical order."""
-    return passes.once(Marked, partial(Marked.read, passes.models, passes.items, is_draft=False))
 
 
 def written(passes: Passes, draft: Sequence[str]) -> Marked:

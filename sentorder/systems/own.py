@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any
 
 from sentorder.errors import ModelError, is_index_list, is_list, shown
-from sentorder.models.model_set import ModelSet
 from sentorder.search import Pins, Prefix, Proposer, Verdict
 from sentorder.systems import OWN_TERM
 from sentorder.systems.base import Passes, Proposal, ProposerModel, VerifierModel
@@ -45,9 +44,9 @@ class OwnProposer(ProposerModel):
 class OwnVerifier(VerifierModel):
     """Its score is its one term, and stands where the CoVer score would."""
 
-    def __init__(self, name: str, read: Reader, models: ModelSet, items: Sequence[str]) -> None:
+    def __init__(self, name: str, read: Reader, passes: Passes) -> None:
         self._who = f"The verifier {name}"
-        self._ask = _asker(self._who, read, items)
+        self._ask = _asker(self._who, read, passes.items)
         self.meanings = {OWN_TERM: (1.0, f"the prefix’s score by {name}")}
 
     def __call__(self, prefixes: Sequence[Prefix], /) -> list[Verdict]:

@@ -16,9 +16,9 @@ from sentorder.decoding.reading import Reading
 from sentorder.learning.recipe import Recipe
 from sentorder.models.checkpoints import load_model
 from sentorder.models.cover.graph import CoherenceGraph
-from sentorder.models.language_model.prefix_tree import LanguageModel
+from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
 from sentorder.models.model_set import ModelSet
-from sentorder.models.versions import COVER
+from sentorder.models.versions import LM_COVER
 from sentorder.search import REREAD
 from training.benchmarks.variants import print_comparison, trained
 from training.corpora import puzzles
@@ -42,14 +42,14 @@ def recipes(corpora: Path, tokens: int) -> dict[str, Recipe]:
 def main(corpora: Path, work: Path, tokens: int = 25_000, documents: int = 300) -> None:
     folders = {name: trained(recipe, work) for name, recipe in recipes(corpora, tokens).items()}
     models = ModelSet()
-    graphs = {name: load_model(CoherenceGraph, folder / COVER).to(models.device) for name, folder in folders.items()}
+    graphs = {name: load_model(CoherenceGraph, folder / LM_COVER).to(models.device) for name, folder in folders.items()}
     any_graph = next(iter(graphs.values()))
     language_model = LanguageModel(any_graph.base, any_graph.layer, models.device, states_only=True)
     results = defaultdict(list)
     for puzzle in track(puzzles(corpora / "roc" / "test.jsonl.gz", documents), "Ordering"):
         trace = Reading(models, puzzle.shuffled).order(verify=False, weights={REREAD: 0}).trace
         finalists = trace.finalists[:CANDIDATES]
-        paths = language_model.tree(puzzle.shuffled).read([finalist.prefix for finalist in finalists])
+        paths = PrefixTree(language_model, puzzle.shuffled).read([finalist.prefix for finalist in finalists])
         with torch.inference_mode():
             states = [torch.stack([item.states for item in path]) for path in paths]
             choices = {name: int(graph(states).argmax()) for name, graph in graphs.items()}

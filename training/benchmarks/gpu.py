@@ -1,6 +1,6 @@
 """The GPU's answers beside those of fp32 on the CPU, and its speed beside the CoVer paper's pipeline.
 
-python training/benchmarks/gpu.py agreement CORPORA joint+lm@fast joint+lm berson+encoder
+python training/benchmarks/gpu.py agreement CORPORA joint+joint@fast joint+joint berson+encoder
 python training/benchmarks/gpu.py speed CORPORA
 """
 
@@ -57,7 +57,7 @@ def speed(corpora: Path, stories: int = 100, device: str = "cuda") -> None:
     baseline = stories / sum(times[WARM_UP:])
     print(f"{device if device == 'cpu' else torch.cuda.get_device_name(device)}, in {orderer.models.precision}\n")
     print(f"| System | Stories a second | Times as many |\n|{'---|' * 3}\n| The baseline | {baseline:.1f} | 1 |")
-    for system in ("joint", "joint+lm@fast", "joint+lm", "joint+lm@best"):
+    for system in ("joint", "joint+joint@fast", "joint+joint", "joint+joint@best"):
         ordered(orderer, sample[:WARM_UP], system)
         rate = stories / seconds(partial(ordered, orderer, sample[WARM_UP:], system))
         print(f"| `{system}` | {rate:.1f} | {rate / baseline:.1f} |", flush=True)

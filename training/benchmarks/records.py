@@ -1,8 +1,8 @@
 """Orders a sample with several systems, and keeps a record of each document for `tables.py`.
 
-    python training/benchmarks/records.py CORPORA/roc/test.jsonl.gz joint joint+lm btsort btsort+lm --limit 300
+    python training/benchmarks/records.py CORPORA/roc/test.jsonl.gz joint joint+joint btsort+lm --limit 300
 
-A system may name an effort, as in joint+lm@fast. A document's model passes are
+A system may name an effort, as in joint+joint@fast. A document's model passes are
 shared by all the systems. Records are kept under the precision and the digest of the models that made them, so a
 second run does only what is missing. After changing the search, delete them.
 """
@@ -34,9 +34,10 @@ from training.calibration.default import SINGLE_TERM_WEIGHTS
 from training.calibration.fitting import other_than, true_order
 from training.corpora import paragraph_puzzles, puzzles
 
-SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}
-DEFAULT = "joint+lm"
-NO_RUNOFF = "joint+lm-reread"
+SINGLE_TERMS = {"joint+likelihood": "likelihood", "joint+graph": "graph"}  # of the language model
+DEFAULT = "joint+joint"
+NO_RUNOFF = "joint+joint-reread"
+GRAPHS = (DEFAULT, "joint+graph")
 PARAGRAPHS = "paragraphs"
 
 Row = dict[str, Any]
@@ -45,9 +46,9 @@ Row = dict[str, Any]
 def options_of(system: str, models: ModelSet) -> Options:
     if term := SINGLE_TERMS.get(system):
         weight = json.loads(SINGLE_TERM_WEIGHTS.read_bytes())[term] / getattr(models.calibration, term)
-        return Options(weights={"likelihood": 0, "graph": 0, term: weight})
+        return Options(verifier="lm", weights={"likelihood": 0, "graph": 0, term: weight})
     if system == NO_RUNOFF:
-        return Options(weights={REREAD: 0})
+        return Options(verifier="joint", weights={REREAD: 0})
     pairing, _, effort = system.partition("@")
     method, _, verifier = pairing.partition("+")
     return Options(method, bool(verifier), verifier or "lm", effort or Options.effort)
@@ -57,6 +58,7 @@ def record_file(models: ModelSet, file: Path, system: str, cut: int | str | None
     options, terms = options_of(system, models), models.calibration
     kinds = METHODS[options.method].kinds + (VERIFIERS[options.verifier].kinds if options.verify else ())
     weights = [*terms.joint, terms.likelihood, terms.graph, fitted(models, options).weight]
+    weights += [terms.on_joint.graph] if terms.on_joint and options.verifier == "joint" else []
     made_by = fingerprint([weights, *(digest(models.path(kind)) for kind in kinds)])
     sample = "-".join([file.parent.name, file.name.partition(".")[0], *([str(cut)] if cut else [])])
     return home() / "records" / models.precision / sample / f"{system}-{made_by}.jsonl"
@@ -78,9 +80,10 @@ def examine(reading: Reading, puzzle: CorpusPuzzle, system: str) -> Row:
     if system == DEFAULT:
         row["join_features"] = join_features(result.trace, JointProposer(reading.passes).follows())
         row["rival"] = result.rival and result.rival.order
-    if system == "joint+graph":
+    if system in GRAPHS:
         shuffle = other_than(truth, len(truth), random.Random(puzzle.id))
-        row["graph_prefers_truth"] = sum(reading.node_shares(truth)) > sum(reading.node_shares(shuffle))
+        logits = [sum(reading.node_shares(order, options.verifier)) for order in (truth, shuffle)]
+        row["graph_prefers_truth"] = logits[0] > logits[1]
     if system == "berson":
         row["after_true_prefix"] = next_items(reading, truth)
     return row

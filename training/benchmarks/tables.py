@@ -21,11 +21,20 @@ from sentorder.evaluation.records import Record
 from sentorder.evaluation.uncertainty import estimates
 from sentorder.models.model_set import ModelSet
 from sentorder.systems import METHODS, VERIFIERS
-from training.benchmarks.records import NO_RUNOFF, PARAGRAPHS, SINGLE_TERMS, Row, options_of, read_rows, record_file
+from training.benchmarks.records import (
+    GRAPHS,
+    NO_RUNOFF,
+    PARAGRAPHS,
+    SINGLE_TERMS,
+    Row,
+    options_of,
+    read_rows,
+    record_file,
+)
 from training.benchmarks.variants import with_interval
 
 PAIRINGS = [method + suffix for method in METHODS for suffix in ("", *(f"+{v}" for v in VERIFIERS))]
-SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, NO_RUNOFF, "joint+lm@fast", "joint+lm@best"]
+SYSTEMS = [*PAIRINGS, *SINGLE_TERMS, NO_RUNOFF, "joint+joint@fast", "joint+joint@best"]
 SAMPLES = [(name, None) for name in ("roc", "sind", "nips", "acl_abstracts", "wikipedia", "onestop", "propara")]
 LONG_SAMPLES = [("openstax", cut) for cut in (5, 10, 20, 50, PARAGRAPHS)]
 
@@ -153,7 +162,7 @@ def main(corpora: Path, models: Path | None = None, split: str = "test") -> None
         (
             (r, {"Share": f"{fmean(row['graph_prefers_truth'] for row in r.rows):.1%}"})
             for r in runs
-            if r.system == "joint+graph"
+            if r.system in GRAPHS
         ),
     )
 

@@ -4,12 +4,13 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from rich.progress import track
 from scipy.optimize import minimize
 
-from sentorder.calibration import Calibration
+from sentorder.calibration import Calibration, OnJoint
 from sentorder.decoding.plan import plan
 from sentorder.evaluation.samples import CorpusPuzzle
 from sentorder.models.cover.evidence import Evidence
@@ -17,9 +18,9 @@ from sentorder.models.model_set import ModelSet
 from sentorder.models.versions import CALIBRATION
 from sentorder.options import Options
 from sentorder.runtime.paths import SHIPPED_MODELS
-from sentorder.search import REREAD, ChainProposer, ChainScores, Pins, Runoff, Trace
+from sentorder.search import REREAD, ChainProposer, ChainScores, Pins, Runoff, Search, Trace
 from sentorder.systems.base import Passes
-from sentorder.systems.joint import JointProposer, logits_of
+from sentorder.systems.joint import JointProposer, readings_of
 from training.calibration.fitting import (
     PrefixPair,
     fit_choice,
@@ -47,16 +48,17 @@ DOCUMENTS = {  # of many kinds, since the confidence must hold on text of any ki
 }
 PARAGRAPH_RUNS = 32  # whole paragraphs give large leads, so the confidence must meet some
 LEAST_PRECEDES = 0.05  # the likelihood would drop this term, which keeps τ up where the order is wrong
+LEAST_GRAPH = 0.1  # on Joint's states. With no weight, there would be no CoVer score
+BACKBONES = ("joint", "lm")
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
 START = replace(Calibration.load(SHIPPED_MODELS / CALIBRATION), joint=[0.1, 0.5, 1.5, 0.5], likelihood=0.6, graph=4.0)
 
 
 @dataclass(frozen=True)
 class Case:
-    """A validation document, with what the models have said of it."""
+    """A validation document, with what Joint and one verifier have said of it."""
 
     puzzle: CorpusPuzzle
-    unverified: Trace
     verified: Trace  # before the runoff
     runoff: Runoff | None
     evidence: Sequence[Evidence]  # for each finalist
@@ -78,14 +80,17 @@ def fit_proposer(sample: Sequence[CorpusPuzzle], scores: Sequence[ChainScores]) 
     return rounded(minimize(loss, START.joint, bounds=[(LEAST_PRECEDES, None)] + [(0, None)] * 3, tol=1e-4).x)
 
 
-def search(models: ModelSet, puzzle: CorpusPuzzle, read: Passes) -> Case:
-    passes = Passes(models, puzzle.shuffled)  # what CoVer reads is dropped with it
-    logits_of(passes).update(logits_of(read))
-    alone = plan(read, Options(verify=False), Pins())
-    verified = plan(passes, Options(weights={REREAD: 0}), Pins()).run()
-    reader = reader_of(passes, "lm")
+def alone(read: Passes) -> Search:
+    return plan(read, Options(verify=False), Pins())
+
+
+def search(puzzle: CorpusPuzzle, read: Passes, verifier: str) -> Case:
+    passes = Passes(read.models, puzzle.shuffled)  # what CoVer reads is dropped with it
+    readings_of(passes).update(readings_of(read))
+    verified = plan(passes, Options(verifier=verifier, weights={REREAD: 0}), Pins()).run()
+    reader = reader_of(passes, verifier)
     evidence = reader([candidate.prefix for candidate in verified.finalists])
-    return Case(puzzle, alone.run(), verified, alone.runoff, evidence, PrefixPair.read(reader, puzzle))
+    return Case(puzzle, verified, alone(read).runoff, evidence, PrefixPair.read(reader, puzzle))
 
 
 def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:
@@ -98,17 +103,12 @@ def fit_verifier(cases: Sequence[Case], terms: Sequence[int]) -> list[float]:
     return fit_choice(lists)
 
 
-def fit(cases: Sequence[Case], contrasts: Sequence[PrefixPair], joint: Sequence[float]) -> Calibration:
-    weights, sample = fit_verifier(cases, terms=[0, 1]), [case.puzzle for case in cases]
-    return replace(
-        START,
-        joint=joint,
-        likelihood=weights[0],
-        graph=weights[1],
-        coherence=fit_coherence(contrasts, weights),
-        confidence=fit_confidence(sample, [case.reranked(*weights) for case in cases]),
-        unverified_confidence=fit_confidence(sample, [case.unverified for case in cases]),
-    )
+def fit_scores(cases: Sequence[Case], weights: Sequence[float], runs: Sequence[CorpusPuzzle]) -> dict[str, Any]:
+    """Whole paragraphs, the `runs`, gain far more per item, and would flatten the CoVer score of sentences."""
+    return {
+        "coherence": fit_coherence([case.contrast for case in cases if case.puzzle not in runs], weights),
+        "confidence": fit_confidence([case.puzzle for case in cases], [case.reranked(*weights) for case in cases]),
+    }
 
 
 def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
@@ -118,9 +118,17 @@ def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
     read = [Passes(models, puzzle.shuffled) for puzzle in sample]
     JointProposer(read[0]).read_with(read)
     scores = [JointProposer(passes).scores() for passes in read[: len(paragraphs)]]
-    models.calibration = start = replace(START, joint=fit_proposer(paragraphs, scores))
-    cases = [search(models, *pair) for pair in track(list(zip(sample, read, strict=True)), "Searching")]
-    alone = {name: fit_verifier(cases, [term])[0] for term, name in enumerate(("likelihood", "graph"))}
-    SINGLE_TERM_WEIGHTS.write_text(json.dumps(alone) + "\n", encoding="utf-8")
-    # Whole paragraphs gain far more per item, and would flatten the CoVer score of sentences.
-    return fit(cases, [case.contrast for case in cases if case.puzzle not in runs], start.joint)
+    models.calibration = replace(START, joint=fit_proposer(paragraphs, scores))
+    pairs = list(zip(sample, read, strict=True))
+    on_joint, on_lm = ([search(*pair, name) for pair in track(pairs, f"Searching with {name}")] for name in BACKBONES)
+    single = {name: fit_verifier(on_lm, [term])[0] for term, name in enumerate(Evidence._fields)}
+    SINGLE_TERM_WEIGHTS.write_text(json.dumps(single) + "\n", encoding="utf-8")
+    weights, graph = fit_verifier(on_lm, [0, 1]), max(LEAST_GRAPH, *fit_verifier(on_joint, [1]))
+    return replace(
+        models.calibration,
+        likelihood=weights[0],
+        graph=weights[1],
+        **fit_scores(on_lm, weights, runs),
+        unverified_confidence=fit_confidence(sample, [alone(passes).run() for passes in read]),
+        on_joint=OnJoint(graph, **fit_scores(on_joint, [0, graph], runs)),
+    )

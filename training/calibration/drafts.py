@@ -83,16 +83,19 @@ def fit(cases: Cases) -> DraftCalibration:
 def _add_paragraph(cases: Cases, read: Read, paragraph: planted.Paragraph) -> None:
     for items in (paragraph.clean, paragraph.moved):
         evidence, is_clean = DraftEvidence(read(items)), items is paragraph.clean
-        cases.add("moves", _moves(evidence, paragraph.clean, verify=True), is_clean=is_clean)
+        cases.add("moves", _moves(evidence, paragraph.clean), is_clean=is_clean)
         cases.add("strays", Candidates(evidence.strays(Pins())), is_clean=is_clean)
         if is_clean:
             cases.add("breaks", Candidates(evidence.breaks(Pins())), is_clean=True)
     cases.add("strays", Candidates(DraftEvidence(read(paragraph.foreign.items)).strays(Pins()), paragraph.foreign.at))
+    others = list(paragraph.clean)
+    new = others.pop(at := paragraph.foreign.at % len(others))
+    cases.add("places", Candidates(place_terms(read([*others, new])), at))
 
 
 def _add_essay(cases: Cases, read: Read, essay: planted.Essay) -> None:
     for items in (essay.texts, essay.moved):
-        moves = _moves(DraftEvidence(read(items)), essay.texts, verify=False)
+        moves = _moves(DraftEvidence(read(items)), essay.texts)
         cases.add("paragraph_moves", moves, is_clean=items is not essay.moved)
     merged = DraftEvidence(read(essay.merged.items))
     cases.add("breaks", Candidates(merged.breaks(Pins()), essay.merged.at))
@@ -107,8 +110,8 @@ def _add_essay(cases: Cases, read: Read, essay: planted.Essay) -> None:
     cases.add("homes", Candidates(home_features(read, essay.foreign, essay.others)))
 
 
-def _moves(evidence: DraftEvidence, truth: list[str], *, verify: bool) -> Moves:
-    variants, items = evidence.variants(Pins(), verify=verify), evidence.items
+def _moves(evidence: DraftEvidence, truth: list[str]) -> Moves:
+    variants, items = evidence.variants(Pins()), evidence.items
     texts = [[items[item] for item in variant.order] for variant in variants]
     return Moves(variants, texts.index(truth) if truth in texts else None)
 

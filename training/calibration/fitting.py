@@ -67,12 +67,13 @@ def other_than(prefix: Prefix, size: int, rng: random.Random) -> Prefix:
 
 
 def fit_coherence(contrasts: Sequence[PrefixPair], weights: Sequence[float]) -> list[float]:
+    scale = max(weights) or 1  # so that the penalty is the same whatever the terms count for in the search
     features = [
-        coherence_features(float(np.dot(weights, evidence)), contrast.length, contrast.baseline)
+        coherence_features(float(np.dot(weights, evidence)) / scale, contrast.length, contrast.baseline)
         for contrast in contrasts
         for evidence in (contrast.right, contrast.wrong)
     ]
-    return fit_logistic(features, [True, False] * len(contrasts))
+    return rounded(np.divide(fit_logistic(features, [True, False] * len(contrasts)), [1, scale, 1, 1, 1]))
 
 
 def fit_confidence(puzzles: Sequence[CorpusPuzzle], traces: Sequence[Trace], penalty: float = PENALTY) -> list[float]:

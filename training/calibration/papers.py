@@ -33,8 +33,8 @@ EFFORT = {"encoder": "fast"}  # the encoder's full beam takes seconds a story
 FULL_BEAM_SHARE = 0.6  # of the sample, for `with_full_beam`
 
 EVERY = [Options(m, bool(v), v or "lm", EFFORT.get(v, "balanced")) for m in METHODS for v in ("", *VERIFIERS)]
-SYSTEMS = {options.system: options for options in EVERY if options.system not in ("joint", "joint+lm")}
-AFTER_JOINT = [name for name in SYSTEMS if "joint" in name or name.endswith("+lm")]  # those weigh the default's terms
+SYSTEMS = {options.system: options for options in EVERY if options.system not in ("joint", "joint+joint", "joint+lm")}
+AFTER_JOINT = [name for name in SYSTEMS if "joint" in name or name.endswith("+lm")]  # these depend on Joint
 
 
 def reweighted(trace: Trace, system: str, weight: float) -> Trace:

@@ -6,12 +6,15 @@ from itertools import islice
 import torch
 from torch import Tensor
 
+from sentorder.decoding.reading import Reading
 from sentorder.learning.objectives.base import Objective, Setup
-from sentorder.learning.objectives.near_misses import near_misses
+from sentorder.learning.objectives.near_misses import near_misses, with_joint, wrong_orders
 from sentorder.learning.objectives.permutations import Contrast
 from sentorder.learning.sampling import shuffled
 from sentorder.models.cover.encoder import EncoderCover
 from sentorder.models.cover.graph import CoherenceGraph, Graph
+from sentorder.models.cover.joint import JointGraph, with_paragraph
+from sentorder.models.joint.network import Joint
 from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
 from sentorder.models.tokens import Encoded
 from sentorder.runtime.paths import digest
@@ -40,13 +43,45 @@ def contrast_loss(graph: Graph, contrasts: Iterable[tuple[Contrast, Tensor]]) ->
     return margin_loss(logits[better], logits[worse]) + FLAT_PENALTY * (logits.abs() - FLAT_LOGIT).relu().mean()
 
 
+def prefix_loss(graph: Graph, contrasts: Iterable[tuple[Contrast, Tensor]]) -> Tensor:
+    """Stages count whole, and cut off after a random item."""
+    cuts = [
+        (c, own[:, :end]) for c, own in contrasts for end in {own.shape[1], int(torch.randint(1, own.shape[1], ()))}
+    ]
+    return contrast_loss(graph, cuts)
+
+
 def stage_states(language_model: LanguageModel, items: list[str], contrast: Contrast) -> Tensor:
     stages = PrefixTree(language_model, items).read(contrast.stages)
     return torch.stack([torch.stack([item.states for item in stage]) for stage in stages])
 
 
+class JointCoverObjective(Objective):
+    """On the frozen Joint's cached states. One reading of a document gives them and its near misses."""
+
+    def __init__(self, setup: Setup) -> None:
+        recipe, models = setup.recipe, with_joint(setup)
+        joint, documents = digest(models.path(Joint.kind)), setup.documents(models.get(Joint).encode)
+
+        def read(document: list[str]) -> list[Tensor]:
+            reading = Reading(models, document)
+            return [reading.joint_states(), torch.tensor(wrong_orders(reading, recipe.near_misses))]
+
+        examples = [
+            (Contrast.draw(len(states), recipe.permutation, setup.rng, [*map(tuple, misses.int().tolist())]), states)
+            for states, misses in setup.cached([joint, recipe.near_misses], documents, read)
+        ]
+        model = JointGraph(joint, node_size=examples[0][1].shape[-1], **recipe.settings)
+        model.standardise_on(torch.cat([with_paragraph(states.float()) for _, states in examples]))
+        setup.warm_start(model)
+        super().__init__(model, setup.batches(examples))
+
+    def forward(self, batch: Sequence[tuple[Contrast, Tensor]]) -> Tensor:
+        return prefix_loss(self.model, [(c, with_paragraph(own.float()[torch.tensor(c.stages)])) for c, own in batch])
+
+
 class CoverObjective(Objective):
-    """On the frozen language model's cached states. Stages count whole, and cut off after a random item."""
+    """On the frozen language model's cached states."""
 
     def __init__(self, setup: Setup) -> None:
         base, layer = setup.recipe.settings["base"], setup.recipe.settings["layer"]
@@ -60,10 +95,7 @@ class CoverObjective(Objective):
         super().__init__(model, setup.batches([(c, own) for (_, c), own in zip(examples, states, strict=True)]))
 
     def forward(self, batch: Sequence[tuple[Contrast, Tensor]]) -> Tensor:
-        cuts = [
-            (c, own[:, :end]) for c, own in batch for end in {own.shape[1], int(torch.randint(1, own.shape[1], ()))}
-        ]
-        return contrast_loss(self.model, cuts)
+        return prefix_loss(self.model, batch)
 
 
 class EncoderCoverObjective(Objective):

@@ -9,8 +9,6 @@ from pathlib import Path
 from shutil import copyfile
 from typing import Any
 
-import torch
-
 from sentorder.decoding.reading import Reading
 from sentorder.learning.objectives.base import OnProgress
 from sentorder.learning.retraining import gate, job, tuning
@@ -27,11 +25,11 @@ from sentorder.learning.retraining.gate import Attempt, Trial
 from sentorder.models import versions
 from sentorder.models.checkpoints import load_model
 from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.cover.joint import JointGraph
 from sentorder.models.joint.network import Joint
-from sentorder.models.language_model.prefix_tree import LanguageModel
 from sentorder.models.model_set import ADAPTER, ModelSet
 from sentorder.models.tokens import token_count
-from sentorder.models.versions import CALIBRATION, COVER, JOINT
+from sentorder.models.versions import CALIBRATION, JOINT, LM_COVER
 from sentorder.runtime.json_files import write_json
 from sentorder.runtime.paths import SHIPPED_MODELS
 
@@ -66,7 +64,6 @@ def make_version(
 
 
 def try_both(before: ModelSet, after: ModelSet, truth: list[str], also: Sequence[Sequence[int]] = ()) -> Trial:
-    """Where `after` shares the language model of `before`, the second search reads only what the first did not."""
     items = sorted(truth)  # so that not even a tie can give the order away
     attempts = [
         Attempt.of(reading.order(verify=verify), truth, also)
@@ -93,7 +90,7 @@ def _train_and_compare(
     )
     held_out = within_budget(to_hold_out(labelled), budget * HELD_OUT_TOKENS, tokens)
     taught = [_with_suggestion(before, fitted(joint, passage)) for passage in current.track(job.PREPARING, chosen)]
-    _train(taught, source, staged, before.device, current)
+    _train(taught, before, staged, current)
     write_json(staged / LEARNED, {"digests": sorted(learned | {passage.digest for passage in chosen})})
     before.calibration.save(staged / CALIBRATION)
     if before.adapter_path:
@@ -125,27 +122,25 @@ def _with_suggestion(models: ModelSet, passage: Labelled) -> Labelled:
     return replace(passage, suggestion=Reading(models, passage.sentences).order(verify=False, effort="fast").order)
 
 
-def _train(labelled: Sequence[Labelled], source: Path, staged: Path, device: torch.device, current: job.Job) -> None:
+def _train(labelled: Sequence[Labelled], before: ModelSet, staged: Path, current: job.Job) -> None:
+    """A graph on the language model does not depend on Joint, so it is kept as it is."""
+
     def reporting(own: str) -> OnProgress:
         return lambda stage, done, total, loss=None: current.report(own, done, total, loss)
 
-    proposer = tuning.ProposerTuning(load_model(Joint, source / JOINT), labelled)
-    tuning.tune(proposer, device, staged / JOINT, reporting(job.PROPOSER))
+    proposer = tuning.ProposerTuning(load_model(Joint, before.path(Joint.kind)), labelled)
+    tuning.tune(proposer, before.device, staged / JOINT, reporting(job.PROPOSER))
     del proposer  # it holds the encoder in fp32
-    graph = load_model(CoherenceGraph, source / COVER)
-    language_model = LanguageModel(graph.base, graph.layer, device, states_only=True)
-    passages = [tuning.read_orders(language_model, passage) for passage in current.track(job.READING, labelled)]
-    tuning.tune(tuning.VerifierTuning(graph, passages), device, staged / COVER, reporting(job.VERIFIER))
+    if before.verifier == "joint":
+        passages = current.track(job.READING, labelled)
+        tuning.tune_verifier(before.path(JointGraph.kind), staged, passages, before.device, reporting(job.VERIFIER))
+    else:
+        copyfile(before.path(CoherenceGraph.kind), staged / LM_COVER)
 
 
 def _adjust_confidence(models: ModelSet, trials: Sequence[Trial], staged: Path) -> float:
     """This changes no order, so the passages that judged the model can serve here too."""
-    old = models.calibration
     shift = gate.confidence_shift([trial.after for trial in trials])
     unverified_shift = gate.confidence_shift([trial.unverified_after for trial in trials])
-    replace(
-        old,
-        confidence=[old.confidence[0] + shift, *old.confidence[1:]],
-        unverified_confidence=[old.unverified_confidence[0] + unverified_shift, *old.unverified_confidence[1:]],
-    ).save(staged / CALIBRATION)
+    models.calibration.shifted(shift, unverified_shift).save(staged / CALIBRATION)
     return shift

@@ -5,7 +5,7 @@ is low rates, few steps, and going back part of the way afterwards.
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,21 +13,24 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from sentorder.decoding.reading import Reading
 from sentorder.learning.loop import accelerator_for, fit
 from sentorder.learning.objectives.base import MAX_ITEMS, Objective, OnProgress
-from sentorder.learning.objectives.cover import CoverObjective, stage_states
+from sentorder.learning.objectives.cover import JointCoverObjective
 from sentorder.learning.objectives.joint import joint_loss
 from sentorder.learning.objectives.permutations import Contrast, gradual_permutation
 from sentorder.learning.recipe import Schedule
 from sentorder.learning.retraining.dataset import Labelled
 from sentorder.learning.sampling import shuffled
-from sentorder.models.checkpoints import save_model, trained_tensors
-from sentorder.models.cover.graph import CoherenceGraph
+from sentorder.models.checkpoints import load_model, save_model, trained_tensors
+from sentorder.models.cover.joint import JointGraph
 from sentorder.models.joint.modernbert import ModernBert
 from sentorder.models.joint.network import Joint
-from sentorder.models.language_model.prefix_tree import LanguageModel
+from sentorder.models.model_set import ModelSet
 from sentorder.models.tokens import token_count
+from sentorder.models.versions import JOINT, JOINT_COVER
 from sentorder.runtime.batching import runs
+from sentorder.runtime.paths import digest
 
 # A batch is counted in tokens for the proposer, and in passages for the verifier.
 PROPOSER_SCHEDULE = Schedule(epochs=2, batch_size=640, learning_rate=1e-4, base_learning_rate=2e-4, warmup=0.1)
@@ -80,23 +83,23 @@ class _Lesson(Contrast):
         return [pair for pair in pairs if not self.passage.begins_rightly(self.stages[pair[1]][:length])]
 
 
-def read_orders(language_model: LanguageModel, passage: Labelled) -> tuple[Contrast, Tensor]:
-    """The true order, a near miss and a far one, with their states. The near miss is the model's, if it made one."""
+def read_orders(models: ModelSet, passage: Labelled) -> tuple[Contrast, Tensor]:
+    """The true order, a near miss and a far one, with the items' states. The near miss is the model's own, if any."""
     passage = passage.opening(MAX_ITEMS)
     truth, *stages = gradual_permutation(len(passage.sentences), random.Random(passage.key))
     wrong = [stage for stage in (tuple(passage.mistake or stages[0]), stages[-1]) if not passage.begins_rightly(stage)]
     contrast = _Lesson([truth, *dict.fromkeys(wrong)])
     contrast.passage = passage
-    return contrast, stage_states(language_model, passage.sentences, contrast).cpu()
+    return contrast, Reading(models, passage.sentences).joint_states()
 
 
 class VerifierTuning(Objective):
     """Ranks the true order above the others: whole, and cut off after a random item."""
 
     schedule = VERIFIER_SCHEDULE
-    forward = CoverObjective.forward
+    forward = JointCoverObjective.forward
 
-    def __init__(self, graph: CoherenceGraph, passages: Sequence[tuple[Contrast, Tensor]]) -> None:
+    def __init__(self, graph: JointGraph, passages: Sequence[tuple[Contrast, Tensor]]) -> None:
         super().__init__(graph, _batches(passages, lambda _: 1, self.schedule))
 
 
@@ -109,6 +112,16 @@ def tune(objective: ProposerTuning | VerifierTuning, device: torch.device, path:
     for name, tensor in trained_tensors(objective.model).items():
         tensor.lerp_(start[name].to(tensor), 1 - KEPT_SHARE)
     save_model(objective.model, path)
+
+
+def tune_verifier(
+    start: Path, folder: Path, labelled: Iterable[Labelled], device: torch.device, on_progress: OnProgress
+) -> None:
+    """Teach the graph in the file `start` the states of the Joint in `folder`, and write it there."""
+    models, graph = ModelSet(folder, str(device)), load_model(JointGraph, start)
+    graph.settings["joint"] = digest(folder / JOINT)
+    passages = [read_orders(models, passage) for passage in labelled]
+    tune(VerifierTuning(graph, passages), device, folder / JOINT_COVER, on_progress)
 
 
 def _batches(things: Sequence[T], size: Callable[[T], int], schedule: Schedule) -> list[list[T]]:

@@ -1,4 +1,4 @@
-"""The evidence that CoVer finds for the prefixes of one passage, on either backbone."""
+"""The evidence that CoVer finds for the prefixes of one passage, on each backbone."""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -11,7 +11,8 @@ from torch import Tensor
 
 from sentorder.models.cover.encoder import EncoderCover
 from sentorder.models.cover.graph import Graph
-from sentorder.models.language_model.prefix_tree import LanguageModel
+from sentorder.models.cover.joint import with_paragraph
+from sentorder.models.language_model.prefix_tree import LanguageModel, PrefixTree
 from sentorder.models.tokens import Tokenizer
 from sentorder.runtime.devices import fast_inference, finite
 from sentorder.search import Prefix
@@ -56,10 +57,19 @@ class EvidenceReader(ABC):
         """Each prefix's likelihood, and its states for the graph."""
 
 
+class JointReader(EvidenceReader):
+    def __init__(self, graph: Graph, tokenizer: Tokenizer, states: Tensor) -> None:
+        super().__init__(graph, tokenizer, len(states))
+        self._states = states.to(graph.centre)
+
+    def _read(self, prefixes: Sequence[Prefix]) -> list[tuple[float, Tensor]]:
+        return [(0.0, with_paragraph(self._states[list(prefix)])) for prefix in prefixes]
+
+
 class LanguageModelReader(EvidenceReader):
     def __init__(self, graph: Graph, language_model: LanguageModel, items: Sequence[str]) -> None:
         super().__init__(graph, language_model.tokenizer, len(items))
-        self._tree = language_model.tree(items)
+        self._tree = PrefixTree(language_model, items)
 
     def baseline(self) -> Evidence:
         """A word that several items share is a surprise only the first time."""

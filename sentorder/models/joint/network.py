@@ -39,6 +39,11 @@ class JointLogits(NamedTuple):
         return ChainScores(*(part.cpu().double().numpy() for part in parts))
 
 
+class JointReading(NamedTuple):
+    logits: JointLogits
+    states: Tensor  # (n, size), from which the heads made them
+
+
 class Marks(NamedTuple):
     stray: Tensor  # (n,): this item does not belong
     opens: Tensor  # (n,): this item opens a paragraph
@@ -118,12 +123,12 @@ class Joint(EncoderModel):
     @torch.inference_mode()
     def read(
         self, readings: Sequence[tuple[Sequence[str], int]], on_progress: Callable[[float], object] | None = None
-    ) -> list[JointLogits]:
+    ) -> list[JointReading]:
         """Each reading is a passage and the number of a shuffle. Rows and columns are in the passage's own order.
 
-        Short passages share a pass. One that is longer than the window takes several, whose logits are averaged.
+        Short passages share a pass. One that is longer than the window takes several, which are averaged.
         """
-        totals = [_Totals(len(items)) for items, _ in readings]
+        totals = [_Totals(len(items), self.state_size) for items, _ in readings]
         groups: list[tuple[_Totals, list[int], Encoded]] = []
         for total, (items, number) in zip(totals, readings, strict=True):
             shown, encoded = shuffle(len(items), number), self.encode(items)
@@ -133,21 +138,20 @@ class Joint(EncoderModel):
         passes = list(runs(groups, lambda group: sum(map(len, group[2])), limit))
         for done, together in enumerate(passes, start=1):
             for (total, places, _), states in zip(together, self.item_states([g[2] for g in together]), strict=True):
-                total.add(places, self.heads(states))
+                total.add(places, self.heads(states), states)
             if on_progress:
                 on_progress(done / len(passes))
         return [total.mean() for total in totals]
 
     @torch.inference_mode()
-    def read_marks(self, items: Sequence[str], *, is_draft: bool) -> tuple[JointLogits, Marks]:
-        """In the order given. Where that is longer than the window, an item's state is the mean of several passes."""
+    def read_in_order(self, items: Sequence[str], *, is_draft: bool) -> Tensor:
+        """The items' states. Where they are longer than the window, each is the mean of several passes."""
         encoded = self.encode(items)
         sums, counts = torch.zeros(len(items), self.state_size), torch.zeros(len(items), 1)
         for group in covering_groups(list(map(len, encoded)), self.window - 2):
             sums[group] += self.item_states([[encoded[item] for item in group]], [is_draft])[0].cpu()
             counts[group] += 1
-        states = finite(sums / counts).to(self.encoder.device)
-        return self.heads(states), self.heads.mark(states)
+        return finite(sums / counts)
 
 
 def shuffle(size: int, number: int) -> list[int]:
@@ -157,17 +161,20 @@ def shuffle(size: int, number: int) -> list[int]:
 
 
 class _Totals:
-    """The logits of a passage's groups of items, added up."""
+    """The readings of a passage's groups of items, added up."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, size: int, state_size: int) -> None:
         self._pairs, self._singles = torch.zeros(2, size, size), torch.zeros(2, size)
-        self._meetings = torch.zeros(size, size)
+        self._states, self._meetings = torch.zeros(size, state_size), torch.zeros(size, size)
 
-    def add(self, items: list[int], logits: JointLogits) -> None:
+    def add(self, items: list[int], logits: JointLogits, states: Tensor) -> None:
         at = torch.tensor(items)
         self._pairs[:, at[:, None], at] += torch.stack([logits.precedes, logits.follows]).cpu()
         self._singles[:, at] += torch.stack([logits.first, logits.last]).cpu()
+        self._states[at] += states.cpu()
         self._meetings[at[:, None], at] += 1
 
-    def mean(self) -> JointLogits:
-        return JointLogits(*finite(self._pairs / self._meetings), *finite(self._singles / self._meetings.diagonal()))
+    def mean(self) -> JointReading:
+        counts = self._meetings.diagonal()
+        logits = JointLogits(*finite(self._pairs / self._meetings), *finite(self._singles / counts))
+        return JointReading(logits, self._states / counts[:, None])

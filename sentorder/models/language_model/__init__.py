@@ -1,1 +1,1 @@
-"""The frozen causal language model under the default verifier."""
+"""The frozen causal language model under the verifier `lm`."""

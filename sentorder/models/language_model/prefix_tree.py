@@ -34,16 +34,8 @@ class LanguageModel:
         if layer > (depth := len(self.decoder.start_keys_values)):
             raise ModelError(f"{base} has {depth} layers, so the graph cannot read layer {layer}.")
         self.layer, self.device, self.states_only = layer, device, states_only
-        self.line_break = self.tokenizer.ids("\n")[-1]
         self.pass_tokens = pass_tokens(PASS_TOKENS, device)
         self.start = _Memory(self.decoder.start_keys_values.to(storage_format(device)), self.decoder.start_output)
-        self._latest: tuple[list[str], PrefixTree] | None = None
-
-    def tree(self, items: Sequence[str]) -> "PrefixTree":
-        """Asked for the same items twice in a row, it gives the same tree."""
-        if self._latest is None or self._latest[0] != list(items):
-            self._latest = list(items), PrefixTree(self, items)
-        return self._latest[1]
 
     def encode(self, items: Sequence[str], prefix: str = " ") -> Encoded:
         return [shorten(ids) for ids in self.tokenizer(items, prefix)]
@@ -54,7 +46,6 @@ class ItemReading(NamedTuple):
 
     tokens: list[tuple[int, float]]  # each token's id and log-probability
     states: Tensor  # (2, size): the mean of its tokens' states, and its last token's state
-    line_break: float  # the log-probability that one would have come in its place
 
     @property
     def log_likelihood(self) -> float:
@@ -150,21 +141,18 @@ class PrefixTree:
             log_probabilities = self._log_probabilities(torch.cat([part for parts in before for part in parts]), ids)
         states = nn.functional.rms_norm(read.states, read.states.shape[-1:])  # a few tokens have huge norms
         for node, own, logs in zip(nodes, states.split(lengths), log_probabilities.split(lengths), strict=True):
-            tokens = list(zip(self._ids(node), logs[:, 0].tolist(), strict=True))
-            self._readings.setdefault(node, ItemReading(tokens, torch.stack([own.mean(0), own[-1]]), logs[0, 1].item()))
+            tokens = list(zip(self._ids(node), logs.tolist(), strict=True))
+            self._readings.setdefault(node, ItemReading(tokens, torch.stack([own.mean(0), own[-1]])))
 
     def _log_probabilities(self, outputs: Tensor, targets: Tensor) -> Tensor:
-        """(rows, 2): of each row's target, and of a line break.
-
-        They are among the common tokens and the passage's own. The others cost a sixth of a pass.
-        """
+        """Of each row's target, among the common tokens and the passage's own. The others cost a sixth of a pass."""
         decoder = self._lm.decoder
         common = torch.cat(
             [decoder.head(rows).float().logsumexp(1) for rows in outputs.split(self._lm.pass_tokens // 3)]
         )
         rare = (outputs @ self._rare_weights.T).float().logsumexp(dim=1)
-        logits = [(outputs * decoder.output_weights[ids]).sum(dim=1) for ids in (targets, self._lm.line_break)]
-        return (torch.stack(logits, dim=1) - torch.logaddexp(common, rare)[:, None]).cpu()
+        logits = (outputs * decoder.output_weights[targets]).sum(dim=1)
+        return (logits - torch.logaddexp(common, rare)).cpu()
 
     def _positions(self, node: Prefix) -> Tensor:
         start = sum(len(self._ids(node[:end])) for end in range(len(node)))

@@ -22,7 +22,7 @@ from sentorder.learning.retraining.dataset import learned_by
 from sentorder.options import EFFORTS, MAX_BEAM_SIZE, Options
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
-from sentorder.systems import methods, titles, verifiers
+from sentorder.systems import methods, titles, verifier_titles
 from sentorder.text.corpus import Entry, read_corpus
 from sentorder.web.bodies import parsed_json
 from sentorder.web.pages.evaluate import uploads
@@ -70,7 +70,7 @@ def add_routes(router: APIRouter, services: Services, runner: Runner, files: Run
     def choices() -> dict[str, Any]:
         return {
             "methods": titles(methods()),
-            "verifiers": titles(verifiers()),
+            "verifiers": verifier_titles(),
             "efforts": list(EFFORTS),
             "beam_sizes": BEAM_SIZES,
             "examples": sum(1 for _ in read_corpus(EXAMPLES)),

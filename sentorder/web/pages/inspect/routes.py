@@ -1,6 +1,7 @@
 """/api/inspect: a search streamed step by step, and a saved trace checked or made into a report."""
 
 from dataclasses import asdict
+from itertools import product, starmap
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends
@@ -28,11 +29,10 @@ def routes(services: Services) -> APIRouter:
     async def choices() -> dict[str, Any]:
         return {
             "methods": list(systems.methods()),
-            "verifiers": list(systems.verifiers()),
+            "verifiers": list(systems.verifier_titles()),
             "efforts": options.EFFORTS,
             "terms": systems.term_names(),
-            "method_terms": {name: row.terms for name, row in systems.methods().items()},
-            "verifier_terms": {name: row.terms for name, row in systems.verifiers().items()},
+            "terms_of": _terms_of_each_choice(),
             "max_beam_size": options.MAX_BEAM_SIZE,
             "defaults": asdict(options.Options()),
             "format": trace_file.FORMAT_VERSION,
@@ -56,13 +56,20 @@ def routes(services: Services) -> APIRouter:
     return router
 
 
+def _terms_of_each_choice() -> dict[str, list[str]]:
+    """By a name such as "joint+lm@fast"."""
+    every = product(systems.methods(), (True, False), systems.verifiers(), options.EFFORTS)
+    return {f"{one.system}@{one.effort}": one.terms for one in starmap(options.Options, every)}
+
+
 def _search(active: ActiveOrderer, search: Question, send: Send) -> None:
-    passage, truth, chosen = search.passage, search.truth, asdict(search.options)
+    orderer, passage, truth = active.orderer(), search.passage, search.truth
+    chosen = asdict(search.options.settled(orderer.models))
 
     def finish(run: Inspection) -> None:
         send(finished={key: value for key, value in run.to_dict().items() if key != "trace"})  # its steps were sent
 
-    reading = active.orderer().read(passage)
+    reading = orderer.read(passage)
     send(started={"items": passage.items, "labels": passage.labels, "truth": truth, "options": chosen})
     run = inspect(
         reading,

@@ -13,7 +13,7 @@ from sentorder.options import EFFORTS, Options
 from sentorder.result import separator
 from sentorder.runtime.paths import ASSETS
 from sentorder.runtime.validation import StrictModel
-from sentorder.systems import METHODS, VERIFIERS, titles
+from sentorder.systems import METHODS, is_own, titles, verifier_titles
 from sentorder.text.corpus.uses import MAX_PASSAGE_BYTES
 from sentorder.text.limits import MAX_ITEMS, MIN_ITEMS, checked_items
 from sentorder.text.passage import Choice
@@ -62,7 +62,7 @@ def routes(services: Services) -> APIRouter:
     options = {
         "effort": {name: name.title() for name in EFFORTS},
         "method": titles(METHODS),
-        "verifier": titles(VERIFIERS),
+        "verifier": {name: title for name, title in verifier_titles().items() if not is_own(name)},
     }
 
     @router.get("/setup")

@@ -9,7 +9,8 @@ import { actions, button, fold } from "../../../static/widgets.js";
 import { form, optionFields, wideField } from "./forms.js";
 
 export function whatIfForm(choices, run) {
-  const options = optionFields(choices);
+  const verifiers = choices.verifiers.filter((name) => name !== choices.defaults.verifier); // a run says what that was
+  const options = optionFields({ ...choices, verifiers, defaults: { ...choices.defaults, verifier: verifiers[0] } });
   const prefix = input("text", { placeholder: "none", autocomplete: "off" });
   const weights = choices.terms.map((term) => [term, input("number", { min: 0, step: "any", required: true })]);
   const editors = h("div.editors");
@@ -32,9 +33,8 @@ export function whatIfForm(choices, run) {
 
   function applies(term) {
     const { method, verify, verifier, effort } = options.read();
-    const verifiers = (verify && choices.verifier_terms[verifier]) || []; // a trace may name one that is not here
-    if (term === "reread" && (effort === "fast" || verifiers.includes("verifier"))) return false;
-    return ["proposer", choices.method_terms[method], verifiers].flat().includes(term);
+    const terms = choices.terms_of[`${method}${verify ? `+${verifier}` : ""}@${effort}`];
+    return (terms ?? ["proposer"]).includes(term); // a trace may name a plug-in that is not here
   }
 
   function restore(kept) {

@@ -6,8 +6,6 @@ import { leadsTo, namesOf } from "../../../static/sentences.js";
 import { table, tableRow } from "../../../static/tables.js";
 import { button, fold, hint } from "../../../static/widgets.js";
 
-const TERMS = ["proposer", "likelihood", "graph"];
-
 export function beamSteps(result, inspectButton) {
   const { steps } = result.trace;
   const tabs = steps.map((_, index) => button(index + 1, () => show(index), { "aria-label": `Step ${index + 1}` }));
@@ -30,7 +28,7 @@ export function beamSteps(result, inspectButton) {
     const { candidates } = steps[index];
     const shown = showAll ? candidates : candidates.filter((candidate) => candidate.kept || candidate.verified);
     const hidden = candidates.length - shown.length;
-    const terms = [...new Set([...TERMS, ...Object.keys(candidates[0].terms)])];
+    const terms = Object.keys(candidates[0].terms);
     const titles = ["Order so far", "CoVer", ...terms.map(capitalised), "Total", "Fate"];
     tabs.forEach((tab, place) => tab.setAttribute("aria-pressed", place === index));
     const more = hidden && button(`Show ${hidden} not verified`, () => show(index, true));

@@ -15,7 +15,10 @@ const UNITS = { auto: "Sentences", paragraphs: "Paragraphs" };
 const OPTIONS = {
   effort: ["Effort", "Time against quality. Best takes about three times as long."],
   method: ["Method", "Joint is the best. The others are the papers'."],
-  verifier: ["CoVer's backbone", "The language model is the better."],
+  verifier: [
+    "CoVer's backbone",
+    "Automatic is the quickest. The language model and the encoder are further downloads.",
+  ],
 };
 
 /** Radio buttons for the `name` of `work[part]`. */
