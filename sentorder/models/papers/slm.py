@@ -13,8 +13,10 @@ from sentorder.models.backbones import load_encoder
 from sentorder.models.checkpoints import Storable
 from sentorder.models.papers.predictors import PREDICTORS
 from sentorder.models.papers.sbert_wk import FIRST_LAYER, sbert_wk
-from sentorder.models.tokens import Encoded, shorten
+from sentorder.models.tokens import Encoded, like_length_batches, shorten
+from sentorder.runtime.devices import pass_tokens
 
+PASS_TOKENS = 768
 SHARPNESS = 20  # turns cosines into logits
 
 
@@ -65,7 +67,13 @@ class Slm(Storable):
         return [[token for token in (start, *shorten(ids), end) if token is not None] for ids in self.tokenizer(items)]
 
     def embed(self, items: Encoded) -> Tensor:
-        """(n, size): each item read alone."""
+        """(n, size): each item read alone. Those of like length share a pass."""
+        limit = pass_tokens(PASS_TOKENS, self.centre.device)
+        batches = like_length_batches(range(len(items)), lambda item: len(items[item]), limit)
+        embeddings = torch.cat([self._pooled([items[item] for item in batch]) for batch in batches])
+        return embeddings[torch.tensor([item for batch in batches for item in batch]).argsort()]
+
+    def _pooled(self, items: Encoded) -> Tensor:
         rows, device = [torch.tensor(ids) for ids in items], self.centre.device
         ids = pad_sequence(rows, batch_first=True, padding_value=self.tokenizer.special["pad"] or 0).to(device)
         mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True).to(device)
