@@ -48,6 +48,7 @@ class OnJoint:
     graph: FiniteFloat
     coherence: Five
     confidence: Confidence
+    joins: Five
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,10 @@ class Calibration(_JsonFile):
     def systems(self) -> Mapping[str, System]:
         systems = {"joint": System(1.0, self.unverified_confidence), "joint+lm": System(1.0, self.confidence)}
         return systems | ({"joint+joint": System(1.0, self.on_joint.confidence)} if self.on_joint else {})
+
+    @property
+    def joins_by_system(self) -> Mapping[str, Sequence[float]]:
+        return {"joint+lm": self.joins} | ({"joint+joint": self.on_joint.joins} if self.on_joint else {})
 
     def shifted(self, verified: float, unverified: float) -> Self:
         """With these added to the logits of the confidence."""

@@ -81,3 +81,10 @@ def test_a_graph_is_not_used_on_a_joint_or_a_fit_that_it_was_not_made_for(ordere
 def test_the_options_know_their_terms(orderer, options):
     result = orderer.order(GARDEN, **options)
     assert result.options.terms == list(result.trace.finalists[0].terms)
+
+
+@pytest.mark.parametrize(("verifier", "is_changed"), [("lm", True), ("joint", False)])
+def test_each_backbone_has_its_own_fit_of_the_joins(orderer, tmp_path, verifier, is_changed):
+    replace(orderer.models.calibration, joins=[-9, 0, 0, 0, 0]).save(tmp_path / "calibration.json")
+    usual, edited = (one.order(GARDEN, verifier=verifier).joins for one in (orderer, orderer.with_models(tmp_path)))
+    assert (edited != pytest.approx(usual)) == is_changed

@@ -12,7 +12,7 @@ import typer
 
 from sentorder.models.model_set import DRAFTS, PAPER_SYSTEMS, ModelSet
 from sentorder.models.versions import CALIBRATION
-from training.calibration.default import calibrated
+from training.calibration.default import calibrated, with_default
 from training.calibration.drafts import draft_calibration
 from training.calibration.joins import with_joins
 from training.calibration.papers import paper_systems
@@ -21,7 +21,7 @@ from training.calibration.papers import paper_systems
 def main(corpora: Path, models: Path, share: float = 1, papers: bool = False) -> None:
     """--share multiplies the samples. Add --papers after training one of the papers' models."""
     model_set = ModelSet(models)
-    for fit in (calibrated, with_joins):
+    for fit in (calibrated, with_default, with_joins):
         model_set.calibration = fit(model_set, corpora, share)
         model_set.calibration.save(models / CALIBRATION)
     draft_calibration(model_set, corpora, share).save(models / DRAFTS)

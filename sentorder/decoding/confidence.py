@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from sentorder.calibration import Calibration, logistic
+from sentorder.calibration import logistic
 from sentorder.search import REREAD, Pins, Trace
 from sentorder.search.chain import Scores
 
@@ -73,10 +73,9 @@ def join_features(trace: Trace, follows: Scores | None = None) -> list[list[floa
 
 
 def join_probabilities(
-    calibration: Calibration, trace: Trace, confidence: float, pins: Pins, follows: Scores | None = None
+    weights: Sequence[float], trace: Trace, confidence: float, pins: Pins, follows: Scores | None = None
 ) -> list[float]:
     """A join that the user has fixed is certain."""
-    weights = calibration.other_joins if follows is None else calibration.joins
     joins = zip(pairwise(trace.finalists[0].prefix), join_features(trace, follows), strict=True)
     return [
         1.0 if is_fixed(join, pins) else join_probability(weights, features, confidence) for join, features in joins

@@ -214,8 +214,9 @@ class Reading:
         bound = {*pins.item_at.values(), *pins.successors.values()}
         free_items = {text for index, text in enumerate(self.passes.items) if index not in bound}
         confidence = probability_right(fitted(self._models, options).confidence, trace, free_items)
-        follows = self._proposer(options).follows() if options.system in ("joint+joint", "joint+lm") else None
-        return confidence, join_probabilities(self._models.calibration, trace, confidence, pins, follows)
+        if weights := self._models.calibration.joins_by_system.get(options.system):
+            return confidence, join_probabilities(weights, trace, confidence, pins, self._proposer(options).follows())
+        return confidence, join_probabilities(self._models.calibration.other_joins, trace, confidence, pins)
 
     def _options(self, given: dict[str, Any]) -> Options:
         """A `Passage` brings its pins, unless they are overruled."""

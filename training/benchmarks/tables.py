@@ -79,9 +79,9 @@ def quality(run: Results, models: ModelSet) -> dict[str, str]:
 
 def join_quality(run: Results, models: ModelSet) -> dict[str, str]:
     """Whether a join's confidence is honest, and how often a doubtful join or another one is the author's."""
-    calibration, confidences, right = models.calibration, [], []
+    weights, confidences, right = models.calibration.joins_by_system[run.system], [], []
     for row, (order, truth), confidence in zip(run.rows, run.pairs, run.confidences(models), strict=True):
-        confidences += [join_probability(calibration.joins, own, confidence) for own in row["join_features"]]
+        confidences += [join_probability(weights, own, confidence) for own in row["join_features"]]
         right += [join in pairwise(truth) for join in pairwise(order)]
     is_doubtful, is_true = np.less(confidences, 0.5), np.array(right)
     return {

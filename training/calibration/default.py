@@ -1,7 +1,7 @@
 """Fits the terms' weights, the CoVer score and the confidence in calibration.json. `refit.py` runs it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -46,10 +46,10 @@ DOCUMENTS = {  # of many kinds, since the confidence must hold on text of any ki
     "fairytale": 40,
     "recipes_pd": 40,
 }
+MORE_DOCUMENTS = {"roc": 900, "sind": 400, "wikipedia": 450}
 PARAGRAPH_RUNS = 32  # whole paragraphs give large leads, so the confidence must meet some
 LEAST_PRECEDES = 0.05  # the likelihood would drop this term, which keeps τ up where the order is wrong
 LEAST_GRAPH = 0.1  # on Joint's states. With no weight, there would be no CoVer score
-BACKBONES = ("joint", "lm")
 SINGLE_TERM_WEIGHTS = Path(__file__).parent / "single_term_weights.json"
 START = replace(Calibration.load(SHIPPED_MODELS / CALIBRATION), joint=[0.1, 0.5, 1.5, 0.5], likelihood=0.6, graph=4.0)
 
@@ -111,24 +111,38 @@ def fit_scores(cases: Sequence[Case], weights: Sequence[float], runs: Sequence[C
     }
 
 
-def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
-    paragraphs = valid_puzzles(corpora, DOCUMENTS, share)
+def read_sample(
+    models: ModelSet, corpora: Path, share: float, documents: Mapping[str, int]
+) -> tuple[list[tuple[CorpusPuzzle, Passes]], list[CorpusPuzzle]]:
+    """Paragraphs, long passages and runs of paragraphs, as Joint has read them. And those runs."""
     runs = paragraph_puzzles(corpora / "openstax" / "valid.jsonl.gz", round(share * PARAGRAPH_RUNS))
-    sample = paragraphs + long_puzzles(corpora, share) + runs
+    sample = valid_puzzles(corpora, documents, share) + long_puzzles(corpora, share) + runs
     read = [Passes(models, puzzle.shuffled) for puzzle in sample]
     JointProposer(read[0]).read_with(read)
-    scores = [JointProposer(passes).scores() for passes in read[: len(paragraphs)]]
+    return list(zip(sample, read, strict=True)), runs
+
+
+def calibrated(models: ModelSet, corpora: Path, share: float) -> Calibration:
+    """Joint's terms, and CoVer on the language model."""
+    sample, runs = read_sample(models, corpora, share, DOCUMENTS)
+    paragraphs = valid_puzzles(corpora, DOCUMENTS, share)
+    scores = [JointProposer(passes).scores() for _, passes in sample[: len(paragraphs)]]
     models.calibration = replace(START, joint=fit_proposer(paragraphs, scores))
-    pairs = list(zip(sample, read, strict=True))
-    on_joint, on_lm = ([search(*pair, name) for pair in track(pairs, f"Searching with {name}")] for name in BACKBONES)
-    single = {name: fit_verifier(on_lm, [term])[0] for term, name in enumerate(Evidence._fields)}
+    cases = [search(*pair, "lm") for pair in track(sample, "Searching with the language model")]
+    single = {name: fit_verifier(cases, [term])[0] for term, name in enumerate(Evidence._fields)}
     SINGLE_TERM_WEIGHTS.write_text(json.dumps(single) + "\n", encoding="utf-8")
-    weights, graph = fit_verifier(on_lm, [0, 1]), max(LEAST_GRAPH, *fit_verifier(on_joint, [1]))
+    weights = fit_verifier(cases, [0, 1])
+    return replace(models.calibration, likelihood=weights[0], graph=weights[1], **fit_scores(cases, weights, runs))
+
+
+def with_default(models: ModelSet, corpora: Path, share: float) -> Calibration:
+    """Joint alone, and CoVer on its states. These are cheap, so they have a larger sample."""
+    sample, runs = read_sample(models, corpora, share, DOCUMENTS | MORE_DOCUMENTS)
+    cases = [search(*pair, "joint") for pair in track(sample, "Searching")]
+    graph = max(LEAST_GRAPH, *fit_verifier(cases, [1]))
+    traces = [alone(passes).run() for _, passes in track(sample, "Rereading")]
     return replace(
         models.calibration,
-        likelihood=weights[0],
-        graph=weights[1],
-        **fit_scores(on_lm, weights, runs),
-        unverified_confidence=fit_confidence(sample, [alone(passes).run() for passes in read]),
-        on_joint=OnJoint(graph, **fit_scores(on_joint, [0, graph], runs)),
+        unverified_confidence=fit_confidence([puzzle for puzzle, _ in sample], traces),
+        on_joint=OnJoint(graph, **fit_scores(cases, [0, graph], runs), joins=START.joins),  # `with_joins` fits them
     )

@@ -18,17 +18,26 @@ from training.corpora import long_puzzles, valid_puzzles
 DOCUMENTS = {"wikipedia": 40, "openstax": 40, "roc": 50}
 
 
-def wrong_orders_joins(reading: Reading, puzzle: CorpusPuzzle) -> list[tuple[list[float], bool]]:
+def wrong_orders_joins(reading: Reading, puzzle: CorpusPuzzle, verifier: str) -> list[tuple[list[float], bool]]:
     """The joins of the search's answer, if that is wrong."""
-    result = reading.order()
+    result = reading.order(verifier=verifier)
     features = join_features(result.trace, JointProposer(reading.passes).follows())
     right = [join in pairwise(puzzle.truth) for join in pairwise(result.sentences)]
     return [] if all(right) else list(zip(features, right, strict=True))
 
 
 def with_joins(models: ModelSet, corpora: Path, share: float) -> Calibration:
-    puzzles = track([*long_puzzles(corpora, share), *valid_puzzles(corpora, DOCUMENTS, share)], "Fitting the joins")
-    joins = [join for puzzle in puzzles for join in wrong_orders_joins(Reading(models, puzzle.shuffled), puzzle)]
-    features, right = zip(*joins, strict=True)
-    other_joins = fit_logistic([own[:TRACE_FEATURES] for own in features], right)
-    return replace(models.calibration, joins=fit_logistic(features, right), other_joins=other_joins)
+    joins: dict[str, list[tuple[list[float], bool]]] = {verifier: [] for verifier in ("joint", "lm")}
+    for puzzle in track(
+        [*long_puzzles(corpora, share), *valid_puzzles(corpora, DOCUMENTS, share)], "Fitting the joins"
+    ):
+        reading = Reading(models, puzzle.shuffled)
+        for verifier, own in joins.items():
+            own += wrong_orders_joins(reading, puzzle, verifier)
+    fitted, (features, right) = models.calibration, zip(*joins["lm"], strict=True)
+    return replace(
+        fitted,
+        joins=fit_logistic(features, right),
+        other_joins=fit_logistic([own[:TRACE_FEATURES] for own in features], right),
+        on_joint=fitted.on_joint and replace(fitted.on_joint, joins=fit_logistic(*zip(*joins["joint"], strict=True))),
+    )
