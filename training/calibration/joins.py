@@ -34,10 +34,14 @@ def with_joins(models: ModelSet, corpora: Path, share: float) -> Calibration:
         reading = Reading(models, puzzle.shuffled)
         for verifier, own in joins.items():
             own += wrong_orders_joins(reading, puzzle, verifier)
-    fitted, (features, right) = models.calibration, zip(*joins["lm"], strict=True)
+
+    def fit(verifier: str, features: int | None = None) -> list[float]:
+        return fit_logistic([own[:features] for own, _ in joins[verifier]], [right for _, right in joins[verifier]])
+
+    fitted = models.calibration
     return replace(
         fitted,
-        joins=fit_logistic(features, right),
-        other_joins=fit_logistic([own[:TRACE_FEATURES] for own in features], right),
-        on_joint=fitted.on_joint and replace(fitted.on_joint, joins=fit_logistic(*zip(*joins["joint"], strict=True))),
+        joins=fit("lm"),
+        other_joins=fit("lm", TRACE_FEATURES),
+        on_joint=fitted.on_joint and replace(fitted.on_joint, joins=fit("joint")),
     )
