@@ -180,7 +180,7 @@ class Reading:
 
     def notes(self) -> list[str]:
         """What the user should know of how the default system reads this passage."""
-        return self.run(lambda: self._notes(self._options({})))
+        return self.run(lambda: self._notes(_DEFAULTS))
 
     def _solve_without_stray(
         self, options: Options, on_progress: OnProgress | None, on_step: Callable[[Step], object] | None

@@ -2,9 +2,10 @@
 
 import json
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from shutil import copyfile
+from typing import TypeVar
 
 import torch
 
@@ -26,6 +27,8 @@ from sentorder.runtime.json_files import write_json
 
 HELD_OUT = "held-out.jsonl"
 
+T = TypeVar("T")
+
 
 def fine_tune(
     split: Split, source: Path | None, output: Path, device: str | None, on_progress: OnProgress
@@ -43,7 +46,8 @@ def fine_tune(
                 copyfile(path, staged / path.name)
         labelled = _tune(start, split.learned, staged / JOINT, used_device, on_progress)
         if graph:
-            tuning.tune_verifier(graph, staged, _read(labelled, on_progress), used_device, on_progress)
+            passages = _counted(labelled, len(labelled), "Reading the documents", on_progress)
+            tuning.tune_verifier(graph, staged, passages, used_device, on_progress)
         write_json(staged / LEARNED, {"digests": sorted(split.digests | (learned_by(source) if source else set()))})
         rows = ({"id": p.id, "sentences": p.truth, "also": p.also, "metadata": p.metadata} for p in split.held_out)
         (staged / HELD_OUT).write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
@@ -61,15 +65,11 @@ def _tune(
     return labelled
 
 
-def _read(labelled: Sequence[Labelled], on_progress: OnProgress) -> Iterator[Labelled]:
-    for done, passage in enumerate(labelled, start=1):
-        yield passage
-        on_progress("Reading the documents", done, len(labelled))
-
-
 def _ordered(orderer: Orderer, puzzles: Sequence[CorpusPuzzle], stage: str, on_progress: OnProgress) -> list[Record]:
-    records = []
-    for record in order_many(orderer, puzzles, Options()):
-        records.append(record)
-        on_progress(stage, len(records), len(puzzles))
-    return records
+    return list(_counted(order_many(orderer, puzzles, Options()), len(puzzles), stage, on_progress))
+
+
+def _counted(things: Iterable[T], total: int, stage: str, on_progress: OnProgress) -> Iterator[T]:
+    for done, thing in enumerate(things, start=1):
+        yield thing
+        on_progress(stage, done, total)
