@@ -25,7 +25,7 @@ LOADING, PREPARING, PROPOSER, READING, VERIFIER, COMPARING = STAGES = (
     "Training the verifier",
     "Comparing with the active model",
 )
-_TIME_SHARES = (0.03, 0.03, 0.39, 0.20, 0.02, 0.33)
+_TIME_SHARES = (0.04, 0.10, 0.42, 0.12, 0.01, 0.31)
 _SAVE_SECONDS = 0.5
 
 T = TypeVar("T")
