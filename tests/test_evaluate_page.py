@@ -125,7 +125,7 @@ def test_a_run_leaves_the_app_free_and_can_be_cancelled_compared_and_deleted(app
     expect(page.locator(".scores")).to_contain_text(re.compile("on the 1 document in both.*Paired test"))
     page.reload()
     expect(page.locator("[data-chart=first_and_last] .legendtext")).to_have_text(
-        ["Joint alone, fast", "Joint + CoVer, fast"]
+        ["Joint alone, fast", "Joint + CoVer (joint), fast"]
     )
     expect(page.get_by_label("Documents, at most")).to_have_value("1")
 

@@ -54,7 +54,7 @@ def record(name, order, unverified):
 
 
 RUN = Run(
-    Plan.of("Letters", Sample(), 0, Options(), [1, 2], "shipped"),
+    Plan.of("Letters", Sample(), 0, Options(verifier="joint"), [1, 2], "shipped"),
     [record("=A", RIGHT, WRONG), record("B", RIGHT, WRONG), record("C", RIGHT, RIGHT), record("D", WRONG, RIGHT)],
 )
 
@@ -117,6 +117,7 @@ class App:
         self.permits = threading.Semaphore(permits)
         self.orderer = self.examine
         orderer = SimpleNamespace(read_many=lambda documents, **_: (self.orderer for _ in documents))
+        orderer.models = SimpleNamespace(verifier="joint")
         app = FastAPI(exception_handlers=EXCEPTION_HANDLERS)
         active = SimpleNamespace(orderer=lambda: orderer, version="v7", folder=home)
         app.include_router(routes.routes(SimpleNamespace(active=active, store=store)))

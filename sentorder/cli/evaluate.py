@@ -73,8 +73,9 @@ def evaluate(
         method, verifier = shared.system(method, proposer, verifier)
         options = Options(method, verify, verifier, effort, beam_size)
         sample = _sample(file, options, models, limit, seed, where, ignore_predictions)
-        plan = _plan(file, sample, seed, options, models, beam_sweep)
-        run = _ordered(sentorder.Orderer(models, device), plan, sample, options, save or output.needs_analyses)
+        orderer = sentorder.Orderer(models, device)
+        plan = _plan(file, sample, seed, options.settled(orderer.models), models, beam_sweep)
+        run = _ordered(orderer, plan, sample, options, save or output.needs_analyses)
     if save:
         shared.note(f"Saved as run {RunFiles().save(run)}. The Evaluate page of sentorder serve shows it.")
     output.write(run)

@@ -22,7 +22,7 @@ from sentorder.evaluation.records import Record
 from sentorder.evaluation.samples import Sample
 from sentorder.options import Options
 from sentorder.runtime.paths import home, make_private
-from sentorder.systems import AUTO, METHODS, is_own, titles
+from sentorder.systems import METHODS, is_own, titles
 
 FORMAT_VERSION = 2  # format 1 lacks only fields that have defaults
 CORRECTIONS = "Corrections"  # the corpus of a run on the store
@@ -71,11 +71,7 @@ class Plan:
             return re.sub(r"(?i)(?<=.)(?:\.(?:jsonl?|[ct]sv|txt|xlsx|gz|bz2|zip)){1,2}$", "", self.predictions)
         method, verify, verifier, effort, beam_size = (self.options[name] for name in SYSTEM_OPTIONS)
         name = titles(METHODS).get(method, method)
-        name += (
-            f" + {self.verifier}" + f" ({verifier})" * (verifier != AUTO and not is_own(verifier))
-            if verify
-            else " alone"
-        )
+        name += f" + {self.verifier}" + f" ({verifier})" * (not is_own(verifier)) if verify else " alone"
         return ", ".join(filter(None, [name, effort != "balanced" and effort, beam_size and f"beam {beam_size}"]))
 
 

@@ -63,6 +63,7 @@ def add_routes(router: APIRouter, services: Services, runner: Runner, files: Run
         learned = learned_by(services.active.folder())
         sample = sample_for(options, documents, name, settings.limit, settings.seed, learned, settings.where)
         orderer = services.active.orderer()  # a run keeps these weights, even if others are promoted meanwhile
+        options = options.settled(orderer.models)
         plan = Plan.of(name, sample, settings.seed, options, beam_sizes, services.active.version)
         return {"number": runner.start(orderer, replace(plan, disputed=disputed), sample.puzzles)}
 
