@@ -6,7 +6,7 @@ import { decimal } from "../../../static/format.js";
 import { handOver } from "../../../static/hand_over.js";
 import { movableList } from "../../../static/movable_list.js";
 import { isSameOrder, nameOf, namesOf, sentence } from "../../../static/sentences.js";
-import { announcer, button, fold, heading, note } from "../../../static/widgets.js";
+import { announcer, button, fold, heading, hint, note } from "../../../static/widgets.js";
 import { beamSteps } from "./beam_steps.js";
 import { confidenceInWords, drawRival, joinInWords } from "./doubts.js";
 import { holdsOf } from "./holds.js";
@@ -15,6 +15,8 @@ import { reasons } from "./reasons.js";
 import { saveCorrection } from "./save_correction.js";
 import { scoreMeter } from "./score_meter.js";
 import { undoable, update } from "./work.js";
+
+const RANKING = "Best is the likeliest order, by all the terms. It may not have the highest CoVer score.";
 
 /** `shown` is as in work.js. Gives the `nodes`, and `refresh`, which must follow each change of the work. */
 export function drawResult(shown, orderAgain, putBack) {
@@ -165,7 +167,12 @@ export function drawResult(shown, orderAgain, putBack) {
     why.node,
     result.rival && drawRival(result, rivalButton),
     !result.stray && saveCorrection(result, currentOrder),
-    fold({ class: "runners-up" }, "Score and runners-up", meter.node, choices.length > 1 && choiceGroup),
+    fold(
+      { class: "runners-up" },
+      "Score and runners-up",
+      meter.node,
+      choices.length > 1 && [choiceGroup, hint(RANKING)],
+    ),
     beamSteps(result, button("Open in the inspector", inspect)),
     announcer,
   ];

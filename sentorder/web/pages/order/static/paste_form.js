@@ -16,8 +16,8 @@ const OPTIONS = {
   effort: ["Effort", "Time against quality. Best takes about three times as long."],
   method: ["Method", "Joint is the best. The others are the papers'."],
   verifier: [
-    "CoVer's backbone",
-    "Automatic is the quickest. The language model and the encoder are further downloads.",
+    "Verifier",
+    "Automatic takes Joint for the method Joint, and the language model for the others. That and the encoder are further downloads.",
   ],
 };
 
