@@ -15,8 +15,8 @@ class ToyReading:
 
     doubts = ()
 
-    def __init__(self, items, seed=0, offered=None):
-        self.items, self._offered = list(items), offered
+    def __init__(self, items, seed=0, offered=None, runoff=None):
+        self.items, self._offered, self._runoff = list(items), offered, runoff
         size, rng = len(items), np.random.default_rng(seed)
         texts = [self.items.index(item) for item in items]  # equal items score alike
         self._joins = rng.normal(size=(3, size + 1, size))[:, [*texts, -1]][:, :, texts]
@@ -61,4 +61,5 @@ class ToyReading:
         size = options.beam_size or 2
         beam = Beam(size, shortlist=size + 1)  # so that a prefix can fall out in both ways
         verifier = self._verify if options.verify else None
-        return Search(self.items, self._propose, beam, verifier, options.constraints(self.items), self._offers)
+        pins = options.constraints(self.items)
+        return Search(self.items, self._propose, beam, verifier, pins, self._offers, self._runoff)

@@ -15,7 +15,7 @@ from sentorder import InputError, Orderer
 from sentorder.inspection import trace_file
 from sentorder.inspection.run import inspect, with_wider_beams
 from sentorder.inspection.verdict import KINDS, diagnose
-from sentorder.search import ChainScores
+from sentorder.search import ChainScores, Runoff
 from sentorder.systems.joint import JointProposer
 from sentorder.web.pages.inspect.request import SearchBody
 
@@ -93,6 +93,18 @@ def test_a_beam_that_keeps_the_true_order_says_whether_it_wins():
             assert ("it then wins" if wins else f"another order then wins by {lead:.2f}") in found.summary
             outcomes.add(wins)
     assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(("beam_size", "ending"), [(24, "last beam. It trails"), (1, "24 keeps it, but it trails")])
+def test_a_true_order_that_lost_only_by_not_being_reread_is_a_search_error_at_any_beam(beam_size, ending):
+    finalists = ToyReading(LETTERS).order(beam_size=24).trace.finalists
+    fifth = finalists[4]
+    reading = ToyReading(LETTERS, runoff=Runoff(lambda order: 50.0 * (order == fifth.prefix), margin=0))
+    result = reading.order(beam_size=beam_size)
+    found = diagnose(reading, result, fifth.prefix, wider_beams=[24])
+    assert found.kind == "search error"
+    assert found.gap == pytest.approx(fifth.total + 50 - result.trace.finalists[0].total)
+    assert found.summary.endswith(f"{ending} too far there to be reread.")
 
 
 def test_a_wrong_start_is_one_join_so_a_first_items_lack_of_context_blames_nothing():

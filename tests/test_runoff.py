@@ -32,7 +32,7 @@ def test_a_clear_lead_reads_nothing_and_a_crowded_finish_three_orders():
 
 
 @given(problems(), st.integers(1, 6), st.floats(0, 9), st.booleans())
-def test_a_runoff_only_reranks_the_finalists_and_following_scores_them_alike(problem, size, margin, verify):
+def test_a_runoff_only_reranks_the_finalists_and_following_rereads_each(problem, size, margin, verify):
     scores, pins, orders = problem
     plain = Search(range(len(orders[0])), ChainProposer(scores, pins), Beam(size), verifier if verify else None, pins)
     search = replace(plain, runoff=Runoff(lambda order: opinion(order[::-1]), margin))
@@ -41,8 +41,9 @@ def test_a_runoff_only_reranks_the_finalists_and_following_scores_them_alike(pro
     assert {one.prefix for one in after.finalists} == {one.prefix for one in before.finalists}
     close = [one for one in before.finalists[:3] if one.total >= before.finalists[0].total - margin]
     assert after.finalists[0].prefix == max(close, key=lambda one: one.total + opinion(one.prefix[::-1])).prefix
-    for finalist in after.finalists:
-        assert search.follow(finalist.prefix)[-1].terms == pytest.approx(finalist.terms)
+    for finalist in before.finalists:
+        gain = opinion(finalist.prefix[::-1]) - opinion(before.finalists[0].prefix[::-1])
+        assert search.follow(finalist.prefix)[-1].terms == pytest.approx({**finalist.terms, "reread": gain})
 
 
 def test_joint_rereads_the_true_order_as_the_better_draft(orderer):

@@ -11,7 +11,10 @@ from sentorder.systems import load, method_row
 from sentorder.systems.base import Passes
 
 _PRECEDENCE = "what the search adds in a long passage, by counting Joint’s “i before j” for more than was fitted"
-_REREAD = "how much better than the leader Joint finds a close order, when it reads both as drafts; otherwise 0"
+_REREAD = (
+    "how much better Joint finds an order than the one that led by the other terms, when it reads both as drafts. "
+    "It reads up to two close rivals, and the others get 0"
+)
 
 
 class Terms:

@@ -19,7 +19,7 @@ class BeamTrial:
     beam_size: int
     keeps_truth: bool
     wins: bool | None = None  # if it is kept. Older traces do not say
-    behind: float | None = None  # by how much another order then wins
+    behind: float | None = None  # by how much another order then wins, even if this one is reread
 
 
 class _Lost(Exception):
@@ -38,12 +38,13 @@ def try_beams(
             if not with_same_text(step.kept, reading.items, truth[: len(step.kept[0].prefix)]):
                 raise _Lost
 
+        wider = asdict(replace(options, beam_size=size))
         try:
-            finalists = reading.order(**asdict(replace(options, beam_size=size)), on_step=watch).trace.finalists
+            best = reading.order(**wider, on_step=watch).trace.finalists[0]
         except _Lost:
             yield BeamTrial(size, keeps_truth=False)
         else:
-            best, kept = finalists[0], with_same_text(finalists, reading.items, truth)
-            behind = best.total - kept.total if kept and kept is not best else None
-            yield BeamTrial(size, keeps_truth=True, wins=behind is None, behind=behind)
+            wins = with_same_text([best], reading.items, truth) is not None
+            lead = best.total - reading.follow(truth, **wider)[-1].total
+            yield BeamTrial(size, keeps_truth=True, wins=wins, behind=None if wins or lead < 0 else lead)
             return

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 from sentorder.inspection.beams import BeamTrial, try_beams
 from sentorder.inspection.truth import as_searched, checked_truth, kept_path, with_same_text
 from sentorder.result import Result
-from sentorder.search import PRECEDENCE, Candidate
+from sentorder.search import PRECEDENCE, REREAD, Candidate
 
 if TYPE_CHECKING:
     from sentorder.decoding.reading import Reading
@@ -19,6 +19,7 @@ Cause = Literal["pruned", "not shortlisted", "not offered", "pinned out"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 _TIE = 1e-6
+_UNREAD = "trails too far there to be reread"
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Diagnosis:
 
     @property
     def needs_wider_beam(self) -> bool:
-        return self.kind == "search error" and (self.gap or 0) > _TIE
+        return self.kind == "search error" and self.step is not None and (self.gap or 0) > _TIE
 
     @property
     def smallest_beam(self) -> int | None:
@@ -82,7 +83,8 @@ class Diagnosis:
         if self.unoffered_step:
             return f"The proposer does not offer its step {self.unoffered_step}, so no beam size reaches it."
         if self.kind == "search error" and not self.needs_wider_beam:
-            return "While precedence counts, no beam size would choose it."
+            is_unread = self.models_gap is None
+            return f"It {_UNREAD}." if is_unread else "While precedence counts, no beam size would choose it."
         if self.smallest_beam:
             return f"A beam of {self.smallest_beam} keeps it{_outcome(self.beams[-1])}."
         return f"A beam of {self.beams[-1].beam_size} still loses it." if self.beams else ""
@@ -93,7 +95,7 @@ def diagnose(reading: "Reading", result: Result, truth: Sequence[int], *, wider_
     smallest first, until one keeps the true order.
 
     An output that outscores the true order is a model error even if the search also lost it: no search would mend it.
-    But if it does so only by the precedence term, which is the search's doing, that is a search error.
+    But if it does so only by the precedence term, or since the true order was not reread, that is the search's doing.
     """
     truth = as_searched(result, checked_truth(truth, len(result.items)))
     apart = reading.explain(**vars(result.options)).apart
@@ -104,8 +106,9 @@ def diagnose(reading: "Reading", result: Result, truth: Sequence[int], *, wider_
     step = len(path) + 1 if len(path) < len(truth) else None
     if not result.options.constraints(result.items).allow_order(truth):
         return Diagnosis("never proposed", truth, None, step, "pinned out", path=path)
-    if step:
-        path += map(apart, reading.follow(truth, **vars(result.options))[len(path) :])
+    if step or REREAD in output[-1].terms:
+        known = (step or len(truth)) - 1
+        path[known:] = map(apart, reading.follow(truth, **vars(result.options))[known:])
     unoffered_step = next((len(candidate.prefix) for candidate in path if not candidate.proposed), None)
     cause, rival, margin = _cut(result, truth[:step]) if step else (None, None, None)
     if not math.isfinite(gap := path[-1].total - output[-1].total):  # an own proposer can rule a step out
@@ -153,7 +156,7 @@ def _standing(gap: float, models_gap: float | None) -> str:
 def _outcome(trial: BeamTrial) -> str:
     if trial.behind is not None:
         return f", but another order then wins by {_amount(trial.behind)}, so the scores are wrong too"
-    return ", and it then wins" if trial.wins else ""
+    return {True: ", and it then wins", False: f", but it {_UNREAD}", None: ""}[trial.wins]
 
 
 def _cut(result: Result, prefix: Sequence[int]) -> tuple[Cause, list[int] | None, float | None]:

@@ -69,7 +69,7 @@ class Search:
         return Trace(steps)
 
     def follow(self, order: Sequence[int]) -> list[Candidate]:
-        """Each prefix of `order`, scored as `run` would score it."""
+        """Each prefix of `order`, scored as `run` would score it if it read every candidate."""
         prefixes = [tuple(order[:end]) for end in range(1, len(order) + 1)]
         verdicts = self.verifier(prefixes) if self.verifier else None
         path = [_START]
@@ -78,7 +78,7 @@ class Search:
             child = next((child for child in self._extend(path[-1]) if child.prefix == prefix), unscored)
             path.append(_with_verdict(child, verdicts[position]) if verdicts else child)
         if self.runoff and len(order) == len(self.items):
-            path[-1] = self.runoff.scored(path[-1], replace(self, runoff=None).run().finalists)
+            path[-1] = self.runoff.scored(path[-1], replace(self, runoff=None).run().finalists[0])
         return path[1:]
 
     def _extend(self, parent: Candidate) -> Iterator[Candidate]:

@@ -16,12 +16,13 @@ class Runoff:
 
     def decided(self, finalists: Sequence[Candidate]) -> list[Candidate]:
         """Both lists have the best first."""
-        return sorted((self.scored(one, finalists) for one in finalists), key=lambda one: -one.total)
-
-    def scored(self, order: Candidate, finalists: Sequence[Candidate]) -> Candidate:
-        """The term is what it gains on the leader, so an order that was not read keeps its distance from that one."""
         leader = finalists[0]
         least = max([leader.total - self.margin, *(last.total for last in finalists[PLACES - 1 : PLACES])])
-        is_read = order.total >= least and order.prefix != leader.prefix
-        gain = self.score(order.prefix) - self.score(leader.prefix) if is_read else 0.0
+        return sorted((self.scored(one, leader, one.total >= least) for one in finalists), key=lambda one: -one.total)
+
+    def scored(self, order: Candidate, leader: Candidate, is_read: bool = True) -> Candidate:
+        """The term is what it gains on the leader, so an order that was not read keeps its distance from that one."""
+        gain = (
+            self.score(order.prefix) - self.score(leader.prefix) if is_read and order.prefix != leader.prefix else 0.0
+        )
         return replace(order, terms={**order.terms, REREAD: gain})

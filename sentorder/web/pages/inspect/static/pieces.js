@@ -31,7 +31,7 @@ export function optionsInWords(run) {
   const words = [
     method,
     hasCover(run) ? `CoVer (${verifier})` : verify ? verifier : "no verifier",
-    verify && (!beam_size || effort !== "balanced") && `${effort} effort`,
+    ((verify && !beam_size) || effort !== "balanced") && `${effort} effort`,
     beam_size && `beam ${beam_size}`,
     first != null && `${nameOf(run, first)} pinned first`,
     last != null && `${nameOf(run, last)} pinned last`,

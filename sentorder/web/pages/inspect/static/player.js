@@ -3,7 +3,7 @@
 import { h } from "../../../static/dom.js";
 import { input } from "../../../static/fields.js";
 import { button } from "../../../static/widgets.js";
-import { verifierName } from "./runs.js";
+import { moverOf } from "./runs.js";
 
 const PLAY_MILLISECONDS = 900;
 
@@ -30,7 +30,7 @@ export function player(go) {
 
   function tick(run, index) {
     const marks = [
-      run.steps[index]?.[0].shift > 0 && ["▲", `${verifierName(run)} changed the leader`],
+      run.steps[index]?.[0].shift > 0 && ["▲", `${moverOf(run, run.steps[index][0])} changed the leader`],
       run.diagnosis?.step === index + 1 && ["✕", "the true order left the beam"],
     ].filter(Boolean);
     const tip = marks.length > 0 && `Step ${index + 1}: ${marks.map(([, meaning]) => meaning).join("; ")}`;

@@ -12,15 +12,16 @@ export const totalOf = (scored) => sum(Object.values(scored.terms));
 export const isOwn = (name) => name.includes(":");
 export const hasCover = ({ options }) => options.verify && !isOwn(options.verifier);
 export const verifierName = ({ options }) => (isOwn(options.verifier) ? options.verifier : "CoVer");
+export const moverOf = (run, node) => verifierName(run) + ("reread" in node.terms ? " and rereading" : "");
 
 const preparedSteps = new WeakMap(); // an unfinished run is prepared again as each step arrives
 
-/** A step's candidates, each with its `shift`: how many places the verifier moved it up from the proposer's ranking. */
+/** A step's candidates, each with its `shift`: how many places the later terms moved it up from the proposer's ranking. */
 function nodesOf(step) {
   if (!preparedSteps.has(step)) {
     const nodes = step.candidates.map((candidate) => ({ ...nodeOf(candidate), shift: 0 }));
     const read = nodes.filter((node) => node.verified);
-    const proposed = ({ terms }) => (terms.proposer ?? 0) + (terms.precedence ?? 0) + (terms.reread ?? 0);
+    const proposed = ({ terms }) => (terms.proposer ?? 0) + (terms.precedence ?? 0);
     const lead = (one, other) => proposed(one) - proposed(other);
     read.forEach((node, rank) => {
       const overtaken = read.slice(rank + 1).filter((other) => lead(other, node) > 0);

@@ -8,7 +8,7 @@ import { button, hint } from "../../../static/widgets.js";
 import { axesOf, bar, barShapes, meter } from "./bars.js";
 import { CHARACTER_WIDTH, drawing, figureHeading, label } from "./figure.js";
 import { marksOf, sentenceOf, TRUE, termMeanings, WINNER } from "./pieces.js";
-import { fateOf, hasCover, isScored, isTrue, verifierName } from "./runs.js";
+import { fateOf, hasCover, isScored, isTrue, moverOf, verifierName } from "./runs.js";
 import { saveSvg } from "./save_svg.js";
 
 export const RUNNERS_UP = 3; // shown below the cut
@@ -50,7 +50,7 @@ function stepTable(run, nodes) {
     const name = h("button", { "data-tip": sentenceOf(run, node.prefix.at(-1)) }, names(node));
     const title = h("span.prefix", name, h("span.marks", marksOf(run, node)));
     const moved = node.shift
-      ? `${verifierName(run)} moved it ${node.shift > 0 ? "up" : "down"} ${plural(Math.abs(node.shift), "place")}`
+      ? `${moverOf(run, node)} moved it ${node.shift > 0 ? "up" : "down"} ${plural(Math.abs(node.shift), "place")}`
       : null;
     const verified = [
       ...(hasCover(run) ? [meter(node.coherence)] : []),
@@ -134,8 +134,9 @@ export function stepsView({ run, step, selected }) {
       run.truth && `${TRUE} is true. `,
       run.options.verify &&
         `The terms add up to the total. ${verifierName(run)} reads the prefixes of highest promise. ▲ and ▼ count the ` +
-          "places that it then moved them from the proposer’s ranking; under the slider, ▲ marks a change of leader. ",
+          "places that they then moved from the proposer’s ranking; under the slider, ▲ marks a change of leader. ",
       "judge" in all[0].terms && "The judge, a larger model, reads the complete orders of highest total. ",
+      "reread" in all[0].terms && run.truth && "The verdict rereads the true order even where the search did not. ",
       run.diagnosis?.step && "✕ marks where the true order left the beam. ",
       all.some((node) => node.afterwards && !node.isRuledOut) &&
         "Scores in italics were computed after the search, for the verdict.",

@@ -82,7 +82,8 @@ function joinsTable(run) {
     }
     return tableRow([...both, [mainTerm, isOutvoted && h("div.hint", "here only")], bar(totalOf(join), axis, signed)]);
   };
-  const rows = [...shown.map(line), tableRow(["The rest", "", "", bar(rest, axis, signed)])];
+  const others = run.terms.includes("reread") ? "The rest, with Reread" : "The rest";
+  const rows = [...shown.map(line), tableRow([others, "", "", bar(rest, axis, signed)])];
   return shown.length > 0 && table(["Wrong join", "True join", "Mostly", "Output’s lead"], rows);
 }
 
