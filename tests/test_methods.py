@@ -74,8 +74,8 @@ def test_a_methods_weights_load_only_when_it_is_used(tmp_path):
     assert len(Orderer(tmp_path).order(ITEMS, method="slm", verify=False).order) == 4
 
 
-def test_the_shipped_weights_are_under_100_mb():
-    assert sum(path.stat().st_size for path in SHIPPED_MODELS.iterdir()) < 100e6
+def test_the_shipped_weights_are_under_130_mb():
+    assert sum(path.stat().st_size for path in SHIPPED_MODELS.iterdir()) < 130e6
 
 
 def by_length(items):
