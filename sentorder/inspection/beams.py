@@ -44,7 +44,9 @@ def try_beams(
         except _Lost:
             yield BeamTrial(size, keeps_truth=False)
         else:
-            wins = with_same_text([best], reading.items, truth) is not None
-            lead = best.total - reading.follow(truth, **wider)[-1].total
-            yield BeamTrial(size, keeps_truth=True, wins=wins, behind=None if wins or lead < 0 else lead)
+            if with_same_text([best], reading.items, truth):
+                yield BeamTrial(size, keeps_truth=True, wins=True)
+            else:
+                lead = best.total - reading.follow(truth, **wider)[-1].total
+                yield BeamTrial(size, keeps_truth=True, wins=False, behind=None if lead < 0 else lead)
             return
