@@ -173,7 +173,7 @@ def test_berson_starts_its_own_encoder_from_the_pair_classifier(write_recipe, ti
     assert all(after[f"pairwise.{name}"].equal(before[name]) for name in before if name.startswith("encoder."))
 
 
-def test_near_misses_are_joints_best_wrong_orders(write_recipe, tmp_path):
+def test_near_misses_are_joints_best_wrong_orders_and_are_found_once(write_recipe, tmp_path, monkeypatch):
     train(Recipe.load(write_recipe("joint", epochs=25)), tmp_path, resume=False, on_progress=quiet)
     recipe = Recipe.load(write_recipe("cover-lm")).model_copy(update={"near_misses": 3})
     best, *others = (c.prefix for c in Orderer(tmp_path).order(BAKING, verify=False).trace.finalists)
@@ -182,6 +182,8 @@ def test_near_misses_are_joints_best_wrong_orders(write_recipe, tmp_path):
     for objective, own in ((CoverObjective, recipe), (JointCoverObjective, Recipe.load(write_recipe("cover-joint")))):
         batches = objective(Setup(own, tmp_path, torch.device("cpu"), quiet)).batches
         assert any({*others[:3]} < {*contrast.stages} for contrast, _ in batches[0] + batches[1])
+    monkeypatch.delattr("sentorder.decoding.reading.Reading.order")
+    assert near_misses(Setup(recipe, tmp_path, torch.device("cpu"), quiet), [BAKING]) == [others[:3]]
 
 
 def test_a_graph_whose_sigmoid_is_flat_is_drawn_back():

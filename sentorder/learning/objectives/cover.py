@@ -8,7 +8,7 @@ from torch import Tensor
 
 from sentorder.decoding.reading import Reading
 from sentorder.learning.objectives.base import Objective, Setup
-from sentorder.learning.objectives.near_misses import near_misses, with_joint, wrong_orders
+from sentorder.learning.objectives.near_misses import as_orders, near_misses, with_joint, wrong_orders
 from sentorder.learning.objectives.permutations import Contrast
 from sentorder.learning.sampling import shuffled
 from sentorder.models.cover.encoder import EncoderCover
@@ -68,7 +68,7 @@ class JointCoverObjective(Objective):
             return [reading.joint_states(), torch.tensor(wrong_orders(reading, recipe.near_misses))]
 
         examples = [
-            (Contrast.draw(len(states), recipe.permutation, setup.rng, [*map(tuple, misses.int().tolist())]), states)
+            (Contrast.draw(len(states), recipe.permutation, setup.rng, as_orders(misses)), states)
             for states, misses in setup.cached([joint, recipe.near_misses], documents, read)
         ]
         model = JointGraph(joint, node_size=examples[0][1].shape[-1], **recipe.settings)

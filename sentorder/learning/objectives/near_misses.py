@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from sentorder.decoding.reading import Reading, read_ahead
+import torch
+from torch import Tensor
+
+from sentorder.decoding.reading import Reading
 from sentorder.learning.objectives.base import Setup
 from sentorder.models.joint.network import Joint
 from sentorder.models.model_set import ModelSet
-from sentorder.options import Options
+from sentorder.runtime.paths import digest
 from sentorder.search import REREAD, Prefix
 
 
@@ -21,9 +24,16 @@ def wrong_orders(reading: Reading, count: int) -> list[Prefix]:
     return [order for order in orders if [reading.items[item] for item in order] != reading.items][:count]
 
 
+def as_orders(cached: Tensor) -> list[Prefix]:
+    return [*map(tuple, cached.int().tolist())]
+
+
 def near_misses(setup: Setup, documents: Sequence[list[str]]) -> list[list[Prefix]]:
-    found = []
-    for reading in read_ahead(with_joint(setup), documents, Options(verify=False)):
-        found.append(wrong_orders(reading, setup.recipe.near_misses))
-        setup.on_progress("Finding near misses", len(found), len(documents))
-    return found
+    """They are cached, so that a resumed run need not search again."""
+    models, count = with_joint(setup), setup.recipe.near_misses
+    found = setup.cached(
+        ["near misses", digest(models.path(Joint.kind)), count],
+        documents,
+        lambda document: [torch.tensor(wrong_orders(Reading(models, document), count))],
+    )
+    return [as_orders(orders) for (orders,) in found]
