@@ -20,6 +20,7 @@ from sentorder.evaluation.metrics import Pair
 from sentorder.evaluation.records import Record
 from sentorder.evaluation.uncertainty import estimates
 from sentorder.models.model_set import ModelSet
+from sentorder.search.topological import LOOK_AHEAD, LookAhead
 from sentorder.systems import METHODS, VERIFIERS
 from training.benchmarks.records import (
     GRAPHS,
@@ -117,6 +118,12 @@ def after_true_prefix(run: Results) -> dict[str, str]:
     return {"Acc": f"{100 * np.concatenate(hits).mean():.1f}", "PMR": f"{100 * fmean(map(all, hits)):.1f}"}
 
 
+def is_offered(record: Record) -> bool:
+    """Whether Algorithm 1's look-ahead offers every step of the true order."""
+    offers = LookAhead(np.log(np.array(record.preferences).clip(1e-9)), LOOK_AHEAD)
+    return all(item in offers(tuple(record.truth[:place])) for place, item in enumerate(record.truth))
+
+
 def show(title: str, rows: Iterable[tuple[Results, Mapping[str, str]]]) -> None:
     table = [
         {"Corpus": f"`{r.corpus}`", "System": f"`{r.system}`", "Documents": len(r.rows), **cells} for r, cells in rows
@@ -154,6 +161,10 @@ def main(corpora: Path, models: Path | None = None, split: str = "test") -> None
         ((r, percentages(analysis.confidence_by_distance(r.records))) for r in proposers),
     )
     show("Decoding after a true prefix", ((r, after_true_prefix(r)) for r in runs if r.system == "berson"))
+    show(
+        "The look-ahead offers the true order",
+        ((r, {"Share": share(map(is_offered, r.records))}) for r in runs if r.system == "btsort"),
+    )
     show("Error by position", ((r, percentages(analysis.error_by_position(r.pairs))) for r in nips))
     show("First and last sentence", ((r, percentages(analysis.first_and_last(r.pairs))) for r in runs))
     show("Short and long texts", ((r, by_length(r)) for r in abstracts))

@@ -26,7 +26,7 @@ from training.calibration.fitting import (
 )
 from training.corpora import valid_puzzles
 
-DOCUMENTS = {"roc": 90, "nips": 5, "wikipedia": 5}
+DOCUMENTS = {"roc": 270, "nips": 15, "wikipedia": 15}
 ALPHAS = (0.1, 0.01, 0.5, 1.0)  # the paper's choices for Equation 2; its own comes first, to win a tie
 SMALL_SAMPLE_PENALTY = 2.0
 EFFORT = {"encoder": "fast"}  # the encoder's full beam takes seconds a story
